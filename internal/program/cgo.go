@@ -1,0 +1,106 @@
+package program
+
+import (
+	"bytes"
+	"context"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+
+	"golang.org/x/tools/go/packages"
+)
+
+// runCgo finds the packages that use cgo, and makes cgo's output their
+// CompiledGoFiles. It runs on a laid-out copy, where the bindings are already
+// swapped: the go command would not process a package with a missing import.
+func (p *Program) runCgo(ctx context.Context) error {
+	p.cgo = map[*packages.Package]bool{}
+	var paths []string
+	for _, pkg := range p.Packages {
+		if p.kinds[pkg] < Adapter {
+			continue
+		}
+		for _, filename := range pkg.GoFiles {
+			data, err := p.readAndKeep(filename)
+			if err != nil {
+				return err
+			}
+			p.cgo[pkg] = p.cgo[pkg] || bytes.Contains(data, []byte(`"C"`)) && slices.Contains(importsOf(data), "C")
+		}
+		if p.cgo[pkg] {
+			paths = append(paths, pkg.PkgPath)
+		}
+	}
+	if paths == nil {
+		return nil
+	}
+
+	tree, err := p.Layout(nil)
+	if err != nil {
+		return err
+	}
+	dir, err := os.MkdirTemp(p.scratch, "cgo")
+	if err != nil {
+		return err
+	}
+	if err := tree.Write(dir); err != nil {
+		return err
+	}
+	processed, err := packages.Load(&packages.Config{
+		Context: ctx, Dir: dir, Env: GoCommand(ctx, dir).Env,
+		Mode: packages.NeedName | packages.NeedFiles | packages.NeedCompiledGoFiles | packages.NeedImports,
+	}, paths...)
+	if err != nil {
+		return err
+	}
+	for _, copied := range processed {
+		if err := p.adoptCgoOutput(p.byPath[copied.PkgPath], copied); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// adoptCgoOutput gives pkg what cgo made of its copy, with positions that lead to the user's files.
+func (p *Program) adoptCgoOutput(pkg, copied *packages.Package) error {
+	home := func(text []byte) []byte { return bytes.ReplaceAll(text, []byte(copied.Dir), []byte(pkg.Dir)) }
+	if len(copied.Errors) > 0 {
+		return fmt.Errorf("cgo failed on package %s:\n%s", pkg.PkgPath, home([]byte(copied.Errors[0].Msg)))
+	}
+	pkg.CompiledGoFiles = nil
+	for _, filename := range copied.CompiledGoFiles {
+		if filepath.Dir(filename) == copied.Dir {
+			filename = filepath.Join(pkg.Dir, filepath.Base(filename))
+		} else {
+			data, err := os.ReadFile(filename)
+			if err != nil {
+				return err
+			}
+			p.contents[filename] = home(data)
+		}
+		pkg.CompiledGoFiles = append(pkg.CompiledGoFiles, filename)
+	}
+	return nil
+}
+
+// nativeFiles returns the headers and libraries in and below a package's
+// folder. The go command does not list those that #include and #cgo lines reach.
+func nativeFiles(dir string) ([]string, error) {
+	extensions := []string{".h", ".hh", ".hpp", ".hxx", ".inc", ".a", ".so", ".dylib"}
+	var files []string
+	err := fs.WalkDir(os.DirFS(dir), ".", func(name string, entry fs.DirEntry, err error) error {
+		filename := filepath.Join(dir, filepath.FromSlash(name))
+		switch {
+		case err != nil:
+			return err
+		case entry.IsDir() && name != "." && (entry.Name()[0] == '.' || isFile(filepath.Join(filename, "go.mod"))):
+			return fs.SkipDir
+		case slices.Contains(extensions, filepath.Ext(name)) && isFile(filename):
+			files = append(files, filename)
+		}
+		return nil
+	})
+	return files, err
+}

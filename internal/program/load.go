@@ -1,0 +1,116 @@
+package program
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"go/token"
+	"maps"
+	"os"
+	"path/filepath"
+
+	"golang.org/x/tools/go/packages"
+
+	"github.com/goskel/skel"
+)
+
+// Options say how to load a program.
+type Options struct {
+	// Tags are build tags.
+	Tags []string
+	// Adapters maps an import path to the folder of the package that stands in for it.
+	Adapters map[string]string
+}
+
+// ErrNoMPI is wrapped in the error for a program that imports no MPI package.
+var ErrNoMPI = errors.New("no MPI calls")
+
+// Load loads the main package named by pkg: a folder, a Go file, an import
+// path, or a skeleton's folder. Its errors are written for the user. The caller
+// must Close the program.
+func Load(ctx context.Context, pkg string, o Options) (*Program, error) {
+	scratch, err := os.MkdirTemp("", "skel-load-")
+	if err != nil {
+		return nil, err
+	}
+	p := &Program{Fset: token.NewFileSet(), Tags: o.Tags, scratch: scratch, contents: map[string][]byte{}}
+	if err := p.load(ctx, pkg, o); err != nil {
+		p.Close()
+		if ctx.Err() != nil {
+			return nil, ctx.Err()
+		}
+		return nil, err
+	}
+	return p, nil
+}
+
+func (p *Program) load(ctx context.Context, pkg string, o Options) (err error) {
+	if p.scratch, err = realPath(p.scratch); err != nil {
+		return err
+	}
+	t, err := findTarget(ctx, pkg, o)
+	if err != nil {
+		return err
+	}
+	if p.userAdapters, err = t.adapters(o.Adapters); err != nil {
+		return err
+	}
+	if t.manifest != nil {
+		p.Manifest, p.SkeletonDir = t.manifest, t.root
+	}
+	runtime, err := skel.RuntimeFiles()
+	if err != nil {
+		return err
+	}
+	if err := writeFiles(p.runtimeDir(), maps.All(runtime)); err != nil {
+		return err
+	}
+
+	g, err := p.resolve(ctx, t)
+	if err != nil {
+		return err
+	}
+	if err := p.diagnose(g, pkg); err != nil {
+		return err
+	}
+	if err := p.runCgo(ctx); err != nil {
+		return err
+	}
+	if err := p.typeCheck(ctx, g); err != nil {
+		return err
+	}
+	if !g.importsMPI {
+		return fmt.Errorf("%s makes %w: it imports neither %s nor a binding that skel knows (%s)\n%s",
+			pkg, ErrNoMPI, MPIPath, knownBindings, adapterAdvice("IMPORT"))
+	}
+	if p.Manifest != nil {
+		return p.readOrigins()
+	}
+	return nil
+}
+
+// resolve finds the program's packages. As go build would, it downloads the
+// modules that provide imported packages and are not in the module cache.
+func (p *Program) resolve(ctx context.Context, t *target) (*graph, error) {
+	tried := map[string]bool{}
+	for round := 0; ; round++ {
+		w, err := newWorkspace(t, filepath.Join(p.scratch, fmt.Sprint("workspace", round)))
+		if err != nil {
+			return nil, err
+		}
+		p.godebug = w.godebug
+		g := &graph{program: p, target: t, workspace: w, listed: map[string]*packages.Package{}}
+		if err := g.build(ctx); err != nil {
+			return nil, err
+		}
+		fetched, err := w.download(ctx, g.missing(), tried)
+		if err != nil {
+			g.downloadErr = err
+		}
+		if !fetched || err != nil {
+			return g, nil
+		}
+	}
+}
+
+func (p *Program) runtimeDir() string { return filepath.Join(p.scratch, "runtime") }

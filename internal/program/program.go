@@ -1,0 +1,188 @@
+package program
+
+import (
+	"go/token"
+	"maps"
+	"os"
+	"path"
+	"path/filepath"
+	"slices"
+
+	"golang.org/x/tools/go/packages"
+
+	"github.com/goskel/skel"
+	"github.com/goskel/skel/internal/manifest"
+)
+
+// Import paths of the runtime packages that every Program holds, imported or not.
+const (
+	MPIPath  = skel.ModulePath + "/mpi"
+	SkelPath = MPIPath + "/skel"
+)
+
+// A Kind says whose code a package is.
+type Kind uint8
+
+const (
+	Standard   Kind = iota // Go's standard library
+	Runtime                // skel's mpi and simulate packages
+	Adapter                // a stand-in for a binding, built in or the user's
+	Dependency             // a module that the user's code requires
+	User                   // the main module, or a module of the workspace
+)
+
+func (k Kind) String() string {
+	return [...]string{"standard", "runtime", "adapter", "dependency", "user"}[k]
+}
+
+// A Program is a type-checked main package with all that it imports.
+//
+// Every package has Types. User, Dependency and Adapter packages, and the
+// standard packages cmp, slices, maps, sort and container/..., also have Syntax
+// and TypesInfo; for the others both are nil. Syntax[i] is CompiledGoFiles[i],
+// which differs from GoFiles only under cgo. An adapter's PkgPath is that of
+// the binding it stands for.
+type Program struct {
+	Fset *token.FileSet
+	Main *packages.Package
+	// Packages lists dependencies first, and Main last.
+	Packages []*packages.Package
+	// Dir is the folder of the main package.
+	Dir string
+	// Tags are the build tags in force.
+	Tags []string
+	// Manifest is nil unless the program is a skeleton. SkeletonDir is then its root folder.
+	Manifest    *manifest.Manifest
+	SkeletonDir string
+
+	scratch      string // Holds the runtime's source and the throwaway workspace.
+	byPath       map[string]*packages.Package
+	byDir        map[string]*packages.Package
+	kinds        map[*packages.Package]Kind
+	cgo          map[*packages.Package]bool
+	userAdapters map[string]string // Import path to folder.
+	godebug      []setting
+	contents     map[string][]byte // Go files as they were parsed.
+	origins      map[string]fileOrigin
+}
+
+// A fileOrigin maps a skeleton's file back to the original.
+type fileOrigin struct {
+	file  string
+	lines []int
+}
+
+// Close removes the program's temporary files, the source of adapters and the runtime among them.
+func (p *Program) Close() {
+	os.RemoveAll(p.scratch)
+}
+
+// Kind returns whose code pkg is.
+func (p *Program) Kind(pkg *packages.Package) Kind { return p.kinds[pkg] }
+
+// Package returns the package with the given import path, or nil.
+func (p *Program) Package(importPath string) *packages.Package { return p.byPath[importPath] }
+
+// UsesCgo reports whether a package outside the standard library imports "C".
+// Its Syntax is then cgo's output, not the user's files.
+func (p *Program) UsesCgo(pkg *packages.Package) bool { return p.cgo[pkg] }
+
+// UserAdapters returns, in order, the import paths for which the program uses an adapter of the user's.
+func (p *Program) UserAdapters() []string {
+	return slices.DeleteFunc(slices.Sorted(maps.Keys(p.userAdapters)), func(importPath string) bool {
+		return p.byPath[importPath] == nil
+	})
+}
+
+// ReadFile returns the content of one of the program's files. For a file that
+// has Syntax it is what was parsed, even if the file was saved again since.
+// The caller must not change it.
+func (p *Program) ReadFile(filename string) ([]byte, error) {
+	if data, parsed := p.contents[filename]; parsed {
+		return data, nil
+	}
+	return os.ReadFile(filename)
+}
+
+// DisplayPath returns a short name for a file that is the same on every
+// machine: relative to the main package for the user's code, and under the
+// package's import path for all else. A skeleton's file is named by its place
+// in the skeleton; [Program.Origin] gives its original.
+func (p *Program) DisplayPath(filename string) string {
+	for dir := filepath.Dir(filename); dir != filepath.Dir(dir); dir = filepath.Dir(dir) {
+		switch pkg := p.byDir[dir]; {
+		case pkg == nil:
+		case p.kinds[pkg] == User:
+			return relative(p.Dir, filename)
+		default:
+			return path.Join(pkg.PkgPath, relative(dir, filename))
+		}
+	}
+	return filepath.ToSlash(filename)
+}
+
+// Position returns where pos is in its file. It ignores the user's //line
+// comments, which name files that skel never sees, and follows those of cgo.
+func (p *Program) Position(pos token.Pos) token.Position {
+	position := p.Fset.PositionFor(pos, false)
+	if p.byDir[filepath.Dir(position.Filename)] == nil {
+		return p.Fset.Position(pos)
+	}
+	return position
+}
+
+// Origin returns the display path and line of pos in the original source. For a
+// skeleton it goes through the manifest, allowing for hand edits; code that has
+// no original is named by its own place.
+func (p *Program) Origin(pos token.Pos) (file string, line int) {
+	position := p.Position(pos)
+	origin := p.origins[position.Filename]
+	if index := position.Line - 1; 0 <= index && index < len(origin.lines) && origin.lines[index] > 0 {
+		return origin.file, origin.lines[index]
+	}
+	return p.DisplayPath(position.Filename), position.Line
+}
+
+// Sources hashes the files of the user's code, its dependencies and the user's
+// adapters, by display path. [manifest.Manifest.Stale] compares them with a skeleton's record.
+func (p *Program) Sources() (map[string]manifest.Source, error) {
+	sources := map[string]manifest.Source{}
+	for _, pkg := range p.Packages {
+		if p.kinds[pkg] < Dependency && p.userAdapters[pkg.PkgPath] == "" {
+			continue
+		}
+		for _, filename := range slices.Concat(pkg.GoFiles, pkg.OtherFiles, pkg.EmbedFiles) {
+			data, err := p.ReadFile(filename)
+			if err != nil {
+				return nil, err
+			}
+			name := p.DisplayPath(filename)
+			sources[name] = manifest.Source{Hash: manifest.Hash(name, data), Own: p.kinds[pkg] == User}
+		}
+	}
+	return sources, nil
+}
+
+// readOrigins prepares Origin for a skeleton.
+func (p *Program) readOrigins() error {
+	p.origins = map[string]fileOrigin{}
+	for name, file := range p.Manifest.Files {
+		filename := filepath.Join(p.SkeletonDir, filepath.FromSlash(name))
+		if source, parsed := p.contents[filename]; parsed && file.Original != "" {
+			lines, err := file.Origins(source)
+			if err != nil {
+				return err
+			}
+			p.origins[filename] = fileOrigin{file.Original, lines}
+		}
+	}
+	return nil
+}
+
+// relative returns the slash-separated path from base to target, or target itself when there is none.
+func relative(base, target string) string {
+	if rel, err := filepath.Rel(base, target); err == nil {
+		target = rel
+	}
+	return filepath.ToSlash(target)
+}

@@ -1,0 +1,149 @@
+package program
+
+import (
+	"context"
+	"encoding/json"
+	"fmt"
+	"maps"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"golang.org/x/mod/modfile"
+	"golang.org/x/mod/module"
+)
+
+// require walks the module graph as far as it is on this machine, and records each requirement's source.
+func (w *workspace) require(requirements []*modfile.Require) {
+	for _, requirement := range requirements {
+		required := requirement.Mod
+		if _, seen := w.required[required]; seen {
+			continue
+		}
+		source, replaced := w.replaces[required]
+		if !replaced {
+			source, replaced = w.replaces[module.Version{Path: required.Path}]
+		}
+		if !replaced {
+			source = required
+		}
+		w.required[required] = source
+		if !w.available(required, source) {
+			continue
+		}
+		// The go command reports a go.mod that cannot be read.
+		name := w.goModOf(source)
+		data, _ := os.ReadFile(name)
+		if file, err := modfile.ParseLax(name, data, nil); err == nil {
+			w.require(file.Require)
+		}
+	}
+}
+
+// available reports whether the go command can read a requirement's go.mod
+// offline, and has reason to: a vendored module's requirements are all vendored.
+func (w *workspace) available(required, source module.Version) bool {
+	m := w.member(required.Path)
+	return (m == nil || !m.vendored) && isFile(w.goModOf(source))
+}
+
+func (w *workspace) goModOf(source module.Version) string {
+	if source.Version == "" {
+		return filepath.Join(source.Path, "go.mod")
+	}
+	// A malformed name escapes to "", which leads to no file.
+	path, _ := module.EscapePath(source.Path)
+	version, _ := module.EscapeVersion(source.Version)
+	return filepath.Join(w.target.env.GOMODCACHE, "cache", "download", filepath.FromSlash(path), "@v", version+".mod")
+}
+
+// providers returns the required modules, outside the workspace, that could hold a package.
+func (w *workspace) providers(importPath string) []module.Version {
+	var providers []module.Version
+	for required := range w.required {
+		if within(importPath, required.Path) && w.member(required.Path) == nil {
+			providers = append(providers, required)
+		}
+	}
+	module.Sort(providers)
+	return providers
+}
+
+// download fetches the modules that could hold the missing packages, with the
+// user's own proxy settings and checksums, unless they were tried before.
+func (w *workspace) download(ctx context.Context, missing []string, tried map[string]bool) (fetched bool, err error) {
+	candidates := map[string]bool{}
+	for _, importPath := range missing {
+		for _, provider := range w.providers(importPath) {
+			candidates[provider.Path] = true
+		}
+	}
+	if len(candidates) == 0 {
+		return false, nil
+	}
+	selected, err := w.selectedVersions(ctx, slices.Sorted(maps.Keys(candidates)))
+	if err != nil {
+		return false, err
+	}
+	var wanted []string
+	for _, required := range selected {
+		if source := w.required[required]; source.Version != "" && !tried[source.String()] {
+			tried[source.String()] = true
+			wanted = append(wanted, source.String())
+		}
+	}
+	if len(wanted) == 0 {
+		return false, nil
+	}
+
+	dir := filepath.Join(w.dir, "download")
+	if err := writeFiles(dir, maps.All(map[string][]byte{"go.mod": goMod("download", defaultGoLine), "go.sum": w.sums})); err != nil {
+		return false, err
+	}
+	cmd := goCommand(ctx, dir, append([]string{"mod", "download", "-modfile="}, wanted...)...)
+	cmd.Env = append(cmd.Env, "GOWORK=off")
+	_, err = output(cmd)
+	return err == nil, err
+}
+
+// selectedVersions asks the go command which version of each module the build uses.
+func (w *workspace) selectedVersions(ctx context.Context, paths []string) ([]module.Version, error) {
+	args := []string{"list", "-m", "-e", "-mod=readonly", "-modfile=", "-f={{.Path}}@{{.Version}}"}
+	if len(w.overlay) > 0 {
+		name, err := w.writeOverlay()
+		if err != nil {
+			return nil, err
+		}
+		args = append(args, "-overlay="+name)
+	}
+	cmd := goCommand(ctx, w.target.dir, append(args, paths...)...)
+	cmd.Env = w.env(ctx)
+	out, err := output(cmd)
+	var selected []module.Version
+	for line := range strings.FieldsSeq(string(out)) {
+		path, version, _ := strings.Cut(line, "@")
+		selected = append(selected, module.Version{Path: path, Version: version})
+	}
+	return selected, err
+}
+
+// writeOverlay stores the overlay in the form that the go command's -overlay flag takes.
+func (w *workspace) writeOverlay() (string, error) {
+	files, replace := map[string][]byte{}, map[string]string{}
+	for filename, data := range w.overlay {
+		name := fmt.Sprint("overlay", len(files))
+		files[name], replace[filename] = data, filepath.Join(w.dir, name)
+	}
+	index, err := json.Marshal(struct{ Replace map[string]string }{replace})
+	if err != nil {
+		return "", err
+	}
+	files["overlay.json"] = index
+	return filepath.Join(w.dir, "overlay.json"), writeFiles(w.dir, maps.All(files))
+}
+
+// within reports whether the slash-separated path is parent or lies under it.
+func within(path, parent string) bool {
+	return path == parent || strings.HasPrefix(path, parent+"/")
+}

@@ -1,0 +1,247 @@
+package program
+
+import (
+	"bytes"
+	"fmt"
+	"go/version"
+	"maps"
+	"os"
+	"path"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"golang.org/x/tools/go/packages"
+
+	"github.com/goskel/skel"
+	"github.com/goskel/skel/internal/manifest"
+)
+
+// SupportDir is the folder of a [Tree] that holds all but the user's main
+// module. The underscore hides it from "./...".
+const SupportDir = "_skel"
+
+// A Tree is a module that builds offline, with no build tags, wherever it is
+// written. Run the go command on it with [GoCommand]. All paths use slashes.
+type Tree struct {
+	// Files is keyed by path from the tree's root. The caller may add to it.
+	Files map[string]TreeFile
+	// Module is the main module's path, which all of the user's main module's packages share as a prefix.
+	Module string
+	// Main is the main package's folder: "." or, say, "cmd/solver".
+	Main string
+	// Dirs maps the import path of each package to its folder.
+	Dirs map[string]string
+	// UserModules are the paths of the modules that hold User packages.
+	UserModules []string
+}
+
+// A TreeFile is one file of a [Tree].
+type TreeFile struct {
+	Data []byte
+	// Original is the file that this one stands for, or "" for a go.mod.
+	Original string
+	// Kind is that of the file's package.
+	Kind Kind
+	// Shift is the number of lines put on top of a Go file to set its language
+	// version. It is 0 in the main module. No other edit moves a line.
+	Shift int
+}
+
+// Write writes the tree's files under dir.
+func (t *Tree) Write(dir string) error {
+	return writeFiles(dir, func(yield func(string, []byte) bool) {
+		for name, file := range t.Files {
+			if !yield(name, file.Data) {
+				return
+			}
+		}
+	})
+}
+
+// Layout arranges the program as a [Tree], with sources in place of its Go files.
+//
+// sources is keyed by original file name; a new name in a package's folder adds
+// a file to that package. A package with any entry consists of just its entries.
+// Any other package is copied whole if the result imports it, and left out if
+// not. Sources may import any package of the runtime. Embedded, assembly and C
+// files come along with their package.
+func (p *Program) Layout(sources map[string][]byte) (*Tree, error) {
+	l := &layout{program: p, given: map[*packages.Package]map[string][]byte{}, placed: map[string]*placedPackage{}}
+	owners := map[string]*packages.Package{}
+	for _, pkg := range p.Packages {
+		for _, filename := range pkg.GoFiles {
+			owners[filename] = pkg
+		}
+	}
+	roots := []string{p.Main.PkgPath}
+	for filename, source := range sources {
+		pkg := owners[filename]
+		if pkg == nil {
+			pkg = p.byDir[filepath.Dir(filename)]
+		}
+		if pkg == nil || p.kinds[pkg] < Adapter {
+			return nil, fmt.Errorf("%s is not in a package of the program that can be rewritten", filename)
+		}
+		if l.given[pkg] == nil {
+			l.given[pkg] = map[string][]byte{}
+			roots = append(roots, pkg.PkgPath)
+		}
+		l.given[pkg][filename] = source
+	}
+	for _, importPath := range roots {
+		if err := l.include(importPath); err != nil {
+			return nil, err
+		}
+	}
+	return l.tree()
+}
+
+// A layout gathers the packages of a Tree.
+type layout struct {
+	program *Program
+	given   map[*packages.Package]map[string][]byte
+	placed  map[string]*placedPackage // By import path.
+}
+
+type placedPackage struct {
+	*packages.Package
+	kind    Kind
+	sources map[string][]byte // Go files, by original name.
+}
+
+// include adds a package and all that its sources import.
+func (l *layout) include(importPath string) error {
+	if l.placed[importPath] != nil {
+		return nil
+	}
+	p := l.program
+	pkg := p.byPath[importPath]
+	kind := p.kinds[pkg]
+	if inRuntime(importPath) && l.given[pkg] == nil {
+		// Every platform's files go along, and packages that only rewritten code imports.
+		own := &packages.Module{Path: skel.ModulePath, GoVersion: strings.TrimPrefix(runtimeLanguage, "go")}
+		pkg, kind = readPackage(everyFile(), importPath, p.runtimePackageDir(importPath), own), Runtime
+		if len(pkg.Errors) > 0 {
+			return fmt.Errorf("runtime package %s: %s", importPath, pkg.Errors[0].Msg)
+		}
+	}
+	if kind == Standard {
+		return nil
+	}
+	placed := &placedPackage{pkg, kind, l.given[pkg]}
+	l.placed[importPath] = placed
+	if placed.sources == nil {
+		placed.sources = map[string][]byte{}
+		for _, filename := range pkg.GoFiles {
+			source, err := p.ReadFile(filename)
+			if err != nil {
+				return err
+			}
+			placed.sources[filename] = source
+		}
+	}
+	for _, source := range placed.sources {
+		for _, imported := range importsOf(source) {
+			if err := l.include(imported); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}
+
+func (l *layout) tree() (*Tree, error) {
+	modules := l.assignModules()
+	main := modules[l.program.Main.PkgPath]
+	t := &Tree{Files: map[string]TreeFile{}, Module: main.path, Dirs: map[string]string{}}
+	for _, importPath := range slices.Sorted(maps.Keys(l.placed)) {
+		pkg, m := l.placed[importPath], modules[importPath]
+		t.Dirs[importPath] = path.Join(m.dir, strings.TrimPrefix(importPath, m.path))
+		if err := l.copyPackage(t, pkg, m); err != nil {
+			return nil, err
+		}
+		if pkg.kind == User && !slices.Contains(t.UserModules, m.path) {
+			t.UserModules = append(t.UserModules, m.path)
+		}
+	}
+	t.Main = t.Dirs[l.program.Main.PkgPath]
+
+	others := map[string]*treeModule{}
+	for _, m := range modules {
+		if m != main {
+			others[m.path] = m
+			t.Files[m.dir+"/go.mod"] = TreeFile{Data: goMod(m.path, m.goLine)}
+		}
+	}
+	t.Files["go.mod"] = TreeFile{Data: mainGoMod(main, others, l.program.godebug)}
+	return t, nil
+}
+
+func (l *layout) copyPackage(t *Tree, pkg *placedPackage, m *treeModule) error {
+	dir := t.Dirs[pkg.PkgPath]
+	place := func(filename string) string { return path.Join(dir, relative(pkg.Dir, filename)) }
+
+	var data []string
+	if slices.ContainsFunc(slices.Collect(maps.Values(pkg.sources)), func(source []byte) bool {
+		return bytes.Contains(source, []byte("//go:embed"))
+	}) {
+		if err := checkEmbedPatterns(pkg.Package, dir); err != nil {
+			return err
+		}
+		data = pkg.EmbedFiles
+	}
+	if l.program.cgo[pkg.Package] || slices.ContainsFunc(pkg.OtherFiles, isAssembly) {
+		native, err := nativeFiles(pkg.Dir)
+		if err != nil {
+			return err
+		}
+		data = slices.Concat(data, native)
+	}
+	for _, filename := range slices.Concat(data, pkg.OtherFiles) {
+		content, err := os.ReadFile(filename)
+		if err != nil {
+			return err
+		}
+		if pkg.kind != Runtime && !slices.Contains(data, filename) && filepath.Ext(filename) != ".syso" {
+			h := readHeader(content)
+			h.settle()
+			content = h.bytes()
+		}
+		// An embedded Go file must not come back as code that was rewritten or removed.
+		if _, taken := t.Files[place(filename)]; !taken && !slices.Contains(pkg.GoFiles, filename) {
+			t.Files[place(filename)] = TreeFile{Data: content, Original: filename, Kind: pkg.kind}
+		}
+	}
+
+	language := version.Lang(languageOf(pkg.Module))
+	for filename, source := range pkg.sources {
+		h := readHeader(source)
+		if pkg.kind != Runtime {
+			h.settle()
+		}
+		if language != version.Lang("go"+m.goLine) {
+			h.setLanguage(language)
+		}
+		t.Files[place(filename)] = TreeFile{Data: h.bytes(), Original: filename, Kind: pkg.kind, Shift: h.added}
+	}
+	return nil
+}
+
+func isAssembly(filename string) bool { return strings.EqualFold(filepath.Ext(filename), ".s") }
+
+// checkEmbedPatterns refuses a package at the tree's root that would embed skel's own files, and so change.
+func checkEmbedPatterns(pkg *packages.Package, dir string) error {
+	if dir != "." {
+		return nil
+	}
+	for _, pattern := range pkg.EmbedPatterns {
+		pattern = strings.TrimPrefix(relative(pkg.Dir, pattern), "all:")
+		for _, name := range []string{"go.mod", manifest.Name, SupportDir} {
+			if matched, _ := path.Match(pattern, name); matched {
+				return fmt.Errorf("%s: go:embed pattern %s would take in the %s that skel writes; name the files to embed more narrowly", shorten(pkg.Dir), pattern, name)
+			}
+		}
+	}
+	return nil
+}

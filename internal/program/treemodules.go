@@ -1,0 +1,100 @@
+package program
+
+import (
+	"cmp"
+	"fmt"
+	"go/build"
+	"go/version"
+	"maps"
+	"path"
+	"slices"
+	"strings"
+
+	"golang.org/x/mod/modfile"
+	"golang.org/x/mod/module"
+)
+
+// firstStrictGo is the first Go version whose go line is a requirement on the
+// main module, and the oldest language that a //go:build line can choose.
+const firstStrictGo = "go1.21"
+
+// A treeModule is one module of a Tree.
+type treeModule struct {
+	path, dir, goLine string
+}
+
+// assignModules returns the module of each placed package, by import path.
+func (l *layout) assignModules() map[string]*treeModule {
+	original := l.program.Main.Module
+	inMain := func(pkg *placedPackage) bool { return pkg.kind == User && pkg.Module.Path == original.Path }
+
+	// The main module is rooted as deep as its packages allow. That puts a
+	// one-package program at the top of the tree, and frees the module's own path
+	// for an adapter or the runtime when the program lives in their module.
+	root := l.program.Main.PkgPath
+	for importPath, pkg := range l.placed {
+		for inMain(pkg) && root != original.Path && (!within(importPath, root) || !canNameModule(root)) {
+			root = path.Dir(root)
+		}
+	}
+	main := &treeModule{path: root, dir: ".", goLine: strings.TrimPrefix(languageOf(original), "go")}
+
+	byPath, assigned := map[string]*treeModule{root: main}, map[string]*treeModule{}
+	// The user's code goes first: when it shares a module with skel's, its go line holds.
+	for _, pkg := range slices.SortedFunc(maps.Values(l.placed), func(a, b *placedPackage) int {
+		return cmp.Or(cmp.Compare(b.kind, a.kind), cmp.Compare(a.PkgPath, b.PkgPath))
+	}) {
+		modulePath := pkg.Module.Path
+		if inMain(pkg) {
+			modulePath = root
+		}
+		for !canNameModule(modulePath) && strings.Contains(modulePath, "/") {
+			modulePath = path.Dir(modulePath)
+		}
+		if byPath[modulePath] == nil {
+			goLine := supportGoLine(languageOf(pkg.Module), "go"+main.goLine)
+			byPath[modulePath] = &treeModule{modulePath, path.Join(SupportDir, modulePath), goLine}
+		}
+		assigned[pkg.PkgPath] = byPath[modulePath]
+	}
+	return assigned
+}
+
+// supportGoLine returns a go line that does not force the main module's up.
+// Where it is lower than language, each file names its language itself.
+func supportGoLine(language, main string) string {
+	if version.Compare(language, main) > 0 && version.Compare(language, firstStrictGo) >= 0 {
+		language = main
+	}
+	return strings.TrimPrefix(language, "go")
+}
+
+func mainGoMod(main *treeModule, others map[string]*treeModule, godebug []setting) []byte {
+	text := goMod(main.path, main.goLine)
+	if version.Compare("go"+main.goLine, runtimeLanguage) < 0 {
+		text = fmt.Appendf(text, "\ntoolchain %s.0\n", runtimeLanguage)
+	}
+	for _, s := range godebug {
+		if s != (setting{"default", version.Lang("go" + main.goLine)}) {
+			text = fmt.Appendf(text, "\ngodebug %s=%s\n", s.key, s.value)
+		}
+	}
+	var requires, replaces string
+	for _, modulePath := range slices.Sorted(maps.Keys(others)) {
+		_, suffix, _ := module.SplitPathVersion(modulePath)
+		quoted := modfile.AutoQuote(modulePath)
+		requires += fmt.Sprintf("\t%s %s.0.0\n", quoted, cmp.Or(module.PathMajorPrefix(suffix), "v0"))
+		replaces += fmt.Sprintf("\t%s => %s\n", quoted, modfile.AutoQuote("./"+others[modulePath].dir))
+	}
+	if len(others) == 0 {
+		return text
+	}
+	return fmt.Appendf(text, "\nrequire (\n%s)\n\nreplace (\n%s)\n", requires, replaces)
+}
+
+// everyFile returns a build context that ignores build constraints.
+func everyFile() *build.Context {
+	context := build.Default
+	context.UseAllFiles = true
+	return &context
+}

@@ -1,0 +1,95 @@
+package output
+
+import (
+	"fmt"
+	"path/filepath"
+
+	"github.com/goskel/skel/internal/manifest"
+	"github.com/goskel/skel/internal/program"
+)
+
+// A File is one Go file of a skeleton.
+type File struct {
+	// Original is the absolute path of the source file.
+	Original string
+	Source   []byte
+	// Lines[i] is the original line of skeleton line i+1, or 0 for none.
+	Lines []int
+}
+
+// A Module is a skeleton, ready to write.
+type Module struct {
+	Program *program.Program
+	// Files are the skeleton's Go files. A package that has none here is copied
+	// whole if the skeleton imports it, as a cgo package and its imports must be.
+	Files []File
+	// ClockBranches are the original's branches that depend on a clock, as file:line.
+	ClockBranches []string
+}
+
+// Write writes the skeleton to dir, if [Check] allows it. When it fails, an
+// earlier skeleton in dir is left whole.
+func Write(m Module, dir string, force bool) error {
+	unlock, err := lock()
+	if err != nil {
+		return err
+	}
+	defer unlock()
+	d, err := inspect(dir, m.Program, force)
+	if err != nil {
+		return err
+	}
+	tree, err := m.layout(d.path)
+	if err != nil {
+		return err
+	}
+	if err := d.install(tree); err != nil {
+		return fmt.Errorf("cannot write to %s: %w", dir, err)
+	}
+	return nil
+}
+
+// layout returns all of the skeleton's files, with a manifest for the folder dir.
+func (m Module) layout(dir string) (*program.Tree, error) {
+	p := m.Program
+	sources, origins := map[string][]byte{}, map[string][]int{}
+	for _, file := range m.Files {
+		sources[file.Original], origins[file.Original] = file.Source, file.Lines
+	}
+	tree, err := p.Layout(sources)
+	if err != nil {
+		return nil, err
+	}
+	record := &manifest.Manifest{
+		Version: manifest.Version, Package: p.Main.PkgPath, Original: filepath.ToSlash(p.Dir), Main: tree.Main,
+		Tags: p.Tags, Modules: tree.UserModules, ClockBranches: m.ClockBranches,
+		Adapters: map[string]string{}, Files: map[string]manifest.File{},
+	}
+	if original, err := filepath.Rel(dir, p.Dir); err == nil {
+		record.Original = filepath.ToSlash(original)
+	}
+	if record.Sources, err = p.Sources(); err != nil {
+		return nil, err
+	}
+	for _, importPath := range p.UserAdapters() {
+		if adapter, used := tree.Dirs[importPath]; used {
+			record.Adapters[importPath] = adapter
+		}
+	}
+	for name, file := range tree.Files {
+		if file.Kind < program.Dependency || filepath.Ext(name) != ".go" {
+			record.Files[name] = manifest.File{Hash: manifest.Hash(name, file.Data)}
+			continue
+		}
+		lines, rewritten := origins[file.Original]
+		if !rewritten {
+			for line := range manifest.CountLines(file.Data) - file.Shift {
+				lines = append(lines, line+1)
+			}
+		}
+		record.Files[name] = manifest.NewGoFile(file.Data, p.DisplayPath(file.Original), append(make([]int, file.Shift), lines...))
+	}
+	data, err := record.Encode()
+	tree.Files[manifest.Name] = program.TreeFile{Data: data}
+	return tree, err
+}
