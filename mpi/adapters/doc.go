@@ -7,3 +7,5 @@
 // buffers, peers and tags straight through: a loop over a payload would make
 // its content look needed.
 package adapters
+
+//go:generate go run ./internal/generate
