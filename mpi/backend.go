@@ -1,0 +1,40 @@
+package mpi
+
+import (
+	"unsafe"
+
+	"github.com/goskel/skel/simulate"
+)
+
+// This file is all that ties the package to the simulator. Another back end
+// replaces it, under a build tag, with types that have the same methods.
+
+type (
+	backendComm    = simulate.Comm
+	backendRequest = simulate.Request
+	backendMessage = simulate.Claim
+)
+
+func backendInit()               { simulate.Init() }
+func backendFinalize()           { simulate.Finalize() }
+func backendInitialized() bool   { return simulate.Initialized() }
+func backendWorld() *backendComm { return simulate.World() }
+func backendWtime() float64      { return simulate.Wtime() }
+
+func backendWaitall(requests []*Request, statuses []Status) {
+	simulate.Waitall(backendRequests(requests), func(i int, s simulate.Status) { statuses[i] = Status(s) })
+}
+
+func backendWaitany(requests []*Request) (int, Status) {
+	index, status := simulate.Waitany(backendRequests(requests))
+	return index, Status(status)
+}
+
+// backendRequests converts without copying: the element types differ only in name.
+func backendRequests(requests []*Request) []*backendRequest {
+	return unsafe.Slice((**backendRequest)(unsafe.Pointer(unsafe.SliceData(requests))), len(requests))
+}
+
+// The constants of the API have the simulator's values. An index out of range here says that one differs.
+var _ = [1]struct{}{}[(AnySource^simulate.AnySource)|(AnyTag^simulate.AnyTag)|(ProcNull^simulate.ProcNull)|
+	(Undefined^simulate.Undefined)|(MaxTag^simulate.MaxTag)]

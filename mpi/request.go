@@ -1,0 +1,38 @@
+package mpi
+
+import "github.com/goskel/skel/simulate/payload"
+
+// A Request is a send or receive in progress. Its buffer must be left alone until
+// a wait or test has found it done. A nil Request is always done.
+type Request backendRequest
+
+// Isend starts a Send.
+func Isend[T Elem](c *Comm, send []T, to, tag int) *Request {
+	return (*Request)(c.backend().Isend(payload.Of(send), to, tag))
+}
+
+// Irecv starts a Recv. Receives match messages in the order in which they were started.
+func Irecv[T Elem](c *Comm, recv []T, from, tag int) *Request {
+	return (*Request)(c.backend().Irecv(payload.Of(recv), from, tag))
+}
+
+// Wait blocks until r is done. It may be called again, and returns the same status.
+func (r *Request) Wait() Status { return Status((*backendRequest)(r).Wait()) }
+
+// Test is like Wait, but reports false if r is not done yet.
+func (r *Request) Test() (Status, bool) {
+	status, done := (*backendRequest)(r).Test()
+	return Status(status), done
+}
+
+// Waitall blocks until all the requests are done, and returns their statuses.
+func Waitall(requests ...*Request) []Status {
+	statuses := make([]Status, len(requests))
+	backendWaitall(requests, statuses)
+	return statuses
+}
+
+// Waitany blocks until one of the requests is done, and returns its index and
+// status. It passes over those that are nil or were found done before, and
+// returns Undefined if that leaves none.
+func Waitany(requests ...*Request) (int, Status) { return backendWaitany(requests) }

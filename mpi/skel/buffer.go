@@ -1,0 +1,39 @@
+package skel
+
+import (
+	"fmt"
+	"io"
+
+	"github.com/goskel/skel/simulate/payload"
+)
+
+// Buffer is like make([]T, length, capacity), for a slice whose content does not
+// matter. It costs no memory, and MPI moves nothing to or from it. It may be
+// written, but all such slices share their memory.
+func Buffer[T any](length int, capacity ...int) []T {
+	if len(capacity) == 0 {
+		return payload.Scratch[T](length, length)
+	}
+	return payload.Scratch[T](length, capacity[0])
+}
+
+// Grow is like appending extra elements to s, for a slice whose content does not
+// matter. The result is a Buffer, unless extra is 0.
+func Grow[S ~[]E, E any](s S, extra int) S {
+	if extra == 0 {
+		return s
+	}
+	room := payload.Room[E]()
+	if room == 0 || extra < 0 {
+		return append(s, make([]E, extra)...)
+	}
+	return payload.Scratch[E](len(s)+extra, max(len(s)+extra, room))
+}
+
+// Removed stands in a print call for a value that is no longer computed. It prints
+// as "?" under any verb that formats a value.
+var Removed fmt.Formatter = removed{}
+
+type removed struct{}
+
+func (removed) Format(f fmt.State, _ rune) { io.WriteString(f, "?") }

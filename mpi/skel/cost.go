@@ -1,0 +1,58 @@
+package skel
+
+import (
+	"math/bits"
+
+	"github.com/goskel/skel/simulate"
+)
+
+// A Cost is the work in one trip of a loop: operations, and bytes of memory traffic.
+type Cost struct{ Ops, Bytes float64 }
+
+// Compute takes as long as that many trips would on the simulated node. No trips
+// take no time, and neither does any call under "--compute none".
+func Compute(trips int, each Cost) { charge(trips, each, false) }
+
+// Guess is Compute for a number of trips that is not known. A run's summary says
+// how much of its time rests on guesses.
+func Guess(trips int, each Cost) { charge(trips, each, true) }
+
+func charge(trips int, each Cost, guessed bool) {
+	if t := simulate.Current(); t != nil && trips > 0 {
+		t.Compute(simulate.Work{Ops: float64(trips) * each.Ops, Bytes: float64(trips) * each.Bytes, Guessed: guessed})
+	}
+}
+
+// Span returns the trips of a loop from lo up to hi: hi-lo, or 0 if hi is not above lo.
+func Span(lo, hi int) int {
+	if hi <= lo {
+		return 0
+	}
+	return hi - lo
+}
+
+// Div returns a/b rounded up, or 0 if b is not positive.
+func Div(a, b int) int {
+	switch {
+	case b <= 0:
+		return 0
+	case a%b > 0:
+		return a/b + 1
+	}
+	return a / b
+}
+
+// Log2 returns the base-2 logarithm of n rounded up, or 0 if n is at most 1.
+func Log2(n int) int {
+	if n <= 1 {
+		return 0
+	}
+	return bits.Len(uint(n - 1))
+}
+
+// Try returns count(), or 0 if it panics. It guards a trip count that the
+// original might not have evaluated.
+func Try(count func() int) (trips int) {
+	defer func() { _ = recover() }()
+	return count()
+}

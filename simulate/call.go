@@ -1,0 +1,128 @@
+package simulate
+
+import (
+	"math"
+
+	"github.com/goskel/skel/simulate/internal/match"
+	"github.com/goskel/skel/simulate/trace"
+)
+
+// MPI's special values. They equal Open MPI's, which bindings pass through.
+const (
+	AnySource = match.Any
+	AnyTag    = match.Any
+	ProcNull  = -2
+	Undefined = -32766
+	MaxTag    = math.MaxInt32
+)
+
+// running returns the task that is calling MPI.
+func running() *Task {
+	if current == nil {
+		panic("mpi: this program calls the simulator's MPI, but is not running in the simulator; start it with: skel run PKG -n RANKS")
+	}
+	return current
+}
+
+// beginCall starts an MPI call.
+func beginCall(op trace.Op) *Task {
+	t := beginPoll(op)
+	t.stopSpinning()
+	return t
+}
+
+// beginPoll starts an MPI call that may continue a run of failed polls.
+func beginPoll(op trace.Op) *Task {
+	t := running()
+	t.enter()
+	t.call = op
+	if t.rank.phase != initialized {
+		t.failPhase()
+	}
+	return t
+}
+
+func (t *Task) failPhase() {
+	if t.rank.phase == beforeInit {
+		t.fail(Misuse, "%v is called before MPI is initialised", t.call)
+	}
+	t.fail(Misuse, "%v is called after MPI was finalised", t.call)
+}
+
+func (t *Task) stopSpinning() {
+	t.spin.waited = 0
+	if t.spin.onMPI {
+		t.spin.onMPI, t.spin.target = false, nil
+		t.recordPolls()
+	}
+}
+
+// endCall ends an MPI call, whose row shows r's message unless r is nil.
+func (t *Task) endCall(start Time, r *Request) {
+	if t.engine.recorder != nil {
+		t.recordRequest(start, r)
+	}
+	t.leave()
+}
+
+// pollFailed ends an Iprobe or Test for r that found nothing.
+func (t *Task) pollFailed(r *Request) {
+	start := t.clock
+	t.spin.onMPI, t.spin.site, t.spin.target = true, t.site, r
+	if t.engine.recorder != nil {
+		t.countPoll(start, r)
+	}
+	t.backOff()
+	if t.spin.row != nil {
+		t.spin.row.End = t.clock
+	}
+	t.leave()
+}
+
+// pollSucceeded ends an Iprobe or Test that found r's message. It too takes time,
+// since a program may spin until another goroutine has received the message.
+func (t *Task) pollSucceeded(start Time, r *Request) {
+	waited := t.spin.waited
+	t.stopSpinning()
+	t.spin.waited, t.reason = waited, t.call.String()
+	t.idle(shortestPoll)
+	t.endCall(start, r)
+}
+
+// Init starts MPI on the running task's rank. It takes no time.
+func Init() {
+	t := running()
+	t.enter()
+	t.call = trace.Init
+	if t.rank.phase != beforeInit {
+		t.fail(Misuse, "MPI is initialised a second time")
+	}
+	t.rank.phase = initialized
+	t.endCall(t.clock, nil)
+}
+
+// Finalize ends MPI on the running task's rank. It takes no time.
+func Finalize() {
+	t := beginCall(trace.Finalize)
+	t.rank.phase = finalized
+	t.endCall(t.clock, nil)
+}
+
+// Initialized reports whether the running task's rank has called Init. As in MPI,
+// that stays so after Finalize.
+func Initialized() bool { return current != nil && current.rank.phase != beforeInit }
+
+// Wtime is a clock read, in seconds since the start of the run.
+func Wtime() float64 { return running().Now().Seconds() }
+
+// Abort fails the run. It does not return.
+func (c *Comm) Abort(code int) {
+	t := running()
+	t.enter()
+	t.call = trace.Abort
+	t.stopSpinning()
+	if t.engine.recorder != nil {
+		t.recordRequest(t.clock, nil)
+	}
+	t.fail(Abort, "called abort with code %d", code)
+}

@@ -1,0 +1,71 @@
+package simulate
+
+import (
+	"time"
+
+	"github.com/goskel/skel/simulate/vtime"
+)
+
+// What a clock read costs when host time is not charged. Without it, a loop that
+// waits for the clock would never end.
+const (
+	// Tick applies under None.
+	Tick = vtime.Microsecond
+	// ModelledTick applies under Modelled.
+	ModelledTick = 30 * vtime.Nanosecond
+)
+
+// Now is a clock read by the program: it returns t's time, and then advances it by a tick.
+func (t *Task) Now() Time {
+	now := t.Clock()
+	switch t.engine.config.Compute {
+	case None:
+		t.clock = now.Add(Tick)
+	case Modelled:
+		t.clock = now.Add(ModelledTick)
+	}
+	if t.clock > t.engine.limit && t.yield != nil {
+		t.leave() // Nothing more happens in this task, so no other can have run meanwhile.
+	}
+	return now
+}
+
+// Clock returns t's time, without a tick.
+func (t *Task) Clock() Time {
+	t.measure()
+	return t.clock
+}
+
+// Sleep suspends t for d. A sleep of no length counts as a poll.
+func (t *Task) Sleep(d Time) {
+	if d <= 0 {
+		t.Poll("sleep")
+		return
+	}
+	t.measure()
+	if !t.spin.onMPI {
+		t.reason = "sleep"
+	}
+	t.idle(d)
+	t.restartMeasure()
+}
+
+// measure charges the host time since the program last had control.
+func (t *Task) measure() {
+	if t.measured {
+		t.chargeHostTime()
+	}
+}
+
+func (t *Task) chargeHostTime() {
+	now := time.Since(t.engine.started)
+	t.occupyCore(vtime.FromDuration(now-t.mark), false)
+	t.mark = now
+}
+
+// restartMeasure keeps the engine's own time, and other tasks', from being charged to t.
+func (t *Task) restartMeasure() {
+	if t.measured {
+		t.mark = time.Since(t.engine.started)
+	}
+}

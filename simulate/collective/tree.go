@@ -1,0 +1,61 @@
+package collective
+
+// A tree is one member's place in a binomial tree. Positions count from the
+// root, and the subtree at position p covers p up to p plus its lowest set bit.
+type tree struct {
+	size, root int
+	position   int
+	span       int // a power of two: the subtree's size if no rank were missing
+}
+
+func binomial(m Member, root int) tree {
+	t := tree{size: m.Size(), root: root}
+	t.position = (m.Rank() - root + t.size) % t.size
+	for t.span = 1; t.span < t.size && t.position&t.span == 0; {
+		t.span *= 2
+	}
+	return t
+}
+
+// rank returns the member that many positions after this one.
+func (t tree) rank(offset int) int { return (t.position + offset + t.root) % t.size }
+
+// members counts the subtree of that span which starts offset positions on.
+func (t tree) members(offset, span int) int { return min(span, t.size-t.position-offset) }
+
+// down passes data from the root to the leaves. A message carries the bytes
+// that all share, plus a block for each member of the subtree it goes to.
+func (t tree) down(m Member, shared, block int) {
+	if t.position != 0 {
+		m.Recv(t.rank(-t.span), shared+block*t.members(0, t.span))
+	}
+	for child := t.span / 2; child > 0; child /= 2 {
+		if n := t.members(child, child); n > 0 {
+			m.Send(t.rank(child), shared+block*n)
+		}
+	}
+}
+
+// up is the reverse of down.
+func (t tree) up(m Member, shared, block int) {
+	for child := 1; child < t.span; child *= 2 {
+		if n := t.members(child, child); n > 0 {
+			m.Recv(t.rank(child), shared+block*n)
+		}
+	}
+	if t.position != 0 {
+		m.Send(t.rank(-t.span), shared+block*t.members(0, t.span))
+	}
+}
+
+// Bcast sends bytes down a binomial tree.
+func Bcast(m Member, root, bytes int) { binomial(m, root).down(m, bytes, 0) }
+
+// Reduce combines bytes up a binomial tree.
+func Reduce(m Member, root, bytes int) { binomial(m, root).up(m, bytes, 0) }
+
+// Scatter deals a block to each member down a binomial tree.
+func Scatter(m Member, root, block int) { binomial(m, root).down(m, 0, block) }
+
+// Gather collects a block from each member up a binomial tree.
+func Gather(m Member, root, block int) { binomial(m, root).up(m, 0, block) }

@@ -1,0 +1,29 @@
+// Package simulate runs many ranks of an MPI program in one process, on a
+// simulated machine and in simulated time.
+//
+// # Tasks and time
+//
+// The unit of scheduling is the Task, a coroutine with its own clock. One runs at
+// a time. Most of MPI does not depend on timing: which send a receive from a given
+// rank matches is fixed by program order, and when it ends is a maximum of known
+// times. So a task runs ahead, with no event and no switch, until it needs a
+// message that has not been sent.
+//
+// Where the outcome does depend on timing (a wildcard source, a poll, Waitany, or
+// memory shared between a rank's tasks) the task first catches up: it queues an
+// event at its own time and suspends. Events are taken, earliest first, only when
+// no task is left running ahead. By then every message that could have arrived
+// has been sent, and none from the future is visible. Ties break by class, rank and
+// age, so a run whose computation is not measured repeats exactly.
+//
+// # Parts
+//
+//   - Actors: task.go, rank.go, exit.go, clock.go and poll.go, scheduled by engine.go and events.go.
+//   - What they wait on: message.go, request.go, meeting.go and timer.go.
+//   - Resource models: node.go, and package network.
+//   - MPI's calls, on untyped buffers: call.go, pointtopoint.go, comm.go and collectives.go.
+//   - What a run reports: finding.go, deadlock.go, summary.go and record.go.
+//
+// The package and its sub-packages are linked into users' programs, and import
+// only the standard library.
+package simulate

@@ -1,0 +1,162 @@
+package simulate
+
+import (
+	"time"
+
+	"github.com/goskel/skel/simulate/network"
+	"github.com/goskel/skel/simulate/vtime"
+)
+
+// current is the running task. Programs reach the engine only through it.
+var current *Task
+
+// Current returns the running task, or nil outside a run.
+func Current() *Task { return current }
+
+// An engine is one run.
+type engine struct {
+	config  Config
+	sites   []Site
+	hooks   Hooks
+	main    func()
+	started time.Time
+
+	// now is the time of the last event. No task's clock is earlier.
+	now    Time
+	limit  Time
+	serial uint64
+	events eventQueue
+	// Tasks that may run ahead of now wait their turn in batch, then in ready.
+	batch, ready []*Task
+	runAhead     int32 // see Task.credit
+
+	ranks     []Rank
+	liveRanks int
+	lastRank  *Rank
+	groups    []*group
+
+	network  network.Model
+	node     nodeModel
+	jitter   jitter
+	stall    stallDetector
+	recorder *recorder // nil without a trace
+
+	freeMessages []*Message
+	freeRequests []*Request
+
+	messages, matched int64
+	bytes             float64
+	finding           *Finding
+	stopped           bool
+}
+
+// Run simulates config.Ranks copies of main, and returns when all have ended or
+// the run has failed. Tasks that are left over are never resumed, and their
+// deferred calls do not run. Only one run may be in progress in a process.
+func Run(config Config, sites []Site, main func(), hooks Hooks) Result {
+	if err := config.Validate(); err != nil {
+		return Result{Error: err.Error()}
+	}
+	return newEngine(config, sites, main, hooks).run()
+}
+
+func newEngine(config Config, sites []Site, main func(), hooks Hooks) *engine {
+	e := &engine{
+		config: config, sites: sites, hooks: hooks, main: main, started: time.Now(),
+		limit:    vtime.Horizon,
+		runAhead: int32(min(max(1<<24/config.Ranks, 64), 4096)),
+		network:  network.New(config.Machine, config.Ranks),
+		node:     newNodeModel(config.Machine, config.Ranks),
+		jitter:   newJitter(config),
+		stall:    newStallDetector(config),
+	}
+	if config.MaxTime > 0 {
+		e.limit = min(config.MaxTime, e.limit)
+	}
+	return e
+}
+
+func (e *engine) run() Result {
+	if current != nil {
+		return Result{Error: "a simulation cannot be started from inside another"}
+	}
+	if e.config.Trace != "" {
+		var err error
+		if e.recorder, err = newRecorder(e.config, e.sites); err != nil {
+			return Result{Error: err.Error()}
+		}
+	}
+	defer func() { current = nil }()
+	e.startRanks()
+	for e.liveRanks > 0 && !e.stopped {
+		e.step()
+	}
+	return e.result()
+}
+
+func (e *engine) startRanks() {
+	world := e.newGroup(0, e.config.Ranks, nil)
+	e.ranks = make([]Rank, e.config.Ranks)
+	e.liveRanks = len(e.ranks)
+	e.ready = make([]*Task, len(e.ranks))
+	for id := range e.ranks {
+		r := &e.ranks[id]
+		r.engine, r.id, r.liveTasks = e, int32(id), 1
+		r.world = Comm{group: world, owner: r, rank: int32(id)}
+		r.main.init(r, 0, e.main)
+		e.ready[id] = &r.main
+	}
+}
+
+// step runs the tasks that need no ordering, or else the earliest event. Only
+// when all of the former have blocked is it certain that nothing earlier can come.
+func (e *engine) step() {
+	if len(e.ready) > 0 {
+		batch := e.ready
+		e.ready = e.batch[:0]
+		for i := 0; i < len(batch) && !e.stopped; i++ {
+			e.batch = batch[i+1:]
+			batch[i].happen()
+		}
+		e.batch = batch[:0]
+		return
+	}
+	next, networkAt := e.events.peek(), e.network.Next()
+	switch {
+	case networkAt != vtime.Never && (next == nil || networkAt <= next.at):
+		if networkAt > e.limit {
+			e.reportTimeLimit(nil, NoSite)
+			return
+		}
+		e.now = networkAt
+		e.network.Advance(networkAt)
+	case next == nil:
+		e.reportDeadlock()
+	case next.at > e.limit:
+		e.reportTimeLimit(next.due.origin())
+	default:
+		ev := e.events.pop()
+		e.now = ev.at
+		ev.due.happen()
+	}
+}
+
+// nothingBefore reports whether a task at that time is sure to be the next to run.
+func (e *engine) nothingBefore(at Time) bool {
+	if len(e.batch) > 0 || len(e.ready) > 0 || at > e.limit || e.network.Next() <= at {
+		return false
+	}
+	next := e.events.peek()
+	return next == nil || at < next.at
+}
+
+// switchTo makes t the running task.
+func (e *engine) switchTo(t *Task) {
+	current = t
+	if t.rank != e.lastRank {
+		e.lastRank = t.rank
+		if e.hooks.Switch != nil {
+			e.hooks.Switch(t.rank)
+		}
+	}
+}

@@ -1,0 +1,223 @@
+package machine
+
+import (
+	"cmp"
+	"fmt"
+	"math"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/goskel/skel/simulate/vtime"
+)
+
+// maxCount bounds the ranks and cores of a node.
+const maxCount = 1 << 20
+
+// A value is a field of a Machine that is read from and written as text.
+type value interface {
+	fmt.Stringer
+	set(text string) error
+}
+
+type choice struct {
+	field   *string
+	allowed []string
+}
+
+func (c choice) String() string { return *c.field }
+
+func (c choice) set(text string) error {
+	name := strings.NewReplacer("_", "-", " ", "-").Replace(strings.ToLower(text))
+	if !slices.Contains(c.allowed, name) {
+		return fmt.Errorf("%q is not available; this version has only %s", text, strings.Join(c.allowed, " and "))
+	}
+	*c.field = name
+	return nil
+}
+
+type count struct{ field *int }
+
+func (c count) String() string { return strconv.Itoa(*c.field) }
+
+func (c count) set(text string) error {
+	n, err := strconv.Atoi(text)
+	if err != nil || n < 1 || n > maxCount {
+		return fmt.Errorf("%q is not a whole number from 1 to %d", text, maxCount)
+	}
+	*c.field = n
+	return nil
+}
+
+type duration struct{ field *vtime.Time }
+
+func (d duration) String() string {
+	if t, err := ParseTime(d.field.String()); err == nil && t == *d.field {
+		return d.field.String()
+	}
+	return fmt.Sprintf("%dps", int64(*d.field))
+}
+
+func (d duration) set(text string) error {
+	t, err := ParseTime(text)
+	if err == nil {
+		*d.field = t
+	}
+	return err
+}
+
+// ParseTime reads a duration such as "500ns", "1.5 µs", "2min" or "1h30m".
+func ParseTime(text string) (vtime.Time, error) {
+	text = strings.TrimSpace(text)
+	ps, err := quantity(text, "a time", "500ns or 1.5us", picosecondsIn)
+	if compound, notCompound := time.ParseDuration(text); err != nil && notCompound == nil && compound >= 0 {
+		ps, err = float64(vtime.FromDuration(compound)), nil
+	}
+	if err != nil {
+		return 0, err
+	}
+	if ps > float64(vtime.Horizon) {
+		return 0, fmt.Errorf("%q is over the limit of 100 days", text)
+	}
+	return vtime.FromPicoseconds(ps), nil
+}
+
+func picosecondsIn(unit string) float64 {
+	switch unit {
+	case "ps":
+		return 1
+	case "ns", "nsec":
+		return 1e3
+	case "us", "\u00b5s", "\u03bcs", "usec": // The micro sign and the Greek letter look alike.
+		return 1e6
+	case "ms", "msec":
+		return 1e9
+	case "s", "sec":
+		return 1e12
+	case "m", "min":
+		return 60e12
+	case "h":
+		return 3600e12
+	}
+	return 0
+}
+
+type size struct{ field *int64 }
+
+func (s size) String() string {
+	n, unit := *s.field, "B"
+	for _, larger := range []string{"KiB", "MiB", "GiB"} {
+		if n != 0 && n%1024 == 0 {
+			n, unit = n/1024, larger
+		}
+	}
+	return strconv.FormatInt(n, 10) + unit
+}
+
+func (s size) set(text string) error {
+	bytes, err := quantity(text, "a size", "64KiB or 2MB", bytesIn)
+	if err != nil {
+		return err
+	}
+	if bytes > 1<<60 {
+		return fmt.Errorf("%q is over the limit of 2^60 bytes", text)
+	}
+	*s.field = int64(math.Round(bytes))
+	return nil
+}
+
+// bytesIn tells bytes ("MB", "MiB") from bits ("Mb", "Mbit") by the case of the b.
+func bytesIn(unit string) float64 {
+	return cmp.Or(scaled(unit, "B", "byte", "bytes", "Byte", "Bytes"), scaled(unit, "b", "bit", "bits")/8)
+}
+
+type bandwidth struct{ field *float64 }
+
+func (b bandwidth) String() string { return formatRate(*b.field, "B/s") }
+
+func (b bandwidth) set(text string) error {
+	return setRate(b.field, text, "a bandwidth", "10GB/s or 200Gb/s", func(unit string) float64 {
+		for _, perSecond := range []string{"/s", "/sec", "ps"} {
+			if amount, ok := strings.CutSuffix(unit, perSecond); ok {
+				return bytesIn(amount)
+			}
+		}
+		return 0
+	})
+}
+
+type speed struct{ field *float64 }
+
+func (s speed) String() string { return formatRate(*s.field, "op/s") }
+
+func (s speed) set(text string) error {
+	return setRate(s.field, text, "a speed", "3Gop/s or 3Gflop/s", func(unit string) float64 {
+		return scaled(unit, "op/s", "ops", "flop/s", "flops", "Flop/s", "FLOP/s", "FLOPS")
+	})
+}
+
+func setRate(field *float64, text, kind, examples string, factor func(unit string) float64) error {
+	rate, err := quantity(text, kind, examples, factor)
+	if err != nil {
+		return err
+	}
+	if rate < 1 || rate > 1e30 {
+		return fmt.Errorf("%q is out of range; give %s of 1 to 1e30 a second, such as %s", text, kind, examples)
+	}
+	*field = rate
+	return nil
+}
+
+func formatRate(rate float64, unit string) string {
+	prefix := ""
+	for _, larger := range []string{"k", "M", "G", "T"} {
+		if rate >= 1000 {
+			rate, prefix = rate/1000, larger
+		}
+	}
+	return strconv.FormatFloat(rate, 'g', 12, 64) + prefix + unit
+}
+
+// scaled returns the factor of the decimal or binary prefix that makes unit of
+// one of the bases, or 0 if there is none.
+func scaled(unit string, bases ...string) float64 {
+	for _, base := range bases {
+		prefix, ok := strings.CutSuffix(unit, base)
+		if !ok {
+			continue
+		}
+		if prefix == "" {
+			return 1
+		}
+		letter, binary := strings.CutSuffix(strings.ToUpper(prefix), "I")
+		if power := slices.Index([]string{"K", "M", "G", "T", "P"}, letter) + 1; power > 0 {
+			if binary {
+				return math.Pow(1024, float64(power))
+			}
+			return math.Pow(1000, float64(power))
+		}
+	}
+	return 0
+}
+
+// quantity reads a number and a unit. factor gives the size of a unit, or 0 for
+// one it does not know. Only zero needs no unit.
+func quantity(text, kind, examples string, factor func(unit string) float64) (float64, error) {
+	end := strings.LastIndexAny(text, "0123456789.") + 1
+	number, err := strconv.ParseFloat(text[:end], 64)
+	unit := strings.Join(strings.Fields(text[end:]), "")
+	switch {
+	case err != nil:
+		return 0, fmt.Errorf("%q is not %s; write one like %s", text, kind, examples)
+	case number < 0:
+		return 0, fmt.Errorf("%q is negative", text)
+	case unit == "" && number == 0:
+		return 0, nil
+	case unit == "":
+		return 0, fmt.Errorf("%q has no unit; write %s like %s", text, kind, examples)
+	case factor(unit) == 0:
+		return 0, fmt.Errorf("%q is not the unit of %s; write one like %s", unit, kind, examples)
+	}
+	return number * factor(unit), nil
+}

@@ -1,0 +1,228 @@
+package simulate
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/goskel/skel/simulate/internal/match"
+	"github.com/goskel/skel/simulate/payload"
+)
+
+// A Message is a send on its way to a receive.
+//
+// Its envelope travels ahead of its data and takes just the path's latency, so
+// envelopes between two ranks arrive in the order sent; matching goes by them.
+// An eager message's data follows at once. A rendezvous message's data leaves
+// only when the receiver's answer has come back.
+type Message struct {
+	key      match.Key
+	site     SiteID
+	from, to *Rank
+	order    eventOrder
+	data     payload.Buffer
+
+	envelopeAt Time
+	departure  Time // of the data
+	arrival    Time // of the data, once timed
+	timed      bool
+
+	sender   *Request // nil in an eager message
+	receiver *Request
+	storage  []byte // for a copy of the data, kept when the message is reused
+}
+
+// A mailbox holds what waits to be matched at one rank.
+type mailbox struct {
+	unexpected match.Messages[Message]
+	posted     match.Receives[Request]
+	// ordered says that envelopes come by events, at their arrival times. Until a
+	// rank first asks what has arrived, or takes from any source, matching cannot
+	// depend on time, and senders deliver at once.
+	ordered bool
+}
+
+// bytesPerCredit makes large messages use up a task's credit sooner. Scratch
+// ones count too, so that a skeleton takes turns exactly as its original does.
+const bytesPerCredit = 4096
+
+// transmit starts a message to the member of c with that rank. It returns the
+// request that a rendezvous message completes, or nil if data is free for reuse.
+func (t *Task) transmit(c *Comm, context int32, to, tag int, data payload.Buffer) *Request {
+	e, size := t.engine, data.Size
+	e.messages++
+	e.bytes += float64(size)
+	e.stall.quietSince = e.stall.steps
+	t.payOverhead()
+
+	m := e.newMessage()
+	m.key = match.Key{Context: context, Source: c.rank, Tag: int32(tag)}
+	m.site, m.from, m.to, m.data = t.site, t.rank, &e.ranks[c.group.worldRank(to)], data
+	m.order, m.departure = e.nextOrder(messageEvent, t.rank), t.clock
+	if e.jitter.most > 0 {
+		m.departure = e.jitter.delay(m.from, m.to, m.departure)
+	}
+	m.envelopeAt = m.departure.Add(e.network.Latency(m.from.ID(), m.to.ID()))
+
+	var sender *Request
+	if t.credit--; int64(size) <= e.config.Machine.MPI.EagerLimit {
+		t.credit -= int32(min(size/bytesPerCredit, int(e.runAhead)))
+		m.moveData()
+	} else {
+		sender = t.newRequest(sending, c, context, to, tag)
+		sender.buffer, m.sender = data, sender
+	}
+
+	if box := &m.to.mailbox; box.ordered && !isCollective(context) {
+		m.keepData()
+		e.events.push(event{m.envelopeAt, m.order, m})
+	} else if !m.offer() {
+		m.keepData()
+		box.unexpected.Add(m.key, m)
+	}
+	return sender
+}
+
+// payOverhead charges the host's time for one end of a message.
+func (t *Task) payOverhead() {
+	overhead := t.engine.config.Machine.MPI.Overhead
+	t.clock = t.clock.Add(overhead)
+	t.rank.usage.transfer = t.rank.usage.transfer.Add(overhead)
+}
+
+// keepData copies an eager message's content, whose sender goes on.
+func (m *Message) keepData() {
+	if m.sender == nil && m.data.Content() != nil {
+		m.storage = slices.Grow(m.storage[:0], m.data.Size)
+		m.data = m.data.Clone(m.storage)
+	}
+}
+
+// offer shows m to the posted receives, and reports whether one took it.
+func (m *Message) offer() bool {
+	for {
+		r := m.to.mailbox.posted.Take(m.key)
+		if r == nil {
+			return false
+		}
+		taken := r.kind != peeking
+		if r.meet(m); taken {
+			return true
+		}
+	}
+}
+
+// post matches a receive or probe with a waiting message, or else queues it.
+func (t *Task) post(r *Request) {
+	box := &t.rank.mailbox
+	if r.key.Source == AnySource {
+		t.observeArrivals()
+	}
+	var m *Message
+	if r.kind == peeking {
+		m = box.unexpected.Peek(r.key)
+	} else {
+		m = box.unexpected.Take(r.key)
+	}
+	if m != nil {
+		r.meet(m)
+	} else {
+		box.posted.Add(r.key, r)
+	}
+}
+
+// observeArrivals makes the rank's mailbox hold just the messages that have
+// arrived by t's time, in the order in which they did.
+func (t *Task) observeArrivals() {
+	t.catchUp()
+	e, box := t.engine, &t.rank.mailbox
+	if box.ordered {
+		return
+	}
+	box.ordered = true
+	early := box.unexpected.Drain()
+	slices.SortFunc(early, func(a, b *Message) int {
+		return cmp.Or(cmp.Compare(a.envelopeAt, b.envelopeAt), cmp.Compare(a.order, b.order))
+	})
+	for _, m := range early {
+		if m.envelopeAt <= e.now || isCollective(m.key.Context) {
+			box.unexpected.Add(m.key, m)
+		} else {
+			e.events.push(event{m.envelopeAt, m.order, m})
+		}
+	}
+}
+
+func (m *Message) awaits(eventOrder) bool { return true }
+
+func (m *Message) origin() (*Rank, SiteID) { return m.from, m.site }
+
+// happen is the arrival of the envelope.
+func (m *Message) happen() {
+	if !m.offer() {
+		m.to.mailbox.unexpected.Add(m.key, m)
+	}
+}
+
+// deliverTo copies the content to a receive, and completes it when the data arrives.
+func (m *Message) deliverTo(r *Request) {
+	if r.kind == allocating {
+		r.buffer = m.data.Clone(nil)
+	} else if content := m.data.Content(); content != nil {
+		copy(r.buffer.Content(), content)
+	}
+	m.to.engine.matched++
+	m.receiver = r
+	if m.sender != nil {
+		answer := m.to.engine.network.Latency(m.to.ID(), m.from.ID())
+		m.departure = max(m.envelopeAt, r.posted).Add(answer)
+		m.moveData()
+	} else if m.timed {
+		m.finish()
+	}
+}
+
+func (m *Message) moveData() {
+	if at, known := m.to.engine.network.Transfer(m.from.ID(), m.to.ID(), m.data.Size, m.departure, (*transfer)(m)); known {
+		(*transfer)(m).Arrived(at)
+	}
+}
+
+// A transfer is a Message as the network sees it.
+type transfer Message
+
+// Arrived implements network.Receiver.
+func (x *transfer) Arrived(at Time) {
+	m := (*Message)(x)
+	m.arrival, m.timed = at, true
+	stall := &m.to.engine.stall
+	stall.lastDue = max(stall.lastDue, at)
+	if m.receiver != nil {
+		m.finish()
+	}
+}
+
+// finish completes both ends of a matched message whose arrival time is known.
+func (m *Message) finish() {
+	if m.sender != nil {
+		m.sender.complete(m.departure, m.arrival)
+	}
+	m.receiver.complete(m.departure, max(m.arrival, m.receiver.posted))
+
+	const worthKeeping = 64 << 10
+	if cap(m.storage) > worthKeeping {
+		m.storage = nil
+	}
+	e := m.to.engine
+	m.sender, m.receiver, m.data, m.timed = nil, nil, payload.Buffer{}, false
+	e.freeMessages = append(e.freeMessages, m)
+}
+
+func (e *engine) newMessage() *Message {
+	last := len(e.freeMessages) - 1
+	if last < 0 {
+		return new(Message)
+	}
+	m := e.freeMessages[last]
+	e.freeMessages = e.freeMessages[:last]
+	return m
+}

@@ -1,0 +1,54 @@
+package payload
+
+import (
+	"fmt"
+	"reflect"
+	"unsafe"
+)
+
+// scratch is reserved once, and never moves or shrinks.
+var scratch = reserve()
+
+func inScratch(p unsafe.Pointer) bool {
+	return uintptr(p)-uintptr(unsafe.Pointer(unsafe.SliceData(scratch))) < uintptr(len(scratch))
+}
+
+// Scratch is like make([]T, length, capacity), but over the scratch mapping.
+// Elements that hold pointers cannot live there, and get real memory.
+func Scratch[T any](length, capacity int) []T {
+	room := Room[T]()
+	if room == 0 || length < 0 || capacity < length {
+		return make([]T, length, capacity) // Either the real thing, or make's own panic.
+	}
+	if capacity > room {
+		panic(fmt.Errorf("makeslice: %d elements of %v do not fit the %d bytes of address space that content-free buffers have",
+			capacity, reflect.TypeFor[T](), len(scratch)))
+	}
+	return unsafe.Slice((*T)(unsafe.Pointer(&scratch[0])), capacity)[:length]
+}
+
+// Room returns how many elements of T the scratch mapping holds: 0 if T has
+// pointers or no size, or if there is no mapping.
+func Room[T any]() int {
+	element := reflect.TypeFor[T]()
+	if element.Size() == 0 || hasPointers(element) {
+		return 0
+	}
+	return len(scratch) / int(element.Size())
+}
+
+func hasPointers(t reflect.Type) bool {
+	switch kind := t.Kind(); kind {
+	case reflect.Array:
+		return hasPointers(t.Elem())
+	case reflect.Struct:
+		for field := range t.Fields() {
+			if hasPointers(field.Type) {
+				return true
+			}
+		}
+		return false
+	default:
+		return kind > reflect.Complex128
+	}
+}

@@ -1,0 +1,63 @@
+package simulate
+
+import "math/bits"
+
+// Every random number is a hash of the seed and of what it is for, never the next
+// of a shared sequence, so that one use does not shift another.
+const (
+	rankStream uint64 = iota + 1
+	jitterStream
+)
+
+// mix folds a word into a hash, with the finaliser of SplitMix64.
+func mix(hash, word uint64) uint64 {
+	x := hash*0xff51afd7ed558ccd + word + 0x9e3779b97f4a7c15
+	x = (x ^ x>>30) * 0xbf58476d1ce4e5b9
+	x = (x ^ x>>27) * 0x94d049bb133111eb
+	return x ^ x>>31
+}
+
+// Random returns the next number of a stream that belongs to t's rank and to the
+// place of its site in the original source. A skeleton therefore draws the same
+// numbers as its original, whatever was removed.
+func (t *Task) Random() uint64 {
+	site := t.engine.site(t.site)
+	stream := mix(0, uint64(site.Line))
+	for i := range len(site.File) {
+		stream = mix(stream, uint64(site.File[i]))
+	}
+	r := t.rank
+	if r.draws == nil {
+		r.draws = map[uint64]uint64{}
+	}
+	r.draws[stream]++
+	return mix(mix(r.Seed(), stream), r.draws[stream])
+}
+
+// jitter delays messages by amounts that depend only on the seed, the two ranks,
+// and how many messages went between them before.
+type jitter struct {
+	most  Time
+	seed  uint64
+	pairs map[uint64]jitteredPair
+}
+
+type jitteredPair struct {
+	sent uint64
+	last Time
+}
+
+func newJitter(config Config) jitter {
+	return jitter{config.Jitter, mix(jitterStream, config.Seed), map[uint64]jitteredPair{}}
+}
+
+// delay returns when a message that is ready at that time leaves: never before
+// the previous one between the same ranks.
+func (j *jitter) delay(from, to *Rank, at Time) Time {
+	key := uint64(from.id)<<32 | uint64(to.id)
+	pair := j.pairs[key]
+	amount, _ := bits.Mul64(mix(mix(j.seed, key), pair.sent), uint64(j.most))
+	pair = jitteredPair{pair.sent + 1, max(pair.last, at.Add(Time(amount)))}
+	j.pairs[key] = pair
+	return pair.last
+}

@@ -1,0 +1,170 @@
+package simulate
+
+import (
+	"cmp"
+	"fmt"
+	"os"
+
+	"github.com/goskel/skel/simulate/payload"
+	"github.com/goskel/skel/simulate/trace"
+)
+
+// A recorder writes a run's trace.
+type recorder struct {
+	file *os.File
+	*trace.Writer
+}
+
+func newRecorder(c Config, sites []Site) (*recorder, error) {
+	file, err := os.Create(c.Trace)
+	if err != nil {
+		return nil, fmt.Errorf("cannot write the trace: %w", err)
+	}
+	writer, err := trace.NewWriter(file, trace.Header{
+		Ranks: c.Ranks, Program: c.Program, Args: c.Args, Skeleton: c.Skeleton,
+		Machine: c.Machine, Compute: string(c.Compute), Seed: c.Seed, Jitter: c.Jitter, Sites: sites,
+	})
+	if err != nil {
+		file.Close()
+		return nil, fmt.Errorf("cannot write the trace: %w", err)
+	}
+	return &recorder{file, writer}, nil
+}
+
+func (e *engine) closeTrace(end Time) error {
+	footer := trace.Footer{End: end}
+	if e.finding != nil {
+		footer.Finding = string(e.finding.Kind)
+	}
+	for i := range e.ranks {
+		for t := range e.ranks[i].tasks {
+			t.recordPolls()
+		}
+	}
+	if err := cmp.Or(e.recorder.Close(footer), e.recorder.file.Close()); err != nil {
+		return fmt.Errorf("cannot write the trace: %w", err)
+	}
+	return nil
+}
+
+// newRow returns a row for t's call, in which nothing applies yet.
+func (t *Task) newRow(start Time) trace.Row {
+	site := t.site
+	if site < 0 || int(site) >= len(t.engine.sites) {
+		site = NoSite
+	}
+	return trace.Row{
+		Rank: t.rank.ID(), Task: t.ID(), Op: t.call, Site: site, Start: start, End: t.clock,
+		Comm: trace.None, Peer: trace.None, Tag: trace.None, Bytes: trace.None,
+	}
+}
+
+func (t *Task) record(row trace.Row) int64 {
+	e := t.engine
+	index := e.recorder.Add(row)
+	if e.recorder.Err() != nil {
+		e.stopped = true // A long run should not go on for a trace that is lost.
+	}
+	return index
+}
+
+// envelope returns a message's cells in a row. peer is a rank of g or a special value.
+func (g *group) envelope(peer, tag, bytes int) trace.Match {
+	m := trace.Match{Peer: trace.Any, Tag: tag, Bytes: int64(bytes)}
+	if tag == AnyTag {
+		m.Tag = trace.Any
+	}
+	if peer == ProcNull {
+		m = trace.Match{Peer: trace.None, Tag: trace.None}
+	} else if peer != AnySource {
+		m.Peer = g.worldRank(peer)
+	}
+	return m
+}
+
+// asked returns what r was called with.
+func (r *Request) asked() trace.Match {
+	bytes := trace.None
+	if r.kind == sending {
+		bytes = r.buffer.Size
+	}
+	return r.comm.group.envelope(int(r.key.Source), int(r.key.Tag), bytes)
+}
+
+// outcome is like asked, but shows what a finished receive or probe matched.
+func (r *Request) outcome() trace.Match {
+	if r.kind == sending || !r.timed {
+		return r.asked()
+	}
+	return r.comm.group.envelope(r.status.Source, r.status.Tag, r.status.Bytes)
+}
+
+func (t *Task) messageRow(start Time, g *group, m trace.Match) trace.Row {
+	row := t.newRow(start)
+	row.Comm, row.Peer, row.Tag, row.Bytes = g.id, m.Peer, m.Tag, m.Bytes
+	return row
+}
+
+func (t *Task) recordSend(start Time, c *Comm, to, tag int, data payload.Buffer) {
+	t.record(t.messageRow(start, c.group, c.group.envelope(to, tag, data.Size)))
+}
+
+// recordRequest adds a row that shows r's message, or none if r is nil, and returns its index.
+func (t *Task) recordRequest(start Time, r *Request) int64 {
+	if r == nil {
+		return t.record(t.newRow(start))
+	}
+	return t.record(t.messageRow(start, r.comm.group, r.outcome()))
+}
+
+// resolveRow amends an Irecv's row now that it has matched.
+func (r *Request) resolveRow() {
+	owner := r.comm.owner
+	owner.engine.recorder.Resolve(owner.ID(), r.row-1, r.comm.group.envelope(r.status.Source, r.status.Tag, r.status.Bytes))
+}
+
+func (t *Task) recordWaitall(start Time, requests []*Request) {
+	row := t.newRow(start)
+	for _, r := range requests {
+		if r != nil {
+			m := r.outcome()
+			for _, word := range [...]int64{int64(r.kind), r.comm.group.id, int64(m.Peer), int64(m.Tag), m.Bytes} {
+				row.Detail = mix(row.Detail, uint64(word))
+			}
+		}
+	}
+	t.record(row)
+}
+
+func (t *Task) recordCollective(m attendance, g *group, bytes int, detail uint64) {
+	row := t.newRow(m.start)
+	row.Comm, row.Bytes, row.Detail = g.id, int64(bytes), detail
+	if m.terms.root != noRoot {
+		row.Peer = g.worldRank(m.terms.root)
+	}
+	t.record(row)
+}
+
+func (t *Task) recordCompute(start Time) {
+	if t.engine.recorder != nil {
+		row := t.newRow(start)
+		row.Op = trace.Compute
+		t.record(row)
+	}
+}
+
+// countPoll adds a failed poll to the row that recordPolls will write.
+func (t *Task) countPoll(start Time, r *Request) {
+	if t.spin.row == nil {
+		row := t.messageRow(start, r.comm.group, r.asked())
+		t.spin.row = &row
+	}
+	t.spin.row.Polls++
+}
+
+func (t *Task) recordPolls() {
+	if t.spin.row != nil {
+		t.record(*t.spin.row)
+		t.spin.row = nil
+	}
+}

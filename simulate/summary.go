@@ -1,0 +1,181 @@
+package simulate
+
+import (
+	"encoding/json"
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/goskel/skel/simulate/machine"
+	"github.com/goskel/skel/simulate/vtime"
+)
+
+// SummaryVersion is the version of Summary's JSON form.
+const SummaryVersion = 1
+
+// Result is the outcome of Run.
+type Result struct {
+	// Summary covers the run as far as it got.
+	Summary Summary `json:"summary"`
+	// Finding is the program's fault that stopped the run, if any.
+	Finding *Finding `json:"finding,omitempty"`
+	// Error says why the run could not start, or its trace could not be written.
+	Error string `json:"error,omitempty"`
+}
+
+// A Summary holds the totals of a run.
+type Summary struct {
+	Version int             `json:"version"`
+	Ranks   int             `json:"ranks"`
+	Machine machine.Machine `json:"machine"`
+	Compute ComputeMode     `json:"compute"`
+	Seed    uint64          `json:"seed"`
+	// Repeatable says that the same configuration gives exactly the same run.
+	Repeatable bool `json:"repeatable"`
+	// Finding is the kind of fault that stopped the run, if any.
+	Finding FindingKind `json:"finding,omitempty"`
+
+	// Messages and Bytes count point-to-point messages and those inside collectives.
+	Messages int64   `json:"messages"`
+	Bytes    float64 `json:"bytes"`
+	// Unreceived counts the messages that no receive had matched when the run ended.
+	Unreceived int64 `json:"unreceived_messages"`
+
+	// SimulatedSeconds is when the last rank ended.
+	SimulatedSeconds float64 `json:"simulated_seconds"`
+	// WallSeconds is the host time that the simulation took.
+	WallSeconds float64 `json:"wall_seconds"`
+
+	// These three are means over the ranks, and add up to a rank's mean lifetime.
+	// A rank computes while any of its cores is busy, and transfers while it pays a
+	// message's overhead or is blocked on data that is moving.
+	ComputeSeconds  float64 `json:"compute_seconds"`
+	TransferSeconds float64 `json:"transfer_seconds"`
+	WaitingSeconds  float64 `json:"waiting_seconds"`
+
+	// GuessedShare is the fraction of compute and transfer time that rests on guessed
+	// trip counts, and AssumedShare the fraction that rests on Machine.Assumed.
+	GuessedShare float64 `json:"guessed_share"`
+	AssumedShare float64 `json:"assumed_share"`
+}
+
+// UnmarshalJSON refuses a summary of a newer version.
+func (s *Summary) UnmarshalJSON(data []byte) error {
+	var stamp struct{ Version int }
+	if err := json.Unmarshal(data, &stamp); err != nil {
+		return err
+	}
+	if stamp.Version > SummaryVersion {
+		return fmt.Errorf("the summary has format %d, and this skel reads up to %d; upgrade skel", stamp.Version, SummaryVersion)
+	}
+	type fields Summary
+	return json.Unmarshal(data, (*fields)(s))
+}
+
+func (e *engine) result() Result {
+	if !e.stopped {
+		e.reportUnattended()
+	}
+	summary, end := e.summarize()
+	result := Result{Summary: summary, Finding: e.finding}
+	if e.recorder != nil {
+		if err := e.closeTrace(end); err != nil {
+			result.Error = err.Error()
+		}
+	}
+	result.Summary.WallSeconds = time.Since(e.started).Seconds()
+	return result
+}
+
+func (e *engine) summarize() (s Summary, end Time) {
+	c := e.config
+	s = Summary{
+		Version: SummaryVersion, Ranks: c.Ranks, Machine: c.Machine, Compute: c.Compute, Seed: c.Seed,
+		Repeatable: c.Compute != Measured, Messages: e.messages, Bytes: e.bytes, Unreceived: e.messages - e.matched,
+	}
+	if e.finding != nil {
+		s.Finding = e.finding.Kind
+	}
+	guessed := 0.0
+	for i := range e.ranks {
+		r := &e.ranks[i]
+		lifetime := r.usage.end
+		if !r.ended {
+			lifetime = min(max(e.now, r.main.clock), e.limit)
+		}
+		// A rank's tasks may compute and transfer at once; that counts as computing.
+		compute := min(r.usage.compute, lifetime)
+		transfer := min(r.usage.transfer, lifetime-compute)
+		s.ComputeSeconds += compute.Seconds()
+		s.TransferSeconds += transfer.Seconds()
+		s.WaitingSeconds += (lifetime - compute - transfer).Seconds()
+		guessed += min(r.usage.guessed, compute).Seconds()
+		end = max(end, lifetime)
+	}
+	if busy := s.ComputeSeconds + s.TransferSeconds; busy > 0 {
+		s.GuessedShare, s.AssumedShare = guessed/busy, s.assumedSeconds()/busy
+	}
+	s.ComputeSeconds /= float64(c.Ranks)
+	s.TransferSeconds /= float64(c.Ranks)
+	s.WaitingSeconds /= float64(c.Ranks)
+	s.SimulatedSeconds = end.Seconds()
+	return s, end
+}
+
+func (s *Summary) assumedSeconds() (seconds float64) {
+	assumes := func(keys ...string) bool {
+		return slices.ContainsFunc(keys, func(key string) bool { return slices.Contains(s.Machine.Assumed, key) })
+	}
+	if s.Compute == Modelled && assumes("node.speed", "node.memory_bandwidth") {
+		seconds += s.ComputeSeconds
+	}
+	if assumes("network.bandwidth", "network.latency", "mpi.overhead", "mpi.eager_limit") ||
+		s.Machine.Node.Ranks > 1 && assumes("node.bandwidth", "node.latency") {
+		seconds += s.TransferSeconds
+	}
+	return seconds
+}
+
+// String returns the summary as lines for a person, without a final newline.
+func (s Summary) String() string {
+	var text strings.Builder
+	fmt.Fprintf(&text, "%s on %s (%s): %v simulated in %.3g s\n",
+		plural(int64(s.Ranks), "rank"), s.Machine.Name, s.Machine.Network.Model, vtime.FromSeconds(s.SimulatedSeconds), s.WallSeconds)
+	fmt.Fprintf(&text, "  traffic  %s, %s", plural(s.Messages, "message"), describeBytes(s.Bytes))
+	if s.Unreceived > 0 {
+		fmt.Fprintf(&text, "; %d never received", s.Unreceived)
+	}
+	if total := s.ComputeSeconds + s.TransferSeconds + s.WaitingSeconds; total > 0 {
+		fmt.Fprintf(&text, "\n  time     %.1f%% compute, %.1f%% transfer, %.1f%% waiting",
+			100*s.ComputeSeconds/total, 100*s.TransferSeconds/total, 100*s.WaitingSeconds/total)
+		fmt.Fprintf(&text, "\n  basis    %.0f%% rests on guessed trip counts, %.0f%% on assumed machine parameters",
+			100*s.GuessedShare, 100*s.AssumedShare)
+	}
+	switch s.Compute {
+	case Measured:
+		text.WriteString("\n  compute  measured on this host, so the run does not repeat exactly")
+	case Modelled:
+		fmt.Fprintf(&text, "\n  compute  modelled; the run repeats exactly (seed %d)", s.Seed)
+	case None:
+		fmt.Fprintf(&text, "\n  compute  none; the run repeats exactly (seed %d)", s.Seed)
+	}
+	return text.String()
+}
+
+func plural(n int64, noun string) string {
+	if n == 1 {
+		return "1 " + noun
+	}
+	return fmt.Sprintf("%d %ss", n, noun)
+}
+
+func describeBytes(bytes float64) string {
+	unit := "B"
+	for _, larger := range []string{"kB", "MB", "GB", "TB", "PB"} {
+		if bytes >= 999.5 {
+			bytes, unit = bytes/1000, larger
+		}
+	}
+	return fmt.Sprintf("%.3g %s", bytes, unit)
+}

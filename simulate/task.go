@@ -1,0 +1,193 @@
+package simulate
+
+import (
+	"iter"
+	"time"
+
+	"github.com/goskel/skel/simulate/trace"
+)
+
+// A Task is a rank's main function or one of its goroutines: a coroutine with
+// its own clock. Unless a method says otherwise, only the running task may call
+// it, on itself.
+//
+// Sync, Park, Sleep, Poll, Compute and MPI calls may let other tasks run. The
+// other methods never do.
+type Task struct {
+	rank     *Rank
+	engine   *engine
+	clock    Time
+	site     SiteID
+	state    taskState
+	measured bool
+	call     trace.Op // the MPI call in progress, or the last one
+	// credit is how much more the task may send before the others get a turn. It
+	// bounds the messages that pile up while a task runs ahead.
+	credit int32
+	id     int32
+	alarm  eventOrder // of the event that will resume the task, or 0
+	wakeAt Time       // of that event
+	mark   time.Duration
+
+	resume  func() (struct{}, bool)
+	yield   func(struct{}) bool
+	release func()
+	body    func()
+
+	awaited   *Request   // while blocked on one request
+	awaitedOf []*Request // while blocked on any of several
+	reason    string     // why it is parked, or what it last polled for
+	spin      spin
+
+	older, newer *Task
+}
+
+type taskState uint8
+
+const (
+	runnable taskState = iota
+	blocked            // on requests
+	parked
+	ended
+)
+
+func (t *Task) init(r *Rank, at Time, body func()) {
+	e := r.engine
+	t.rank, t.engine, t.clock, t.body = r, e, at, body
+	t.site, t.credit, t.measured = NoSite, e.runAhead, e.config.Compute == Measured
+}
+
+// Rank returns the rank that t belongs to.
+func (t *Task) Rank() *Rank { return t.rank }
+
+// ID returns 0 for a rank's main task; the others count up as they start.
+func (t *Task) ID() int { return int(t.id) }
+
+// SetSite says where in the source the task's next calls come from.
+func (t *Task) SetSite(site SiteID) { t.site = site }
+
+// Site returns what SetSite last set.
+func (t *Task) Site() SiteID { return t.site }
+
+// Go starts body as a new task of the same rank, at t's time and site.
+func (t *Task) Go(body func()) *Task {
+	t.measure()
+	r, child := t.rank, new(Task)
+	child.init(r, t.clock, body)
+	r.startedTasks++
+	child.id, child.site = r.startedTasks, t.site
+	r.add(child)
+	child.schedule(t.clock)
+	t.restartMeasure()
+	return child
+}
+
+// Sync lets the rank's other tasks and timers catch up with t. Call it before
+// touching what they share, such as a channel or a mutex. It costs little when
+// t is alone.
+func (t *Task) Sync() {
+	t.enter()
+	t.restartMeasure()
+}
+
+// Park suspends t until Wake. No other task runs between the call and the
+// suspension. The reason, such as "chan receive", appears in reports.
+func (t *Task) Park(reason string) {
+	t.measure()
+	t.state, t.reason = parked, reason
+	t.suspend()
+	t.spin.waited = 0
+	t.restartMeasure()
+}
+
+// Wake resumes t at the time of the running task or timer, which calls it. It
+// does nothing unless t is parked.
+func (t *Task) Wake() {
+	if t.state == parked {
+		t.state = runnable
+		t.schedule(max(t.clock, current.clock))
+	}
+}
+
+// enter begins a call into the engine that others may observe.
+func (t *Task) enter() {
+	t.measure()
+	if t.rank.shared() {
+		t.catchUp()
+	}
+}
+
+// leave ends a call that may have advanced the clock or stopped the run.
+func (t *Task) leave() {
+	e := t.engine
+	if e.stopped {
+		t.abandon()
+	}
+	if t.rank.shared() || t.clock > e.limit {
+		t.catchUp()
+	}
+	t.restartMeasure()
+}
+
+// catchUp returns once everything earlier than t's clock has happened, in every rank.
+func (t *Task) catchUp() {
+	if t.clock > t.engine.now {
+		t.giveWay()
+	}
+}
+
+// giveWay is like catchUp, and also lets tasks of the same instant run.
+func (t *Task) giveWay() {
+	e := t.engine
+	t.credit = e.runAhead
+	if e.nothingBefore(t.clock) {
+		e.now = t.clock
+		return
+	}
+	t.schedule(t.clock)
+	t.suspend()
+}
+
+// schedule has t resumed at that time, unless it already will be by then.
+func (t *Task) schedule(at Time) {
+	if t.alarm != 0 && t.wakeAt <= at {
+		return
+	}
+	e := t.engine
+	t.alarm, t.wakeAt = e.nextOrder(taskEvent, t.rank), at
+	e.events.push(event{at, t.alarm, t})
+}
+
+func (t *Task) suspend() {
+	if t.yield == nil {
+		panic("simulate: a timer's function tried to block")
+	}
+	t.yield(struct{}{})
+}
+
+// abandon suspends t for good, so that its deferred calls do not run.
+func (t *Task) abandon() {
+	for {
+		t.suspend()
+	}
+}
+
+func (t *Task) awaits(order eventOrder) bool { return t.alarm == order && t.state != ended }
+
+func (t *Task) origin() (*Rank, SiteID) { return t.rank, t.site }
+
+// happen runs t until it suspends.
+func (t *Task) happen() {
+	if t.alarm != 0 {
+		t.alarm, t.clock = 0, max(t.clock, t.wakeAt)
+	}
+	if t.resume == nil {
+		t.resume, t.release = iter.Pull(t.run)
+	}
+	t.state = runnable
+	t.engine.switchTo(t)
+	t.resume()
+	if t.state == ended {
+		t.dispose()
+	}
+}

@@ -1,0 +1,139 @@
+package trace
+
+import (
+	"encoding/binary"
+	"errors"
+	"math"
+
+	"github.com/goskel/skel/simulate/vtime"
+)
+
+// Version is the format that this package writes, and the newest that it reads.
+const Version = 1
+
+const (
+	signature = "skeltrace\n"
+	// frameHeadSize covers a kind byte and four little-endian words: rank, length,
+	// checksum of the body, and checksum of all frame heads so far.
+	frameHeadSize = 17
+	maxFrameSize  = 64 << 20
+)
+
+type frameKind byte
+
+const (
+	headerFrame frameKind = 'H'
+	rowsFrame   frameKind = 'R'
+	matchFrame  frameKind = 'M'
+	footerFrame frameKind = 'F'
+)
+
+// Errors that a Reader wraps.
+var (
+	ErrNotTrace = errors.New("not a skel trace")
+	ErrVersion  = errors.New("the trace was written by a newer skel")
+	ErrCutOff   = errors.New("the trace is cut off")
+	ErrCorrupt  = errors.New("the trace is corrupt")
+)
+
+// fields are those of a row that are stored only when they change.
+type fields [8]int64
+
+func (r *Row) fields() fields {
+	return fields{int64(r.Task), r.Comm, int64(r.Peer), int64(r.Tag), r.Bytes, int64(r.Site), r.Polls, int64(r.Detail)}
+}
+
+// appendRows encodes a chunk. Each row is its op, a bit for each changed field,
+// those fields, the gap since the previous row's end, and its duration.
+func appendRows(out []byte, rows []Row) []byte {
+	var previous fields
+	var end vtime.Time
+	for i := range rows {
+		row := &rows[i]
+		out = append(out, byte(row.Op), 0)
+		changed, current := len(out)-1, row.fields()
+		for bit, field := range current {
+			if field != previous[bit] {
+				out[changed] |= 1 << bit
+				out = binary.AppendVarint(out, field)
+			}
+		}
+		out = binary.AppendVarint(out, int64(row.Start-end))
+		out = binary.AppendVarint(out, int64(row.End-row.Start))
+		previous, end = current, row.End
+	}
+	return out
+}
+
+// A decoder consumes one frame's body. Once bad is set, its results mean nothing.
+type decoder struct {
+	rest     []byte
+	bad      bool
+	previous fields
+	end      vtime.Time
+}
+
+func (d *decoder) more() bool { return len(d.rest) > 0 && !d.bad }
+
+func (d *decoder) byte() byte {
+	if len(d.rest) == 0 {
+		d.bad = true
+		return 0
+	}
+	b := d.rest[0]
+	d.rest = d.rest[1:]
+	return b
+}
+
+func (d *decoder) varint() int64 {
+	v, n := binary.Varint(d.rest)
+	if n <= 0 {
+		d.bad = true
+		return 0
+	}
+	d.rest = d.rest[n:]
+	return v
+}
+
+func (d *decoder) row(rank int) Row {
+	op, changed, f := Op(d.byte()), d.byte(), &d.previous
+	for bit := range f {
+		if changed&(1<<bit) != 0 {
+			f[bit] = d.varint()
+		}
+	}
+	start := d.end + vtime.Time(d.varint())
+	d.end = start + vtime.Time(d.varint())
+	return Row{
+		Rank: rank, Op: op, Start: start, End: d.end,
+		Task: int(f[0]), Comm: f[1], Peer: int(f[2]), Tag: int(f[3]), Bytes: f[4],
+		Site: SiteID(f[5]), Polls: f[6], Detail: uint64(f[7]),
+	}
+}
+
+// fits reports whether r could have come from the run that h describes.
+func (r *Row) fits(h *Header) bool {
+	return r.Op < opCount && r.Task >= 0 && r.Comm >= None && r.Polls >= 0 &&
+		r.Peer >= Any && r.Peer < h.Ranks && r.Tag >= Any && r.Tag <= math.MaxInt32 && r.Bytes >= None &&
+		r.Site >= NoSite && int(r.Site) < len(h.Sites) && r.Start >= 0 && r.End >= r.Start
+}
+
+// A Match is the message that a nonblocking receive got.
+type Match struct {
+	Peer, Tag int
+	Bytes     int64
+}
+
+func (m Match) applyTo(r *Row) { r.Peer, r.Tag, r.Bytes = m.Peer, m.Tag, m.Bytes }
+
+func appendMatch(out []byte, row int64, m Match) []byte {
+	for _, field := range [...]int64{row, int64(m.Peer), int64(m.Tag), m.Bytes} {
+		out = binary.AppendVarint(out, field)
+	}
+	return out
+}
+
+func (d *decoder) match() (row int64, m Match) {
+	row = d.varint()
+	return row, Match{Peer: int(d.varint()), Tag: int(d.varint()), Bytes: d.varint()}
+}

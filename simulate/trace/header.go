@@ -1,0 +1,68 @@
+package trace
+
+import (
+	"fmt"
+
+	"github.com/goskel/skel/simulate/machine"
+	"github.com/goskel/skel/simulate/vtime"
+)
+
+// MaxRanks is the most ranks that a run, and so a trace, may have.
+const MaxRanks = 1 << 24
+
+// SiteID is an index into a table of sites, or NoSite.
+type SiteID int32
+
+// NoSite is the site of a call whose place is not known.
+const NoSite SiteID = -1
+
+// A Site is a place in the user's source.
+type Site struct {
+	// File and Line are the place in the original program, also for a skeleton.
+	File string `json:"file"`
+	Line int    `json:"line"`
+	// Text is the source line as it ran, for messages. It may be empty.
+	Text string `json:"text,omitempty"`
+	// SkeletonFile and SkeletonLine are the place in the skeleton, if one ran.
+	SkeletonFile string `json:"skeleton_file,omitempty"`
+	SkeletonLine int    `json:"skeleton_line,omitempty"`
+	// MPI marks a site that may communicate, as opposed to one that only computes,
+	// synchronises goroutines or asks for its rank.
+	MPI bool `json:"mpi,omitempty"`
+}
+
+// String returns "file:line" in the original, or "" for the zero Site.
+func (s Site) String() string {
+	if s.File == "" {
+		return ""
+	}
+	return fmt.Sprintf("%s:%d", s.File, s.Line)
+}
+
+// A Header describes the run that a trace records.
+type Header struct {
+	Ranks    int             `json:"ranks"`
+	Program  string          `json:"program,omitempty"`
+	Args     []string        `json:"args,omitempty"`
+	Skeleton bool            `json:"skeleton,omitempty"`
+	Machine  machine.Machine `json:"machine"`
+	Compute  string          `json:"compute"`
+	Seed     uint64          `json:"seed"`
+	Jitter   vtime.Time      `json:"jitter_ps,omitempty"`
+	Sites    []Site          `json:"sites"`
+}
+
+// Site returns the site with that id, or the zero Site if there is none.
+func (h Header) Site(id SiteID) Site {
+	if id < 0 || int(id) >= len(h.Sites) {
+		return Site{}
+	}
+	return h.Sites[id]
+}
+
+// A Footer says how the run ended.
+type Footer struct {
+	End vtime.Time `json:"end_ps"`
+	// Finding is the kind of failure that stopped the run, or "" if it ended normally.
+	Finding string `json:"finding,omitempty"`
+}

@@ -1,0 +1,213 @@
+package trace
+
+import (
+	"bufio"
+	"encoding/binary"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"hash/crc32"
+	"io"
+	"iter"
+	"os"
+	"slices"
+)
+
+// A Reader gives each rank's rows from a complete trace. It holds the positions
+// of the chunks, and one chunk for each iteration in progress. Several
+// iterations may run at once.
+type Reader struct {
+	Header Header
+	Footer Footer
+
+	name   string
+	source io.ReaderAt
+	file   *os.File // if Open opened it
+	frames map[int][]frame
+}
+
+// A frame locates a frame's body in the file.
+type frame struct {
+	offset   int64
+	length   uint32
+	checksum uint32
+	kind     frameKind
+}
+
+// Open opens a trace file and checks all of it. Errors about its content start
+// with the path and wrap ErrNotTrace, ErrVersion, ErrCutOff or ErrCorrupt.
+func Open(path string) (*Reader, error) {
+	file, err := os.Open(path)
+	if err != nil {
+		return nil, err
+	}
+	r, err := NewReader(path, file)
+	if err != nil {
+		file.Close()
+		return nil, err
+	}
+	r.file = file
+	return r, nil
+}
+
+// NewReader is Open for a trace that is not a file. Errors start with name.
+func NewReader(name string, source io.ReaderAt) (*Reader, error) {
+	r := &Reader{name: name, source: source, frames: map[int][]frame{}}
+	in := bufio.NewReaderSize(io.NewSectionReader(source, 0, 1<<62), 64<<10)
+	err := readSignature(in)
+	if err == nil {
+		err = r.scan(in)
+	}
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w", name, err)
+	}
+	return r, nil
+}
+
+// Close closes the file that Open opened.
+func (r *Reader) Close() error {
+	if r.file == nil {
+		return nil
+	}
+	return r.file.Close()
+}
+
+func readSignature(in io.Reader) error {
+	var start [len(signature) + 4]byte
+	n, err := io.ReadFull(in, start[:])
+	if known := min(n, len(signature)); string(start[:known]) != signature[:known] {
+		return fmt.Errorf("%w; make one with skel run --trace", ErrNotTrace)
+	}
+	if err != nil {
+		return cutOff(err)
+	}
+	switch version := binary.LittleEndian.Uint32(start[len(signature):]); {
+	case version > Version:
+		return fmt.Errorf("%w: it has format %d, and this one reads up to %d; upgrade skel", ErrVersion, version, Version)
+	case version == 0:
+		return corruptAt(int64(len(signature)))
+	}
+	return nil
+}
+
+func cutOff(err error) error {
+	if errors.Is(err, io.EOF) || errors.Is(err, io.ErrUnexpectedEOF) {
+		return fmt.Errorf("%w: the run was interrupted, or the file was not copied whole; record it again", ErrCutOff)
+	}
+	return err
+}
+
+func corruptAt(offset int64) error {
+	return fmt.Errorf("%w near byte %d; record it again", ErrCorrupt, offset)
+}
+
+// scan checks and indexes every frame.
+func (r *Reader) scan(in *bufio.Reader) error {
+	var head [frameHeadSize]byte
+	var body []byte
+	var chain uint32
+	word := func(i int) uint32 { return binary.LittleEndian.Uint32(head[1+4*i:]) }
+	for offset := int64(len(signature) + 4); ; {
+		if _, err := io.ReadFull(in, head[:]); err != nil {
+			return cutOff(err)
+		}
+		f := frame{kind: frameKind(head[0]), offset: offset + frameHeadSize, length: word(1), checksum: word(2)}
+		if chain = crc32.Update(chain, crc32.IEEETable, head[:frameHeadSize-4]); chain != word(3) || f.length > maxFrameSize {
+			return corruptAt(offset)
+		}
+		body = slices.Grow(body[:0], int(f.length))[:f.length]
+		if _, err := io.ReadFull(in, body); err != nil {
+			return cutOff(err)
+		}
+		if crc32.ChecksumIEEE(body) != f.checksum || !r.accept(f, int(word(0)), body) {
+			return corruptAt(offset)
+		}
+		offset = f.offset + int64(f.length)
+		if f.kind == footerFrame {
+			if _, err := in.ReadByte(); err != io.EOF {
+				return corruptAt(offset)
+			}
+			return nil
+		}
+	}
+}
+
+// accept takes in a frame, and reports whether it makes sense where it stands.
+func (r *Reader) accept(f frame, rank int, body []byte) bool {
+	if first := r.Header.Ranks == 0; first != (f.kind == headerFrame) {
+		return false
+	}
+	switch f.kind {
+	case headerFrame:
+		return json.Unmarshal(body, &r.Header) == nil && r.Header.Ranks >= 1 && r.Header.Ranks <= MaxRanks
+	case footerFrame:
+		return json.Unmarshal(body, &r.Footer) == nil
+	case rowsFrame, matchFrame:
+		r.frames[rank] = append(r.frames[rank], f)
+		return rank >= 0 && rank < r.Header.Ranks
+	}
+	return false
+}
+
+// Calls returns a rank's MPI calls, each task's in program order. An error ends the sequence.
+func (r *Reader) Calls(rank int) iter.Seq2[Row, error] {
+	return func(yield func(Row, error) bool) {
+		for row, err := range r.Rows(rank) {
+			if (err != nil || row.Op.IsCall()) && !yield(row, err) {
+				return
+			}
+		}
+	}
+}
+
+// Rows is like Calls, with the stretches of computation if they were recorded.
+func (r *Reader) Rows(rank int) iter.Seq2[Row, error] {
+	return func(yield func(Row, error) bool) {
+		late := map[int64]Match{}
+		err := r.decode(rank, matchFrame, func(d *decoder) bool {
+			row, m := d.match()
+			late[row] = m
+			return true
+		})
+		if err == nil {
+			var index int64
+			err = r.decode(rank, rowsFrame, func(d *decoder) bool {
+				row := d.row(rank)
+				if m, ok := late[index]; ok {
+					m.applyTo(&row)
+				}
+				index++
+				d.bad = d.bad || !row.fits(&r.Header)
+				return d.bad || yield(row, nil)
+			})
+		}
+		if err != nil {
+			yield(Row{}, fmt.Errorf("%s: %w", r.name, err))
+		}
+	}
+}
+
+// decode calls next for each item in the rank's frames of one kind, until it returns false.
+func (r *Reader) decode(rank int, kind frameKind, next func(*decoder) bool) error {
+	var body []byte
+	for _, f := range r.frames[rank] {
+		if f.kind != kind {
+			continue
+		}
+		body = slices.Grow(body[:0], int(f.length))[:f.length]
+		if n, err := r.source.ReadAt(body, f.offset); n < len(body) {
+			return cutOff(err)
+		}
+		// The file may have been overwritten since it was scanned.
+		d := decoder{rest: body, bad: crc32.ChecksumIEEE(body) != f.checksum}
+		for d.more() {
+			if !next(&d) {
+				return nil
+			}
+		}
+		if d.bad {
+			return corruptAt(f.offset)
+		}
+	}
+	return nil
+}

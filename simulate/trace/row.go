@@ -1,0 +1,108 @@
+package trace
+
+import (
+	"fmt"
+
+	"github.com/goskel/skel/simulate/vtime"
+)
+
+// Special values of a Row's fields.
+const (
+	// None is a Comm, Peer, Tag or Bytes that does not apply.
+	None = -1
+	// Any is a wildcard Peer or Tag in a call that matched nothing.
+	Any = -2
+)
+
+// A Row is one MPI call, or one stretch of computation.
+//
+// A receive or probe shows what it matched, and a wait or test the message of
+// its request. Sendrecv takes two rows: its send, then its receive.
+type Row struct {
+	Rank int
+	Task int // 0 is the rank's main task; others count up as they start
+	Op   Op
+	// Comm identifies the communicator. The world is 0. The others depend only on
+	// the order in which the program creates them, so they compare between runs.
+	Comm  int64
+	Peer  int // a world rank: the destination, source or root
+	Tag   int
+	Bytes int64 // for a collective, the size of one rank's block
+	Site  SiteID
+	Start vtime.Time
+	End   vtime.Time
+	// Polls is nonzero in a row that stands for that many consecutive failed polls
+	// by one task; the other fields describe the first. Comparisons should tell only
+	// zero from nonzero.
+	Polls int64
+	// Detail is a digest of what else must agree for two calls to be the same: the
+	// counts of a v-collective, a reduction's operator, a new communicator's
+	// members, or the requests of a Waitall. It is 0 where there is nothing.
+	Detail uint64
+}
+
+// Op is the kind of a row.
+type Op uint8
+
+// The values are stored in files: add new ones at the end.
+const (
+	Compute Op = iota // not a call
+	Init
+	Finalize
+	Abort
+	Send
+	Recv
+	Isend
+	Irecv
+	Sendrecv
+	Wait
+	Waitall
+	Waitany
+	Test
+	Probe
+	Iprobe
+	Mprobe
+	Barrier
+	Bcast
+	Reduce
+	Allreduce
+	Scan
+	ReduceScatter
+	Gather
+	Gatherv
+	Scatter
+	Scatterv
+	Allgather
+	Allgatherv
+	Alltoall
+	Alltoallv
+	CommSplit
+	CommDup
+	CommCreate
+	opCount
+)
+
+var opNames = [opCount]string{
+	"compute", "init", "finalize", "abort", "send", "recv", "isend", "irecv", "sendrecv",
+	"wait", "waitall", "waitany", "test", "probe", "iprobe", "mprobe",
+	"barrier", "bcast", "reduce", "allreduce", "scan", "reduce_scatter",
+	"gather", "gatherv", "scatter", "scatterv", "allgather", "allgatherv", "alltoall", "alltoallv",
+	"comm_split", "comm_dup", "comm_create",
+}
+
+// String returns the lower-case MPI name, without "MPI_".
+func (op Op) String() string {
+	if op >= opCount {
+		return fmt.Sprintf("op%d", uint8(op))
+	}
+	return opNames[op]
+}
+
+// IsCall reports whether op is an MPI call.
+func (op Op) IsCall() bool { return op != Compute }
+
+// Communicates reports whether op is an MPI call other than Init, Finalize and Abort.
+func (op Op) Communicates() bool { return op >= Send }
+
+// IsCollective reports whether every rank of a communicator takes part in op.
+func (op Op) IsCollective() bool { return op >= Barrier && op <= CommCreate }
