@@ -1,0 +1,41 @@
+package main
+
+import (
+	"errors"
+	"fmt"
+	"strconv"
+	"strings"
+
+	"github.com/spf13/pflag"
+
+	"github.com/goskel/skel/internal/program"
+	"github.com/goskel/skel/simulate"
+)
+
+// addLoadFlags adds the flags of every command that loads a program.
+func addLoadFlags(flags *pflag.FlagSet, o *program.Options) {
+	flags.Func("tags", "build `TAGS`, separated by commas", func(text string) error {
+		o.Tags = append(o.Tags, strings.Fields(strings.ReplaceAll(text, ",", " "))...)
+		return nil
+	})
+	o.Adapters = map[string]string{}
+	flags.Func("adapter", "with `IMPORT=DIR`, the package in DIR stands in for that MPI binding; repeatable", func(text string) error {
+		importPath, dir, _ := strings.Cut(text, "=")
+		switch {
+		case importPath == "" || dir == "":
+			return errors.New("write it as IMPORT=DIR, such as example.org/mpi=./adapter")
+		case o.Adapters[importPath] != "":
+			return fmt.Errorf("%s already has an adapter", importPath)
+		}
+		o.Adapters[importPath] = dir
+		return nil
+	})
+}
+
+func parseRanks(text string) (int, error) {
+	ranks, err := strconv.Atoi(strings.TrimSpace(text))
+	if err != nil || ranks < 1 || ranks > simulate.MaxRanks {
+		return 0, fmt.Errorf("a rank count is a whole number from 1 to %d", simulate.MaxRanks)
+	}
+	return ranks, nil
+}

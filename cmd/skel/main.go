@@ -1,0 +1,77 @@
+// Skel turns a Go MPI program into a skeleton that keeps its communication and
+// the cost of its computation, runs either on a simulated machine, and checks
+// that they communicate alike. Run "skel help" for the commands.
+//
+// This package holds flags and printing. The work is done under study.
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"os/signal"
+	"strings"
+	"syscall"
+
+	"github.com/spf13/cobra"
+)
+
+// Exit statuses other than success.
+const (
+	exitFinding     = 1
+	exitBadInput    = 2
+	exitInterrupted = 130
+)
+
+// errFinding is what a command returns once it has printed a finding.
+var errFinding = errors.New("finding")
+
+func main() { os.Exit(execute()) }
+
+func execute() int {
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
+	defer stop()
+	// The first signal lets the command clean up; a second ends it at once.
+	context.AfterFunc(ctx, stop)
+
+	err := newRootCommand().ExecuteContext(ctx)
+	switch {
+	case err == nil:
+		return 0
+	case ctx.Err() != nil:
+		fmt.Fprintln(os.Stderr, "skel: interrupted")
+		return exitInterrupted
+	case errors.Is(err, errFinding):
+		return exitFinding
+	}
+	fmt.Fprintln(os.Stderr, "skel:", strings.TrimRight(err.Error(), "\n"))
+	return exitBadInput
+}
+
+func newRootCommand() *cobra.Command {
+	root := &cobra.Command{
+		Use:   "skel",
+		Short: "Extract, simulate and verify skeletons of Go MPI programs",
+		Long: `Skel turns a Go MPI program into a skeleton: a readable program with the same
+communication and the cost of the computation, but none of the computation. It runs
+either one on a simulated machine, with no MPI installed.
+
+Exit status: 0 success; 1 a finding (traces differ, deadlock, a rank failed);
+2 bad usage or input.`,
+		Example: `  skel extract ./solver -o solver-skeleton
+  skel verify ./solver -n 4,6 -- -steps 20
+  skel run solver-skeleton -n 4096 -- -steps 50`,
+		SilenceErrors:     true,
+		SilenceUsage:      true,
+		CompletionOptions: cobra.CompletionOptions{DisableDefaultCmd: true},
+	}
+	root.SetFlagErrorFunc(flagError)
+	root.AddCommand(newRunCommand(), newCompareCommand(), newExportCommand())
+	return root
+}
+
+// warner returns a function that prints a warning.
+func warner(cmd *cobra.Command) func(string) {
+	return func(message string) { cmd.PrintErrln("skel: warning:", message) }
+}

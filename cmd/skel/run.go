@@ -1,0 +1,74 @@
+package main
+
+import (
+	"errors"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/goskel/skel/internal/launch"
+	"github.com/goskel/skel/simulate"
+	"github.com/goskel/skel/simulate/machine"
+	"github.com/goskel/skel/study/run"
+)
+
+func newRunCommand() *cobra.Command {
+	var o run.Options
+	cmd := &cobra.Command{
+		Use:   "run PKG -n N [flags] " + programArgsMark,
+		Short: "Simulate a program or a skeleton",
+		Long: `Run simulates N ranks of PKG, a main package or a folder that extract wrote, in the
+current directory. An original's computation takes the time measured on this host; a
+skeleton's takes the time that the machine's node model gives it.
+
+It exits 1 on a deadlock, a misuse of MPI or a rank that fails.
+
+Machine keys:
+  ` + strings.Join(machine.Keys(), "\n  "),
+		Example: `  skel run ./solver -n 4 -- -steps 20
+  skel run solver-skeleton -n 4096 --set network.bandwidth=25GB/s --summary run.json`,
+		Args: cobra.MatchAll(operands("the package to run"), required("ranks", "the number of ranks")),
+		RunE: func(cmd *cobra.Command, args []string) error {
+			o.Args, o.Warn = args[1:], warner(cmd)
+			o.Stdin, o.Stdout, o.Stderr = cmd.InOrStdin(), cmd.OutOrStdout(), cmd.ErrOrStderr()
+			result, err := run.Package(cmd.Context(), args[0], o)
+			if err != nil {
+				return err
+			}
+			if result.Finding != nil {
+				cmd.PrintErrln(result.Finding.Text)
+				return errFinding
+			}
+			cmd.PrintErrln(result.Summary)
+			return nil
+		},
+	}
+	flags := cmd.Flags()
+	flags.FuncP("ranks", "n", "simulate `N` ranks", func(text string) (err error) {
+		o.Ranks, err = parseRanks(text)
+		return err
+	})
+	flags.StringVar(&o.Machine, "machine", machine.Default, "the machine's `NAME`: "+strings.Join(machine.Presets(), ", "))
+	flags.StringArrayVar(&o.Settings, "set", nil, "change the machine with `KEY=VALUE`, such as network.latency=500ns; repeatable")
+	flags.Func("compute", "with `none`, computation takes no time", func(text string) error {
+		if o.Compute = simulate.ComputeMode(text); o.Compute != simulate.None {
+			return errors.New("the only value is none; leave the flag out to charge for computation")
+		}
+		return nil
+	})
+	flags.StringVar(&o.Trace, "trace", "", "record every MPI call in `FILE`")
+	flags.StringVar(&o.Summary, "summary", "", "write the run's totals to `FILE` as JSON")
+	flags.Uint64Var(&o.Seed, "seed", run.DefaultSeed, "seed `S` for map order, select and unseeded random numbers")
+	flags.Func("max-time", "stop with a finding after simulated time `T`, such as 30s", func(text string) (err error) {
+		if o.MaxTime, err = machine.ParseTime(text); err == nil && o.MaxTime == 0 {
+			return errors.New("the limit must be above zero")
+		}
+		return err
+	})
+	flags.Func("output", "`WHOSE` output to show: rank0 (the default), all or none", func(text string) (err error) {
+		o.Output, err = launch.ParseOutputMode(text)
+		return err
+	})
+	addLoadFlags(flags, &o.Load)
+	return cmd
+}

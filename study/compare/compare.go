@@ -1,0 +1,137 @@
+package compare
+
+import (
+	"cmp"
+	"context"
+	"reflect"
+
+	"github.com/goskel/skel/simulate"
+	"github.com/goskel/skel/simulate/trace"
+)
+
+// A Result is the outcome of a comparison. Its arrays have an element for each trace.
+type Result struct {
+	Names [2]string
+	Ranks [2]int
+	// Stopped is the kind of failure that ended a run, or "" if it ended normally.
+	Stopped [2]string
+	// Calls counts the communicating calls that agreed. Init and Finalize are compared but not counted.
+	Calls int64
+	// First is the difference that came first in simulated time. It is nil if
+	// there is none, or if the rank counts differ.
+	First *Difference
+	// DifferingRanks counts the ranks that have a difference.
+	DifferingRanks int
+}
+
+// Same reports whether the runs made the same calls and ended the same way.
+func (r Result) Same() bool {
+	return r.Ranks[0] == r.Ranks[1] && r.First == nil && r.Stopped[0] == r.Stopped[1]
+}
+
+// Files compares two trace files. A file that is cut off or damaged is an error, not a difference.
+func Files(ctx context.Context, a, b string) (Result, error) {
+	var traces [2]*trace.Reader
+	for side, path := range [2]string{a, b} {
+		reader, err := trace.Open(path)
+		if err != nil {
+			return Result{}, err
+		}
+		defer reader.Close()
+		traces[side] = reader
+	}
+	return Traces(ctx, traces, [2]string{a, b})
+}
+
+// Traces compares two traces. The names stand for them in the result's text.
+func Traces(ctx context.Context, traces [2]*trace.Reader, names [2]string) (Result, error) {
+	result := Result{Names: names}
+	for side, t := range traces {
+		result.Ranks[side], result.Stopped[side] = t.Header.Ranks, t.Footer.Finding
+	}
+	if result.Ranks[0] != result.Ranks[1] {
+		return result, nil
+	}
+	c := newComparison(ctx, traces)
+	for rank := range result.Ranks[0] {
+		agreed, d, err := c.rank(rank)
+		if err != nil {
+			return Result{}, err
+		}
+		result.Calls += agreed
+		if d == nil {
+			continue
+		}
+		result.DifferingRanks++
+		if result.First == nil || precedes(d, result.First) {
+			result.First = d
+		}
+	}
+	var err error
+	result.First, err = c.cause(result.First)
+	return result, err
+}
+
+// A comparison holds two traces and the rules that apply to them.
+type comparison struct {
+	ctx        context.Context
+	traces     [2]*trace.Reader
+	sameTiming bool
+	sitesCount bool
+}
+
+func newComparison(ctx context.Context, traces [2]*trace.Reader) *comparison {
+	a, b := traces[0].Header, traces[1].Header
+	// What a machine is called, and which of its values are assumed, changes no time.
+	a.Machine.Name, a.Machine.Assumed = b.Machine.Name, b.Machine.Assumed
+	return &comparison{
+		ctx:        ctx,
+		traces:     traces,
+		sitesCount: a.Skeleton || b.Skeleton,
+		sameTiming: a.Compute == string(simulate.None) && a.Compute == b.Compute &&
+			a.Seed == b.Seed && a.Jitter == b.Jitter && reflect.DeepEqual(a.Machine, b.Machine),
+	}
+}
+
+// rank returns how many of a rank's calls agree, and its first difference if it has one.
+func (c *comparison) rank(rank int) (int64, *Difference, error) {
+	if c.sameTiming {
+		return c.inOrder(rank, c.calls(0, rank), c.calls(1, rank))
+	}
+	return c.byTask(rank)
+}
+
+// precedes orders differences by simulated time. Calls that are missing because
+// a failure stopped the run come last: they say little of why it stopped.
+func precedes(d, other *Difference) bool {
+	if d.Lost != other.Lost {
+		return other.Lost
+	}
+	return cmp.Or(d.Calls[0], d.Calls[1]).Start < cmp.Or(other.Calls[0], other.Calls[1]).Start
+}
+
+// cause returns the send behind a difference in what was received, or else d.
+// A receive is often posted first, but it is the send that the user must look at.
+func (c *comparison) cause(d *Difference) (*Difference, error) {
+	if d == nil || d.Calls[0] == nil || d.Calls[1] == nil || d.Calls[0].Op != d.Calls[1].Op || !receives(d.Calls[0].Op) {
+		return d, nil
+	}
+	for _, receive := range d.Calls {
+		if receive.Peer < 0 {
+			continue
+		}
+		_, upstream, err := c.rank(receive.Peer)
+		if err != nil || upstream != nil && !upstream.Lost && upstream.sendsTo(d.Rank) {
+			return upstream, err
+		}
+	}
+	return d, nil
+}
+
+func receives(op trace.Op) bool {
+	switch op {
+	case trace.Recv, trace.Irecv, trace.Sendrecv, trace.Probe, trace.Iprobe, trace.Mprobe:
+		return true
+	}
+	return false
+}

@@ -1,0 +1,83 @@
+package export
+
+import (
+	"bufio"
+	"cmp"
+	"context"
+	"encoding/csv"
+	"io"
+	"strconv"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+
+	"github.com/goskel/skel/simulate/trace"
+	"github.com/goskel/skel/simulate/vtime"
+)
+
+// CSV writes a header and a row for each call, rank by rank in program order.
+// No cell begins with a character that makes it a formula in a spreadsheet.
+func CSV(ctx context.Context, t *trace.Reader, out io.Writer) error {
+	sites := make(map[trace.SiteID]string, len(t.Header.Sites))
+	for id, site := range t.Header.Sites {
+		sites[trace.SiteID(id)] = siteCell(site)
+	}
+	w := csv.NewWriter(bufio.NewWriterSize(out, 64<<10))
+	cells := []string{"rank", "task", "op", "comm", "peer", "tag", "bytes", "site", "start", "end", "failed_polls"}
+	if err := w.Write(cells); err != nil {
+		return err
+	}
+	for rank := range t.Header.Ranks {
+		for row, err := range t.Calls(rank) {
+			if err := cmp.Or(err, ctx.Err()); err != nil {
+				return err
+			}
+			cells = append(cells[:0],
+				strconv.Itoa(row.Rank), numberCell(int64(row.Task)), row.Op.String(), numberCell(row.Comm),
+				numberCell(int64(row.Peer)), numberCell(int64(row.Tag)), numberCell(row.Bytes), sites[row.Site],
+				secondsCell(row.Start), secondsCell(row.End), numberCell(cmp.Or(row.Polls, trace.None)))
+			if err := w.Write(cells); err != nil {
+				return err
+			}
+		}
+	}
+	w.Flush()
+	return w.Error()
+}
+
+func numberCell(n int64) string {
+	switch n {
+	case trace.None:
+		return ""
+	case trace.Any:
+		return "any"
+	}
+	return strconv.FormatInt(n, 10)
+}
+
+// secondsCell is exact: a float64 cannot hold every picosecond of a long run.
+func secondsCell(t vtime.Time) string {
+	whole := strconv.FormatInt(int64(t/vtime.Second), 10)
+	fraction := strconv.FormatInt(int64(vtime.Second+t%vtime.Second), 10)[1:]
+	if fraction = strings.TrimRight(fraction, "0"); fraction == "" {
+		return whole
+	}
+	return whole + "." + fraction
+}
+
+// siteCell keeps a file's name from starting a formula. In front, "./" does that
+// and names the same file. Further in, a formula needs a character at which some
+// spreadsheets split cells in spite of quotes, so those are replaced.
+func siteCell(site trace.Site) string {
+	cell := strings.Map(func(r rune) rune {
+		if r == ';' || unicode.IsControl(r) {
+			return '_'
+		}
+		return r
+	}, site.String())
+	first, _ := utf8.DecodeRuneInString(cell)
+	if cell == "" || unicode.IsLetter(first) || unicode.IsDigit(first) || first == '.' || first == '/' {
+		return cell
+	}
+	return "./" + cell
+}

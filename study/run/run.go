@@ -1,0 +1,145 @@
+package run
+
+import (
+	"cmp"
+	"context"
+	"encoding/json"
+	"fmt"
+	"io"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/goskel/skel/internal/launch"
+	"github.com/goskel/skel/internal/program"
+	"github.com/goskel/skel/simulate"
+	"github.com/goskel/skel/simulate/machine"
+	"github.com/goskel/skel/study/internal/outfile"
+	"github.com/goskel/skel/study/internal/wording"
+)
+
+// DefaultSeed is the seed of a run for which the user gave none.
+const DefaultSeed = 1
+
+// Options describe a run.
+type Options struct {
+	Load  program.Options
+	Args  []string
+	Ranks int
+	// Machine names a preset, and Settings change it, each written as key=value.
+	Machine  string
+	Settings []string
+	// Compute, if "", is measured for an original and modelled for a skeleton.
+	Compute simulate.ComputeMode
+	Seed    uint64
+	MaxTime simulate.Time
+	// Trace and Summary are the files to write, if any.
+	Trace, Summary string
+
+	Output         launch.OutputMode
+	Stdin          io.Reader
+	Stdout, Stderr io.Writer
+	// Warn is told, before the run begins, what the user should know about it.
+	Warn func(message string)
+}
+
+// Package simulates the main package pkg. A fault of the program is a finding
+// in the result, not an error, and the trace and summary then cover the run as
+// far as it got.
+func Package(ctx context.Context, pkg string, o Options) (simulate.Result, error) {
+	config, err := o.config()
+	if err != nil {
+		return simulate.Result{}, err
+	}
+	executable, err := o.build(ctx, pkg, &config)
+	if err != nil {
+		return simulate.Result{}, err
+	}
+	defer executable.Close()
+	result, err := executable.Run(ctx, launch.RunOptions{
+		Config: config, Args: o.Args, Output: o.Output, Stdin: o.Stdin, Stdout: o.Stdout, Stderr: o.Stderr,
+	})
+	if err == nil && o.Summary != "" {
+		err = writeSummary(o.Summary, result.Summary)
+	}
+	return result, err
+}
+
+// config returns the configuration for an original.
+func (o Options) config() (simulate.Config, error) {
+	config := simulate.Config{
+		Ranks: o.Ranks, Compute: cmp.Or(o.Compute, simulate.Measured), Seed: o.Seed, MaxTime: o.MaxTime, Trace: o.Trace, Args: o.Args,
+	}
+	var err error
+	if config.Machine, err = machine.Preset(o.Machine); err != nil {
+		return config, err
+	}
+	for _, setting := range o.Settings {
+		key, value, found := strings.Cut(setting, "=")
+		if !found {
+			return config, fmt.Errorf("--set %s: write it as key=value, such as network.latency=500ns", setting)
+		}
+		if err := config.Machine.Set(strings.TrimSpace(key), value); err != nil {
+			return config, fmt.Errorf("--set %s: %w", setting, err)
+		}
+	}
+	return config, config.Validate()
+}
+
+// build makes the executable, and completes config from what pkg turns out to be.
+func (o Options) build(ctx context.Context, pkg string, config *simulate.Config) (*launch.Executable, error) {
+	p, err := program.Load(ctx, pkg, o.Load)
+	if err != nil {
+		return nil, err
+	}
+	defer p.Close()
+	outputs := []outfile.File{{Flag: "--trace", Path: o.Trace}, {Flag: "--summary", Path: o.Summary}}
+	if err := outfile.Check(outputs, inputsOf(p, o.Args)); err != nil {
+		return nil, err
+	}
+	config.Program = p.Main.PkgPath
+	if p.Manifest != nil {
+		config.Skeleton, config.Compute = true, cmp.Or(o.Compute, simulate.Modelled)
+		if changed := p.Manifest.StaleOnDisk(p.SkeletonDir); len(changed) > 0 {
+			o.Warn(wording.Stale(pkg, changed))
+		}
+	}
+	return launch.Build(ctx, p)
+}
+
+// inputsOf lists the files that the program is made of or is told about.
+func inputsOf(p *program.Program, args []string) []outfile.Input {
+	var inputs []outfile.Input
+	add := func(role string, paths ...string) {
+		for _, path := range paths {
+			inputs = append(inputs, outfile.Input{Path: path, Role: role})
+		}
+	}
+	for _, pkg := range p.Packages {
+		if p.Kind(pkg) >= program.Adapter {
+			add("a source file of the program", slices.Concat(pkg.GoFiles, pkg.OtherFiles, pkg.EmbedFiles, pkg.IgnoredFiles)...)
+		}
+	}
+	if p.Manifest != nil {
+		for name := range p.Manifest.Sources {
+			add("a source file of the original", filepath.Join(p.Manifest.OriginalDir(p.SkeletonDir), filepath.FromSlash(name)))
+		}
+	}
+	for _, arg := range args {
+		_, value, _ := strings.Cut(arg, "=")
+		add("named in the program's arguments", arg, value)
+	}
+	return inputs
+}
+
+func writeSummary(path string, summary simulate.Summary) error {
+	data, err := json.MarshalIndent(summary, "", "  ")
+	if err == nil {
+		err = os.WriteFile(path, append(data, '\n'), 0o666)
+	}
+	if err != nil {
+		return fmt.Errorf("cannot write the summary: %w", err)
+	}
+	return nil
+}
