@@ -12,23 +12,23 @@ import (
 	"golang.org/x/tools/go/packages"
 )
 
-// runCgo finds the packages that use cgo, and makes cgo's output their
-// CompiledGoFiles. It runs on a laid-out copy, where the bindings are already
+// cgoImports are what cgo's output imports, beyond the user's own imports.
+func cgoImports() []string { return []string{"runtime/cgo", "syscall", "unsafe"} }
+
+// importsC reports whether a package uses cgo. A file that cannot be read is reported when it is parsed.
+func (p *Program) importsC(pkg *packages.Package) bool {
+	return slices.ContainsFunc(pkg.GoFiles, func(filename string) bool {
+		data, _ := p.readAndKeep(filename)
+		return bytes.Contains(data, []byte(`"C"`)) && slices.Contains(importsOf(data), "C")
+	})
+}
+
+// runCgo makes cgo's output the CompiledGoFiles of the packages that use
+// it. It runs on a laid-out copy, where the bindings are already
 // swapped: the go command would not process a package with a missing import.
 func (p *Program) runCgo(ctx context.Context) error {
-	p.cgo = map[*packages.Package]bool{}
 	var paths []string
 	for _, pkg := range p.Packages {
-		if p.kinds[pkg] < Adapter {
-			continue
-		}
-		for _, filename := range pkg.GoFiles {
-			data, err := p.readAndKeep(filename)
-			if err != nil {
-				return err
-			}
-			p.cgo[pkg] = p.cgo[pkg] || bytes.Contains(data, []byte(`"C"`)) && slices.Contains(importsOf(data), "C")
-		}
 		if p.cgo[pkg] {
 			paths = append(paths, pkg.PkgPath)
 		}

@@ -102,12 +102,12 @@ func (g *graph) whyMissing(pkg *packages.Package) string {
 	switch {
 	case len(providers) > 0 && g.downloadErr != nil:
 		return fmt.Sprintf("its module is not on this machine, and the download failed:\n%v", g.downloadErr)
+	case len(providers) == 0 && g.main.Module != nil && within(pkg.PkgPath, g.main.Module.Path):
+		return "module " + g.main.Module.Path + " has no such folder"
 	case len(providers) > 0 || !strings.Contains(firstElement, ".") || firstElement == "." || firstElement == "..":
 		return pkg.Errors[0].Msg
 	case g.target.impliedModule != "":
 		return "the program has no go.mod to say which version it needs; run `go mod init` and `go get " + pkg.PkgPath + "`"
-	case g.main.Module != nil && within(pkg.PkgPath, g.main.Module.Path):
-		return "module " + g.main.Module.Path + " has no such folder"
 	}
 	return "no required module provides it; run `go get " + pkg.PkgPath + "`"
 }

@@ -103,7 +103,7 @@ func (g *graph) placeLoneFiles() {
 // link makes the program's packages afresh from those listed so far.
 func (g *graph) link() {
 	p := g.program
-	p.Packages, p.kinds = nil, map[*packages.Package]Kind{}
+	p.Packages, p.kinds, p.cgo = nil, map[*packages.Package]Kind{}, map[*packages.Package]bool{}
 	p.byPath, p.byDir = map[string]*packages.Package{}, map[string]*packages.Package{}
 	g.unlisted, g.cycle, g.importer = nil, nil, map[*packages.Package]*packages.Package{}
 
@@ -152,7 +152,14 @@ func (g *graph) add(pkg *packages.Package, kind Kind, chain []*packages.Package)
 		p.byDir[pkg.Dir] = pkg
 	}
 	pkg.CompiledGoFiles = pkg.GoFiles
-	imports := pkg.Imports
+	imports := map[string]*packages.Package{}
+	if kind >= Adapter && p.importsC(pkg) {
+		p.cgo[pkg] = true
+		for _, importPath := range cgoImports() {
+			imports[importPath] = nil
+		}
+	}
+	maps.Copy(imports, pkg.Imports)
 	pkg.Imports = map[string]*packages.Package{}
 	for _, spelling := range slices.Sorted(maps.Keys(imports)) {
 		importPath := spelling
