@@ -1,0 +1,109 @@
+package launch
+
+import (
+	"bytes"
+	"context"
+	"fmt"
+	"maps"
+	"os"
+	"path"
+	"path/filepath"
+	"strings"
+
+	"github.com/goskel/skel/internal/launch/internal/rewrite"
+	"github.com/goskel/skel/internal/program"
+	"github.com/goskel/skel/simulate"
+)
+
+// An Executable is a program built for the simulator. It may be run any number
+// of times, also at once, and does not need its Program to stay open.
+type Executable struct {
+	dir     string
+	command string // what the ranks see as os.Args[0]
+	sites   []simulate.Site
+	files   map[string]string // the display path of each file that stack traces name
+}
+
+// Build rewrites a copy of p and compiles it. The caller must Close the result.
+func Build(ctx context.Context, p *program.Program) (*Executable, error) {
+	inputs, err := readInputs(p)
+	if err != nil {
+		return nil, err
+	}
+	rewritten, err := rewrite.Program(p.Fset, inputs.packages)
+	if err != nil {
+		return nil, err
+	}
+	tree, err := layOut(p, rewritten)
+	if err != nil {
+		return nil, err
+	}
+
+	e := &Executable{command: path.Base(p.Main.PkgPath), sites: inputs.describe(rewritten.Sites), files: inputs.displayPaths}
+	if p.Manifest != nil {
+		e.command = path.Base(p.Manifest.Package)
+	}
+	if e.dir, err = os.MkdirTemp("", "skel-launch-"); err != nil {
+		return nil, err
+	}
+	if e.dir, err = filepath.Abs(e.dir); err == nil {
+		err = e.compile(ctx, tree)
+	}
+	if err != nil {
+		e.Close()
+		return nil, err
+	}
+	return e, nil
+}
+
+// Sites returns the site table, which traces and findings index. The caller must not change it.
+func (e *Executable) Sites() []simulate.Site { return e.sites }
+
+// Close removes the executable.
+func (e *Executable) Close() { os.RemoveAll(e.dir) }
+
+func (e *Executable) binary() string { return filepath.Join(e.dir, "ranks") }
+
+// layOut arranges the rewritten program as a module, and the private copies of
+// standard packages as one more that it requires.
+func layOut(p *program.Program, rewritten rewrite.Output) (*program.Tree, error) {
+	sources, private := map[string][]byte{}, map[string]program.TreeFile{}
+	for pkg, files := range rewritten.Files {
+		if pkg.Role != rewrite.Private {
+			maps.Copy(sources, files)
+			continue
+		}
+		for name, data := range files {
+			private[path.Join(program.SupportDir, rewrite.PrivatePath(pkg.Types.Path()), filepath.Base(name))] = program.TreeFile{Data: data}
+		}
+	}
+	tree, err := p.Layout(sources)
+	if err != nil {
+		return nil, err
+	}
+	maps.Copy(tree.Files, private)
+	dir := path.Join(program.SupportDir, rewrite.PrivateModule)
+	tree.Files[dir+"/go.mod"] = program.TreeFile{Data: fmt.Appendf(nil, "module %s\n", rewrite.PrivateModule)}
+	tree.Files["go.mod"] = program.TreeFile{Data: fmt.Appendf(tree.Files["go.mod"].Data,
+		"\nrequire %s v0.0.0\n\nreplace %[1]s => ./%s\n", rewrite.PrivateModule, dir)}
+	return tree, nil
+}
+
+func (e *Executable) compile(ctx context.Context, tree *program.Tree) error {
+	dir := filepath.Join(e.dir, "source")
+	defer os.RemoveAll(dir)
+	if err := tree.Write(dir); err != nil {
+		return err
+	}
+	// Stack traces need neither symbols nor DWARF, and linking is much faster without them.
+	cmd := program.GoCommand(ctx, dir, "build", "-trimpath", "-ldflags=-s -w", "-o", e.binary(), "./"+tree.Main)
+	said, err := cmd.CombinedOutput()
+	switch {
+	case ctx.Err() != nil:
+		return ctx.Err()
+	case err != nil:
+		return fmt.Errorf("cannot build the program for the simulator: %w\n%s", err,
+			strings.ReplaceAll(string(bytes.TrimSpace(said)), dir+string(filepath.Separator), ""))
+	}
+	return nil
+}

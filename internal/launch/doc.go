@@ -1,0 +1,12 @@
+// Package launch runs a Go MPI program, an original or a skeleton, as many
+// ranks in one process on the simulator.
+//
+// [Build] rewrites a copy of every package outside the standard library, lays
+// the copy out as a module in a temporary folder, and builds it offline. The
+// build uses -trimpath, so it hits Go's build cache from any folder. The
+// executable holds the engine and simulate/process, which gives each rank the
+// illusion of a process of its own.
+//
+// [Executable.Run] starts it with the program's own arguments and streams. The
+// request and the result travel as JSON files in a folder private to that run.
+package launch

@@ -1,0 +1,193 @@
+package launch
+
+import (
+	"bytes"
+	"cmp"
+	"fmt"
+	"go/ast"
+	"go/parser"
+	"go/types"
+	"maps"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"golang.org/x/tools/go/packages"
+
+	"github.com/goskel/skel/internal/launch/internal/rewrite"
+	"github.com/goskel/skel/internal/program"
+	"github.com/goskel/skel/simulate"
+)
+
+// inputs is a program in the form that package rewrite takes.
+type inputs struct {
+	program  *program.Program
+	packages []*rewrite.Package
+	// displayPaths maps the user's files from their names in stack traces.
+	displayPaths map[string]string
+	// lines holds the source of the user's files, by display path.
+	lines map[string][][]byte
+}
+
+func readInputs(p *program.Program) (*inputs, error) {
+	in := &inputs{program: p, displayPaths: map[string]string{}, lines: map[string][][]byte{}}
+	for _, pkg := range initialisationOrder(p.Main) {
+		role := rewrite.User
+		switch kind := p.Kind(pkg); {
+		case kind == program.Adapter:
+			role = rewrite.Adapter
+		case kind == program.Standard && rewrite.IsPrivate(pkg.PkgPath):
+			role = rewrite.Private
+		case kind == program.Standard, kind == program.Runtime:
+			continue
+		}
+		if err := in.add(pkg, role); err != nil {
+			return nil, err
+		}
+	}
+	return in, nil
+}
+
+// initialisationOrder lists main and what it imports as the language specifies:
+// at each step, the first by import path whose own imports are all done.
+func initialisationOrder(main *packages.Package) []*packages.Package {
+	pending := slices.SortedFunc(packages.Postorder([]*packages.Package{main}), func(a, b *packages.Package) int {
+		return cmp.Compare(a.PkgPath, b.PkgPath)
+	})
+	var order []*packages.Package
+	done := map[*packages.Package]bool{}
+	for len(pending) > 0 {
+		i := slices.IndexFunc(pending, func(pkg *packages.Package) bool {
+			for imported := range maps.Values(pkg.Imports) {
+				if !done[imported] {
+					return false
+				}
+			}
+			return true
+		})
+		done[pending[i]] = true
+		order = append(order, pending[i])
+		pending = slices.Delete(pending, i, i+1)
+	}
+	return order
+}
+
+func (in *inputs) add(pkg *packages.Package, role rewrite.Role) error {
+	p := in.program
+	out := &rewrite.Package{Role: role, Types: pkg.Types, Compiled: pkg.Types, Info: pkg.TypesInfo}
+	syntax := pkg.Syntax
+	if role == rewrite.Private || p.UsesCgo(pkg) {
+		var err error
+		if syntax, err = in.checkAsWritten(pkg, out); err != nil {
+			return err
+		}
+	}
+	if role == rewrite.Private {
+		out.Compiled = out.Types
+	}
+	for _, file := range syntax {
+		described, err := in.file(file, role)
+		if err != nil {
+			return err
+		}
+		out.Files = append(out.Files, described)
+	}
+	for _, name := range pkg.OtherFiles {
+		if strings.EqualFold(filepath.Ext(name), ".s") {
+			assembly, err := p.ReadFile(name)
+			if err != nil {
+				return err
+			}
+			out.Assembly += string(assembly)
+		}
+	}
+	in.packages = append(in.packages, out)
+	return nil
+}
+
+// checkAsWritten parses and checks the files of a package for which the
+// program has either no syntax or only cgo's output.
+func (in *inputs) checkAsWritten(pkg *packages.Package, out *rewrite.Package) ([]*ast.File, error) {
+	var files []*ast.File
+	for _, name := range pkg.GoFiles {
+		source, err := in.program.ReadFile(name)
+		if err != nil {
+			return nil, err
+		}
+		file, err := parser.ParseFile(in.program.Fset, name, source, parser.ParseComments|parser.SkipObjectResolution)
+		if err != nil {
+			return nil, err
+		}
+		files = append(files, file)
+	}
+	config := types.Config{
+		Importer:    importer(pkg.Imports),
+		Sizes:       pkg.TypesSizes,
+		GoVersion:   cmp.Or(pkg.Types.GoVersion(), "go1.26"),
+		FakeImportC: true,
+		// The package is known to compile. Errors only follow from the faked C.
+		Error: func(error) {},
+	}
+	out.Info = program.NewInfo()
+	out.Types, _ = config.Check(pkg.PkgPath, in.program.Fset, files, out.Info)
+	return files, nil
+}
+
+// importer finds packages that are already checked.
+type importer map[string]*packages.Package
+
+func (imports importer) Import(path string) (*types.Package, error) {
+	if pkg := imports[path]; pkg != nil {
+		return pkg.Types, nil
+	}
+	return nil, fmt.Errorf("no package %s", path)
+}
+
+func (in *inputs) file(syntax *ast.File, role rewrite.Role) (*rewrite.File, error) {
+	p := in.program
+	positions := p.Fset.File(syntax.Package)
+	name := positions.Name()
+	source, err := p.ReadFile(name)
+	if err != nil {
+		return nil, err
+	}
+	display := p.DisplayPath(name)
+	file := &rewrite.File{Path: name, Source: source, Syntax: syntax, Origin: name}
+	file.Site = func(line int) rewrite.Place { return rewrite.Place{File: display, Line: line} }
+	if role != rewrite.User {
+		// An adapter lies in a temporary folder, whose name would defeat the build cache.
+		file.Origin = filepath.Base(name)
+		return file, nil
+	}
+
+	in.lines[display] = bytes.Split(source, []byte("\n"))
+	original := display
+	if p.Manifest != nil {
+		file.Site = func(line int) rewrite.Place {
+			place := rewrite.Place{SkeletonFile: display, SkeletonLine: line}
+			place.File, place.Line = p.Origin(positions.LineStart(line))
+			return place
+		}
+		original, _ = p.Origin(syntax.Package)
+		file.Origin = "/" + original
+		if p.Manifest.Sources[original].Own {
+			file.Origin = filepath.Join(p.Manifest.OriginalDir(p.SkeletonDir), filepath.FromSlash(original))
+		}
+	}
+	in.displayPaths[filepath.ToSlash(file.Origin)] = original
+	return file, nil
+}
+
+// describe turns sites into the engine's, with the text of each line as it runs.
+func (in *inputs) describe(sites []rewrite.Site) []simulate.Site {
+	const longestText = 200
+	described := make([]simulate.Site, len(sites))
+	for i, site := range sites {
+		line := bytes.TrimSpace(in.lines[cmp.Or(site.SkeletonFile, site.File)][cmp.Or(site.SkeletonLine, site.Line)-1])
+		described[i] = simulate.Site{
+			File: site.File, Line: site.Line, SkeletonFile: site.SkeletonFile, SkeletonLine: site.SkeletonLine,
+			Text: strings.ToValidUTF8(string(line[:min(len(line), longestText)]), ""), MPI: site.Communicates,
+		}
+	}
+	return described
+}

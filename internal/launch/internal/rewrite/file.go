@@ -1,0 +1,197 @@
+package rewrite
+
+import (
+	"bytes"
+	"fmt"
+	"go/ast"
+	"go/token"
+	"go/types"
+	"go/version"
+	"strings"
+
+	"golang.org/x/tools/go/types/typeutil"
+)
+
+// oldestLanguage has generics, which the new text needs, and still gives older
+// code its meaning.
+const oldestLanguage = "go1.21"
+
+// A fileRewriter applies the rules to one file.
+type fileRewriter struct {
+	*packageState
+	*editor
+	info    *types.Info
+	imports addedImports
+
+	importUses    map[*types.PkgName][]token.Pos
+	dotImportUses map[*types.Package][]token.Pos
+	// claimed holds the nodes that the rule for an enclosing statement has dealt with.
+	claimed map[ast.Node]bool
+}
+
+func newFileRewriter(state *packageState, file *File) *fileRewriter {
+	return &fileRewriter{
+		packageState:  state,
+		editor:        newEditor(state.fset, file),
+		info:          state.pkg.Info,
+		imports:       addedImports{program: state.program},
+		importUses:    map[*types.PkgName][]token.Pos{},
+		dotImportUses: map[*types.Package][]token.Pos{},
+		claimed:       map[ast.Node]bool{},
+	}
+}
+
+func (f *fileRewriter) rewrite() []byte {
+	syntax := f.file.Syntax
+	ast.PreorderStack(syntax, nil, f.visit)
+
+	importsEnd := syntax.Name.End()
+	for _, decl := range syntax.Decls {
+		if decl, ok := decl.(*ast.GenDecl); ok && decl.Tok == token.IMPORT {
+			importsEnd = decl.End()
+		}
+	}
+	body := f.print(importsEnd, syntax.FileEnd)
+	for _, spec := range syntax.Imports {
+		f.rewriteImport(spec)
+	}
+
+	// The file is known to be in the build, so its constraints can give way to
+	// one that only states its language version.
+	language := version.Lang(f.info.FileVersions[syntax])
+	if version.Compare(language, oldestLanguage) < 0 {
+		language = oldestLanguage
+	}
+	var out bytes.Buffer
+	fmt.Fprintf(&out, "//go:build %s\n\n", language)
+	for _, directive := range directives(syntax, "//go:debug", syntax.FileStart, syntax.Package) {
+		fmt.Fprintln(&out, directive)
+	}
+	fmt.Fprintf(&out, "//line %s:1:1\n", strings.ReplaceAll(f.file.Origin, "\n", " "))
+	fmt.Fprintf(&out, "package %s\n%s", syntax.Name.Name, strings.TrimSuffix(f.imports.String(), "\n"))
+	out.WriteString(f.print(syntax.Name.End(), importsEnd))
+	out.WriteString(body)
+	return out.Bytes()
+}
+
+// visit applies the rules to one node. Outer nodes come first.
+func (f *fileRewriter) visit(n ast.Node, stack []ast.Node) bool {
+	switch n := n.(type) {
+	case *ast.GenDecl:
+		if n.Tok == token.VAR && len(stack) == 1 {
+			f.rewriteVariables(n)
+		}
+	case *ast.FuncDecl:
+		f.renameInit(n)
+	case *ast.Ident:
+		f.rewriteName(n, stack[len(stack)-1])
+	case *ast.CallExpr:
+		if f.foldConstant(n, stack) {
+			return false
+		}
+	}
+	if f.pkg.Role == Private || f.claimed[n] {
+		return true
+	}
+	switch n := n.(type) {
+	case *ast.SelectorExpr:
+		f.substituteMethod(n)
+	case *ast.CallExpr:
+		f.rewriteCall(n)
+	case *ast.DeferStmt:
+		f.rewriteDefer(n)
+	case *ast.GoStmt:
+		f.rewriteGo(n)
+	case *ast.SendStmt:
+		f.rewriteSend(n)
+	case *ast.UnaryExpr:
+		if n.Op == token.ARROW {
+			f.rewriteReceive(n)
+		}
+	case *ast.SelectStmt:
+		f.rewriteSelect(n)
+	case *ast.RangeStmt:
+		f.rewriteRange(n)
+	case *ast.AssignStmt:
+		for _, target := range n.Lhs {
+			f.noteInsertion(target)
+		}
+	case *ast.IncDecStmt:
+		f.noteInsertion(n.X)
+	case *ast.CompositeLit:
+		f.noteListedKeys(n)
+	}
+	return true
+}
+
+// rewriteName applies the rules for a use of a declared name.
+func (f *fileRewriter) rewriteName(id *ast.Ident, parent ast.Node) {
+	obj := f.info.Uses[id]
+	if obj == nil {
+		return
+	}
+	var reference ast.Node = id
+	if selector, ok := parent.(*ast.SelectorExpr); ok && selector.Sel == id {
+		reference = selector
+	}
+	f.noteImportUse(id, obj, reference != id)
+	switch {
+	case f.isPerRank(obj):
+		f.replace(id, text("%s.", f.globalsName(obj.Pkg())), source(id))
+	case f.isMain(obj):
+		f.replace(id, text("%smain", f.prefix))
+	case obj == types.Universe.Lookup("close") && f.pkg.Role != Private:
+		f.replace(id, text("%s.Close", f.imports.name(channelPackage)))
+	case obj == types.Universe.Lookup("print"):
+		f.replace(id, text("%s.Print", f.imports.name(processPackage)))
+	case obj == types.Universe.Lookup("println"):
+		f.replace(id, text("%s.Println", f.imports.name(processPackage)))
+	default:
+		if name, ok := substitute(obj, f.pkg.Role, &f.imports); ok {
+			f.replace(reference, text("%s", name))
+		} else if guard := guardOf(obj); guard != "" {
+			f.replace(reference, text("%s.%s(%q, ", f.imports.name(processPackage), guard, obj.Pkg().Name()+"."+obj.Name()), source(reference), text(")"))
+		}
+	}
+}
+
+// site returns the number of the site at pos, or noSite in a package without sites.
+func (f *fileRewriter) site(pos token.Pos, communicates bool) int {
+	if f.pkg.Role != User {
+		return noSite
+	}
+	return f.siteID(f.file.Site(f.lineOf(pos)), communicates)
+}
+
+// typeOf is never nil: what involves cgo has an invalid type.
+func typeOf(info *types.Info, e ast.Expr) types.Type {
+	if t := info.TypeOf(e); t != nil {
+		return t
+	}
+	return types.Typ[types.Invalid]
+}
+
+// coreType returns the underlying type of t or, for a type parameter, of one
+// of the types that it stands for.
+func coreType(t types.Type) types.Type {
+	switch u := t.Underlying().(type) {
+	case *types.Union:
+		return coreType(u.Term(0).Type())
+	case *types.Interface:
+		for embedded := range u.EmbeddedTypes() {
+			if core := coreType(embedded); !types.IsInterface(core) {
+				return core
+			}
+		}
+	}
+	return t.Underlying()
+}
+
+// namedFunction returns the function or method that e names, if it names one.
+func namedFunction(info *types.Info, e ast.Expr) *types.Func {
+	fn, _ := typeutil.Callee(info, &ast.CallExpr{Fun: e}).(*types.Func)
+	if fn != nil {
+		fn = fn.Origin()
+	}
+	return fn
+}

@@ -1,0 +1,87 @@
+package rewrite
+
+import (
+	"fmt"
+	"go/ast"
+	"go/token"
+	"go/types"
+	"slices"
+	"strconv"
+	"strings"
+)
+
+// Import paths of the runtime.
+const (
+	runtimeModule = "github.com/goskel/skel"
+
+	mpiPackage      = runtimeModule + "/mpi"
+	costPackage     = runtimeModule + "/mpi/skel"
+	processPackage  = runtimeModule + "/simulate/process"
+	channelPackage  = processPackage + "/channel"
+	mapOrderPackage = processPackage + "/maporder"
+	standInFolder   = processPackage + "/std/"
+)
+
+// addedImports are the packages that the new text of one file refers to.
+type addedImports struct {
+	program *program
+	paths   []string
+}
+
+// name imports a package and returns its name in this file.
+func (a *addedImports) name(path string) string {
+	i := slices.Index(a.paths, path)
+	if i < 0 {
+		i = len(a.paths)
+		a.paths = append(a.paths, path)
+	}
+	return fmt.Sprintf("%sp%d", a.program.prefix, i)
+}
+
+func (a *addedImports) String() string {
+	var b strings.Builder
+	for _, path := range a.paths {
+		fmt.Fprintf(&b, "import %s %q\n", a.name(path), importPath(path))
+	}
+	return b.String()
+}
+
+// importPath returns the path under which a rewritten program imports a package.
+func importPath(path string) string {
+	if IsPrivate(path) {
+		return PrivatePath(path)
+	}
+	return path
+}
+
+// noteImportUse records that id needs one of the file's imports, if it does.
+func (f *fileRewriter) noteImportUse(id *ast.Ident, obj types.Object, qualified bool) {
+	if name, ok := obj.(*types.PkgName); ok {
+		f.importUses[name] = append(f.importUses[name], id.Pos())
+	} else if !qualified && obj.Pkg() != f.pkg.Types && isPackageLevel(obj) {
+		f.dotImportUses[obj.Pkg()] = append(f.dotImportUses[obj.Pkg()], id.Pos())
+	}
+}
+
+// rewriteImport redirects an import of a private package, and blanks one whose
+// every use has been replaced. The rest of the file must have been printed.
+func (f *fileRewriter) rewriteImport(spec *ast.ImportSpec) {
+	name := f.info.PkgNameOf(spec)
+	if path, _ := strconv.Unquote(spec.Path.Value); path == "C" || name == nil {
+		return
+	}
+	uses := f.importUses[name]
+	if name.Name() == "." {
+		uses = f.dotImportUses[name.Imported()]
+	}
+	local := name.Name()
+	if !slices.ContainsFunc(uses, func(pos token.Pos) bool { return f.printed[pos] }) {
+		local = "_"
+	}
+	path, _ := strconv.Unquote(spec.Path.Value)
+	f.replace(spec, text("%s %q", local, importPath(path)))
+}
+
+func isPackageLevel(obj types.Object) bool {
+	return obj.Pkg() != nil && obj.Parent() == obj.Pkg().Scope()
+}

@@ -1,0 +1,115 @@
+package rewrite
+
+import (
+	"bytes"
+	"fmt"
+	"go/ast"
+	"go/types"
+	"maps"
+	"slices"
+)
+
+// packageState is what the files of a package contribute to its added file.
+type packageState struct {
+	*program
+	pkg *Package
+
+	fields        []*types.Var // variables whose declarations were removed
+	embedded      []*types.Var // go:embed variables, of which each rank gets a copy
+	initialiserOf map[ast.Expr]string
+	inits         []string
+	tupleSizes    map[int]bool // the multi-valued calls that sites are announced after
+	initOrder     []string     // of all packages; set for the main package only
+}
+
+func newPackageState(p *program, pkg *Package) *packageState {
+	return &packageState{program: p, pkg: pkg, initialiserOf: map[ast.Expr]string{}, tupleSizes: map[int]bool{}}
+}
+
+// initialiserName names the function that evaluates a variable's initial value.
+func (s *packageState) initialiserName(value ast.Expr) string {
+	name := fmt.Sprintf("%svar%d", s.prefix, len(s.initialiserOf))
+	s.initialiserOf[ast.Unparen(value)] = name
+	return name
+}
+
+func (s *packageState) isMain(obj types.Object) bool {
+	return s.pkg.Types.Name() == "main" && obj != nil && obj == s.pkg.Types.Scope().Lookup("main")
+}
+
+// renameInit turns init and main into ordinary functions, for each rank to call.
+func (f *fileRewriter) renameInit(decl *ast.FuncDecl) {
+	switch {
+	case decl.Recv == nil && decl.Name.Name == "init":
+		name := fmt.Sprintf("%sinit%d", f.prefix, len(f.inits))
+		f.inits = append(f.inits, name)
+		f.replace(decl.Name, text("%s", name))
+	case f.isMain(f.info.Defs[decl.Name]):
+		f.replace(decl.Name, text("%smain", f.prefix))
+	}
+}
+
+// addedFile returns the file that declares the package's per-rank state and
+// registers it with the runtime, or nil if the package needs none.
+func (s *packageState) addedFile() ([]byte, error) {
+	imports := addedImports{program: s.program}
+	var body bytes.Buffer
+	if len(s.fields)+len(s.embedded)+len(s.initialiserOf)+len(s.inits) > 0 {
+		if err := s.writeState(&body, &imports); err != nil {
+			return nil, err
+		}
+	}
+	for _, n := range slices.Sorted(maps.Keys(s.tupleSizes)) {
+		fmt.Fprintf(&body, "func %sat%d[%s interface{}](", s.prefix, n, numbered(s.prefix+"T", n))
+		for i := range n {
+			fmt.Fprintf(&body, "%sv%d %[1]sT%[2]d, ", s.prefix, i)
+		}
+		fmt.Fprintf(&body, ") func(%s.Site) (%s) {\n", imports.name(processPackage), numbered(s.prefix+"T", n))
+		fmt.Fprintf(&body, "\treturn func(site %s.Site) (%s) { %[1]s.SetSite(site); return %[3]s }\n}\n",
+			imports.name(processPackage), numbered(s.prefix+"T", n), numbered(s.prefix+"v", n))
+	}
+	if s.initOrder != nil {
+		fmt.Fprintf(&body, "func main() {\n\t%s.Main(%smain,\n", imports.name(processPackage), s.prefix)
+		for _, path := range s.initOrder {
+			fmt.Fprintf(&body, "\t\t%q,\n", path)
+		}
+		body.WriteString("\t)\n}\n")
+		// The layout takes only the runtime packages that the user's import, and private ones need this.
+		fmt.Fprintf(&body, "\nvar _ = %s.Exit\n", imports.name(standInFolder+"os"))
+	}
+	if body.Len() == 0 {
+		return nil, nil
+	}
+	return fmt.Appendf(nil, "//go:build go1.26\n\npackage %s\n\n%s\n%s", s.pkg.Types.Name(), &imports, &body), nil
+}
+
+// writeState declares the struct of variables, the pointer to the running
+// rank's, and what a rank does to initialise the package.
+func (s *packageState) writeState(out *bytes.Buffer, imports *addedImports) error {
+	globals := s.globalsName(s.pkg.Types)
+	declaration, err := newSpeller(s, imports).declare(globals, slices.Concat(s.fields, s.embedded))
+	if err != nil {
+		return err
+	}
+	out.WriteString(declaration)
+
+	process := imports.name(processPackage)
+	fmt.Fprintf(out, "func init() {\n\t%s.Register(%q, &%s, func() {\n", process, s.pkg.Types.Path(), globals)
+	for _, v := range s.embedded {
+		value := v.Name()
+		if _, ok := v.Type().Underlying().(*types.Slice); ok {
+			value = fmt.Sprintf("%s.Clone(%s)", imports.name("slices"), value)
+		}
+		fmt.Fprintf(out, "\t\t%s.%s = %s\n", globals, v.Name(), value)
+	}
+	for _, initialiser := range s.pkg.Info.InitOrder {
+		if name, ok := s.initialiserOf[ast.Unparen(initialiser.Rhs)]; ok {
+			fmt.Fprintf(out, "\t\t%s()\n", name)
+		}
+	}
+	for _, name := range s.inits {
+		fmt.Fprintf(out, "\t\t%s()\n", name)
+	}
+	out.WriteString("\t})\n}\n")
+	return nil
+}

@@ -1,0 +1,101 @@
+package rewrite
+
+import (
+	"go/ast"
+	"go/types"
+	"slices"
+	"strings"
+)
+
+// substitute returns the expression that replaces a reference to obj, if it
+// has a stand-in.
+func substitute(obj types.Object, role Role, imports *addedImports) (string, bool) {
+	if !isPackageLevel(obj) || role == Private && obj.Pkg().Path() != "os" {
+		return "", false
+	}
+	path := obj.Pkg().Path()
+	entry := standInsOf(path)
+	switch {
+	case lists(entry.names, obj.Name()):
+		return imports.name(standInFolder+path) + "." + obj.Name(), true
+	case lists(entry.members, obj.Name()):
+		return imports.name(standInFolder+path) + "." + entry.holder + "()." + obj.Name(), true
+	case lists(entry.variables, obj.Name()):
+		return "(*" + imports.name(standInFolder+path) + "." + obj.Name() + "())", true
+	}
+	return "", false
+}
+
+// guardOf names the function of package process that must stand between the
+// program and obj, or returns "".
+func guardOf(obj types.Object) string {
+	if !isPackageLevel(obj) {
+		return ""
+	}
+	switch entry := standInsOf(obj.Pkg().Path()); {
+	case lists(entry.unsupported, obj.Name()):
+		return "Unsupported"
+	case lists(entry.unconfined, obj.Name()):
+		return "Unconfined"
+	}
+	return ""
+}
+
+// substituteMethod wraps the receiver of a method that has a stand-in although
+// its type has none, as in log.WrapLogger(l).Fatal.
+func (f *fileRewriter) substituteMethod(selector *ast.SelectorExpr) {
+	selection := f.info.Selections[selector]
+	if selection == nil || selection.Kind() != types.MethodVal {
+		return
+	}
+	method := selection.Obj().(*types.Func)
+	name := qualifiedName(method)
+	if method.Pkg() == nil || !lists(standInsOf(method.Pkg().Path()).methods, name) {
+		return
+	}
+	// Spell out the embedded fields through which the method is promoted.
+	receiver, fields := selection.Recv(), ""
+	for _, i := range selection.Index()[:len(selection.Index())-1] {
+		if pointer, ok := receiver.Underlying().(*types.Pointer); ok {
+			receiver = pointer.Elem()
+		}
+		field := receiver.Underlying().(*types.Struct).Field(i)
+		if field.Exported() || field.Pkg() == f.pkg.Types {
+			fields += "." + field.Name()
+		}
+		receiver = field.Type()
+	}
+	adjust := ""
+	if wanted := isPointer(method.Signature().Recv().Type()); wanted && !isPointer(receiver) {
+		adjust = "&"
+	} else if !wanted && isPointer(receiver) {
+		adjust = "*"
+	}
+	typeName, _, _ := strings.Cut(name, ".")
+	f.replace(selector, text("%s.Wrap%s(%s", f.imports.name(standInFolder+method.Pkg().Path()), typeName, adjust),
+		source(selector.X), text("%s).%s", fields, method.Name()))
+}
+
+// needsSite reports whether fn is a standard function that may block or end the rank.
+func needsSite(fn *types.Func) bool {
+	entry, name := standInsOf(fn.Pkg().Path()), qualifiedName(fn)
+	return lists(entry.sited, name) || guardOf(fn) != ""
+}
+
+// qualifiedName returns Name for a function and Type.Name for a method.
+func qualifiedName(fn *types.Func) string {
+	if receiver := fn.Signature().Recv(); receiver != nil {
+		t := types.Unalias(receiver.Type())
+		if pointer, ok := t.(*types.Pointer); ok {
+			t = types.Unalias(pointer.Elem())
+		}
+		if named, ok := t.(*types.Named); ok {
+			return named.Obj().Name() + "." + fn.Name()
+		}
+	}
+	return fn.Name()
+}
+
+func lists(names, name string) bool {
+	return strings.Contains(names, name) && slices.Contains(strings.Fields(names), name)
+}

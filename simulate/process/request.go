@@ -1,0 +1,35 @@
+package process
+
+import "github.com/goskel/skel/simulate"
+
+// RequestVariable is the environment variable that names the file of a run's [Request].
+const RequestVariable = "SKEL_REQUEST"
+
+// A Request is what the launcher asks of a rewritten program, as JSON.
+type Request struct {
+	Config simulate.Config `json:"config"`
+	Sites  []simulate.Site `json:"sites"`
+	// Files gives the display path of each of the user's files, by its name in stack traces.
+	Files  map[string]string `json:"files"`
+	Output OutputMode        `json:"output"`
+	// Sandbox keeps changes to files in an overlay.
+	Sandbox bool `json:"sandbox"`
+	// Scratch is a folder for this run alone, which the launcher removes.
+	Scratch string `json:"scratch"`
+	// Result is the file to write the simulate.Result to.
+	Result string `json:"result"`
+}
+
+// An OutputMode says which ranks' output is shown.
+type OutputMode string
+
+// The output modes. The zero value means OutputRank0.
+const (
+	OutputRank0 OutputMode = "rank0"
+	OutputAll   OutputMode = "all"
+	OutputNone  OutputMode = "none"
+)
+
+func (m OutputMode) shows(rank int) bool {
+	return m == OutputAll || m != OutputNone && rank == 0
+}
