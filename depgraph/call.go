@@ -1,0 +1,120 @@
+package depgraph
+
+import (
+	"golang.org/x/tools/go/ssa"
+
+	"github.com/goskel/skel/depgraph/pointsto"
+)
+
+// ofParameter follows a parameter to the argument of each call that stays.
+func (e edges) ofParameter(i, part int) {
+	for _, binding := range e.in.Callers {
+		caller, instr := binding.Call.Caller, binding.Call.Instr
+		ifCalled := edges{e.Graph, caller, func(edge Edge) {
+			edge.If = ExecutesOf(caller, instr)
+			e.visit(edge)
+		}}
+		argument := binding.Argument(i)
+		switch {
+		case binding.Via != nil: // it calls back only once it has its true input
+		case argument == nil:
+			for _, box := range binding.Receivers {
+				ifCalled.need(MemoryOf(box+1+pointsto.Cell(part)), Passes)
+			}
+		default:
+			ifCalled.part(argument, part, Passes)
+			position := i
+			if instr.(ssa.CallInstruction).Common().IsInvoke() {
+				position--
+			}
+			ifCalled.unit(e.ArgumentSlot(instr.(ssa.CallInstruction), position), Passes)
+		}
+	}
+}
+
+func (e edges) ofResult(part int) {
+	for _, block := range e.in.Fn.Blocks {
+		ret, ok := block.Instrs[len(block.Instrs)-1].(*ssa.Return)
+		if !ok {
+			continue
+		}
+		e.need(ExecutesOf(e.in, ret), Returns)
+		for i, result := range ret.Results {
+			offset := part - e.Points.ResultOffset(e.in.Fn.Signature, i)
+			if offset >= 0 && offset < e.Points.Size(result.Type()) {
+				e.part(result, offset, Returns)
+			}
+		}
+	}
+}
+
+func (e edges) ofCall(instr *ssa.Call, part int) {
+	if call := e.in.Call(instr); call != nil {
+		for _, binding := range call.Bindings {
+			if binding.Via == nil {
+				e.need(Node{Kind: Result, In: binding.Callee, Part: int32(part)}, Returns)
+			}
+		}
+		for _, external := range call.Externals {
+			e.need(ConsumesOf(external), Computes)
+		}
+		return
+	}
+	args := instr.Call.Args
+	switch pointsto.Builtin(instr) {
+	case "len":
+		e.length(args[0], Computes)
+	case "cap":
+		e.shape(Computes, args[0])
+		e.storageOf(args[0])
+	case "recover":
+		for _, raised := range e.panics {
+			e.visit(Edge{To: ValueOf(raised.In, panicValue(raised.Instruction()), 0), Why: Computes, If: raised})
+		}
+	default:
+		e.shape(Computes, args...)
+	}
+}
+
+func panicValue(instr ssa.Instruction) ssa.Value {
+	if raise, ok := instr.(*ssa.Panic); ok {
+		return raise.X
+	}
+	return instr.(ssa.CallInstruction).Common().Args[0]
+}
+
+// ofConsumes gives a library call its arguments and all that it may read through them (rule 6).
+func (e edges) ofConsumes(external *pointsto.External) {
+	call := external.Call
+	e.need(ExecutesOf(e.in, call.Instr), Evaluates)
+	for _, arg := range external.Args {
+		e.whole(arg, Passes)
+	}
+	if u := e.Owner(call.Instr); u != nil {
+		e.units(u.Slots, Passes)
+	}
+	for _, cell := range external.Reads {
+		e.need(MemoryOf(cell), Writes)
+	}
+	for _, binding := range call.Bindings {
+		if binding.Via != external {
+			continue
+		}
+		e.need(RunsOf(binding.Callee), Calls)
+		for part := range e.Points.Size(pointsto.ResultType(binding.Callee.Fn.Signature)) {
+			if binding.Callee.Fn.Signature.Results().Len() > 0 {
+				e.need(Node{Kind: Result, In: binding.Callee, Part: int32(part)}, Returns)
+			}
+		}
+	}
+	for _, write := range e.fileWritesBefore(external) {
+		e.need(effectOf(write.Call.Caller, write.Call.Instr), WritesFile)
+		e.need(ConsumesOf(write), WritesFile)
+	}
+}
+
+func (e edges) argumentSlot(call *pointsto.Call, i int) {
+	if instr, ok := call.Instr.(ssa.CallInstruction); ok {
+		e.unit(e.ArgumentSlot(instr, i), Passes)
+	}
+}

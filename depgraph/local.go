@@ -1,0 +1,81 @@
+package depgraph
+
+import (
+	"go/token"
+	"slices"
+
+	"golang.org/x/tools/go/ssa"
+)
+
+// plainLocals finds the variables that a function only ever loads and stores whole, with their stores.
+func plainLocals(fn *ssa.Function) map[*ssa.Alloc][]*ssa.Store {
+	locals := map[*ssa.Alloc][]*ssa.Store{}
+	for instr := range Instructions(fn) {
+		alloc, ok := instr.(*ssa.Alloc)
+		if !ok {
+			continue
+		}
+		stores, plain := []*ssa.Store{}, true
+		for _, user := range *alloc.Referrers() {
+			switch user := user.(type) {
+			case *ssa.Store:
+				stores, plain = append(stores, user), plain && user.Val != alloc
+			case *ssa.UnOp, *ssa.DebugRef:
+			default:
+				plain = false
+			}
+		}
+		if plain {
+			locals[alloc] = stores
+		}
+	}
+	return locals
+}
+
+// Reaching returns the stores whose value a load of a plain local variable may see, and whether
+// it may see the variable's zero. ok is false for any other load.
+func (g *Graph) Reaching(load *ssa.UnOp) (stores []*ssa.Store, zero, ok bool) {
+	alloc, _ := load.X.(*ssa.Alloc)
+	all, plain := g.bodyOf(load.Parent()).locals[alloc]
+	if !plain || load.Op != token.MUL {
+		return nil, false, false
+	}
+	// A recovered panic can come from anywhere.
+	if load.Block() == load.Parent().Recover {
+		return all, true, true
+	}
+	if len(all) == 1 && all[0].Block() == alloc.Block() && load.Block() != alloc.Block() {
+		return all, false, true
+	}
+	seen := map[*ssa.BasicBlock]bool{}
+	var search func(block *ssa.BasicBlock, end int)
+	search = func(block *ssa.BasicBlock, end int) {
+		for _, instr := range slices.Backward(block.Instrs[:end]) {
+			if store, isStore := instr.(*ssa.Store); isStore && store.Addr == alloc {
+				stores = append(stores, store)
+				return
+			}
+			if instr == alloc {
+				zero = true
+				return
+			}
+		}
+		for _, before := range block.Preds {
+			if !seen[before] {
+				seen[before] = true
+				search(before, len(before.Instrs))
+			}
+		}
+	}
+	search(load.Block(), slices.Index(load.Block().Instrs, ssa.Instruction(load)))
+	return stores, zero, true
+}
+
+// ofLocal follows a load of a plain local variable back to its stores, if it is one.
+func (e edges) ofLocal(load *ssa.UnOp, part int) bool {
+	stores, _, ok := e.Reaching(load)
+	for _, store := range stores {
+		e.need(Node{Kind: Stored, In: e.in, At: store, Part: int32(part)}, Writes)
+	}
+	return ok
+}

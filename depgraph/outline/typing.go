@@ -1,0 +1,109 @@
+package outline
+
+import "go/types"
+
+// CoreType is the underlying type of t or, for a type parameter, the one that all its
+// types share. It is nil if they share none.
+func CoreType(t types.Type) types.Type {
+	terms := termsOf(t)
+	for _, term := range terms {
+		if !types.Identical(term, terms[0]) {
+			return nil
+		}
+	}
+	if len(terms) == 0 {
+		return nil
+	}
+	return terms[0]
+}
+
+// termsOf lists the underlying types that t may stand for, or a superset; none if they are unbounded.
+func termsOf(t types.Type) []types.Type {
+	if t == nil {
+		return nil
+	}
+	if parameter, ok := types.Unalias(t).(*types.TypeParam); ok {
+		return constraintTerms(parameter.Constraint())
+	}
+	return []types.Type{t.Underlying()}
+}
+
+func constraintTerms(constraint types.Type) (terms []types.Type) {
+	switch t := constraint.Underlying().(type) {
+	case *types.Interface:
+		for embedded := range t.EmbeddedTypes() {
+			if terms = constraintTerms(embedded); terms != nil {
+				break
+			}
+		}
+	case *types.Union:
+		for term := range t.Terms() {
+			inner := constraintTerms(term.Type())
+			if inner == nil {
+				return nil
+			}
+			terms = append(terms, inner...)
+		}
+	default:
+		terms = []types.Type{t}
+	}
+	return terms
+}
+
+// allBasic reports whether every type that t may stand for is basic with one of the given properties.
+func allBasic(t types.Type, properties types.BasicInfo) bool {
+	terms := termsOf(t)
+	for _, term := range terms {
+		if basic, ok := term.(*types.Basic); !ok || basic.Info()&properties == 0 {
+			return false
+		}
+	}
+	return len(terms) > 0
+}
+
+func isString(t types.Type) bool { return allBasic(t, types.IsString) }
+
+func isByteSlice(t types.Type) bool { return types.Identical(t, types.NewSlice(types.Typ[types.Byte])) }
+
+func isComposite(t types.Type) bool {
+	switch t.Underlying().(type) {
+	case *types.Struct, *types.Array:
+		return true
+	}
+	return false
+}
+
+// isGeneric reports whether callee is a function whose type arguments may be inferred.
+func isGeneric(callee types.Object) bool {
+	function, ok := callee.(*types.Func)
+	return ok && function.Signature().TypeParams().Len() > 0
+}
+
+// elementOf is the element type of a slice, array, map or channel, or nil.
+func elementOf(t types.Type) types.Type {
+	if container, ok := CoreType(t).(interface{ Elem() types.Type }); ok {
+		return container.Elem()
+	}
+	return nil
+}
+
+func fieldType(structure types.Type, field types.Object) types.Type {
+	found, _, _ := types.LookupFieldOrMethod(structure, true, field.Pkg(), field.Name())
+	return found.Type()
+}
+
+// parameterType is the type to which the i-th argument of a call is assigned.
+func parameterType(signature *types.Signature, i int, spread bool) types.Type {
+	last := signature.Params().Len() - 1
+	if signature.Variadic() && i >= last && !spread {
+		return elementOf(signature.Params().At(last).Type())
+	}
+	return signature.Params().At(i).Type()
+}
+
+func tupleTypes(tuple *types.Tuple) (list []types.Type) {
+	for v := range tuple.Variables() {
+		list = append(list, v.Type())
+	}
+	return list
+}

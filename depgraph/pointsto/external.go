@@ -1,0 +1,237 @@
+package pointsto
+
+import (
+	"go/types"
+	"slices"
+
+	"golang.org/x/tools/go/ssa"
+
+	"github.com/goskel/skel/depgraph/summary"
+)
+
+// An External is a call of a summarised function, with the memory that it touches.
+type External struct {
+	Call     *Call
+	Function *types.Func // nil for an unknown function value and for package unsafe
+	Summary  summary.Summary
+	Args     []ssa.Value // the receiver first
+
+	// Reads and Writes leave out the payload of an MPI call.
+	Reads, Writes []Cell
+	// Received is the element of the buffer that an MPI call allocates, or NoCell.
+	Received Cell
+
+	// The pools gather what the arguments reach: the shared ones, and those only viewed.
+	shared, viewed Cell
+	fresh          Cell
+}
+
+// IsPayload reports whether the i-th argument is a buffer that MPI only carries.
+func (e *External) IsPayload(i int) bool {
+	return e.Summary.MPI != nil && (i == e.Summary.MPI.Send || i == e.Summary.MPI.Receive)
+}
+
+func (a *Analysis) newExternal(call *Call, function *types.Func, s summary.Summary, args []ssa.Value) {
+	e := &External{Call: call, Function: function, Summary: s, Args: args, shared: a.reserve(1, nil), viewed: a.reserve(1, nil)}
+	call.Externals = append(call.Externals, e)
+	a.Externals = append(a.Externals, e)
+
+	a.watch(e.shared, func(target Cell) { a.reach(e, e.shared, target) })
+	a.watch(e.viewed, func(target Cell) { a.reach(e, e.viewed, target) })
+	for i, arg := range args {
+		cell := a.cellOf(call.Caller, arg)
+		switch {
+		case e.IsPayload(i):
+		case s.Permutes && i == 0:
+			a.watch(cell, func(box Cell) { a.permute(e, box) })
+		case s.Shares.Has(i):
+			a.gather(e.shared, arg.Type(), cell)
+		default:
+			a.gather(e.viewed, arg.Type(), cell)
+		}
+	}
+	if s.State != "" {
+		state := a.hiddenState(s.State)
+		switch {
+		case s.Retains:
+			a.point(e.shared, state)
+		case s.Observes:
+			e.Reads = append(e.Reads, state)
+		default:
+			e.Reads, e.Writes = append(e.Reads, state), append(e.Writes, state)
+		}
+	}
+	if result, ok := call.Instr.(ssa.Value); ok && a.HasPointers(result.Type()) {
+		a.constrainResult(e, result)
+	}
+}
+
+func (a *Analysis) gather(pool Cell, t types.Type, first Cell) {
+	for i, part := range a.Layout(t) {
+		if part.Pointer && first != NoCell {
+			a.flow(pool, first+Cell(i))
+		}
+	}
+}
+
+// freshCell returns the memory that the call allocates.
+func (a *Analysis) freshCell(e *External) Cell {
+	if e.fresh != NoCell {
+		return e.fresh
+	}
+	site, _ := e.Call.Instr.(ssa.Value)
+	object := a.newObject(Library, nil, e.Call.Caller, site)
+	object.Opens = e.Summary.Opens
+	e.fresh = object.First
+	if e.Summary.Shares != summary.NoArgs {
+		a.point(e.shared, e.fresh)
+	} else {
+		e.Writes = append(e.Writes, e.fresh)
+	}
+	if e.Summary.Aliases {
+		a.flow(e.fresh, e.viewed)
+	}
+	return e.fresh
+}
+
+func (a *Analysis) constrainResult(e *External, result ssa.Value) {
+	first := a.cellOf(e.Call.Caller, result)
+	errorType := types.Universe.Lookup("error").Type()
+	for i, part := range a.Layout(result.Type()) {
+		to := first + Cell(i)
+		switch {
+		case !part.Pointer:
+		case e.Summary.MPI != nil && e.Summary.MPI.Allocates && isSlice(part.Type):
+			e.Received = a.newArray(part.Type, e.Call.Caller, result)
+			a.point(to, e.Received)
+		case e.Summary.Unsafe:
+			a.point(to, a.hiddenState(e.Summary.State))
+		case types.Identical(part.Type, errorType) && !e.Summary.Aliases:
+			a.constrainError(e, to)
+		default:
+			a.point(to, a.freshCell(e))
+			if !e.Summary.Fresh {
+				a.flowAs(part.Type, to, e.shared)
+			}
+			if e.Summary.Aliases {
+				a.flowAs(part.Type, to, e.viewed)
+			}
+		}
+	}
+}
+
+// constrainError models an error result. It may be or wrap one of the program's own errors, but
+// gives no access to the file or stream that failed.
+func (a *Analysis) constrainError(e *External, to Cell) {
+	failure := a.newObject(Library, nil, e.Call.Caller, nil).First
+	a.point(to, failure)
+	errorType := types.Universe.Lookup("error").Type()
+	a.watch(e.shared, func(target Cell) {
+		if !a.Part(target).Opaque && a.admits(errorType, target) {
+			a.point(to, target)
+			a.point(failure, target)
+		}
+	})
+}
+
+// reach takes in all that lies at target, which one of the call's pools points to.
+func (a *Analysis) reach(e *External, pool, target Cell) {
+	object := a.owners[target]
+	if object.Kind == Closure {
+		a.callBack(e, object.Function(), object, NoCell)
+		return
+	}
+	end := target + Cell(a.Part(target).Extent)
+	if e.Summary.Unsafe {
+		target, end = object.First, object.First+Cell(len(object.Parts))
+	}
+	for cell := target; cell < end; cell++ {
+		part := a.Part(cell)
+		e.Reads = append(e.Reads, cell)
+		if part.Pointer {
+			a.flow(pool, cell)
+		}
+		a.callMethods(e, part.Type, cell)
+		if pool == e.shared && object.Kind != Box { // what an interface holds cannot change
+			a.overwrite(e, cell, part)
+		}
+	}
+}
+
+func (a *Analysis) overwrite(e *External, cell Cell, part Part) {
+	e.Writes = append(e.Writes, cell)
+	state := a.owners[cell].State
+	switch {
+	case summary.IsSink(state) && state != e.Summary.State:
+	case part.Opaque:
+		a.flow(cell, e.shared)
+	case part.Pointer:
+		a.freshCell(e)
+		a.flowAs(part.Type, cell, e.shared)
+	}
+}
+
+// permute records that the call reorders the slice held by an interface.
+func (a *Analysis) permute(e *External, box Cell) {
+	slice := a.Shift(box, afterHeader)
+	if slice == NoCell {
+		return
+	}
+	e.Reads = append(e.Reads, slice)
+	a.watch(slice, func(element Cell) {
+		for i := range a.Part(element).Extent {
+			e.Writes = append(e.Writes, element+Cell(i))
+		}
+	})
+}
+
+// callMethods calls back the methods of the value of type t at cell.
+func (a *Analysis) callMethods(e *External, t types.Type, cell Cell) {
+	named, ok := types.Unalias(t).(*types.Named)
+	if !ok || named.NumMethods() == 0 || !a.analysed(named.Obj().Pkg()) {
+		return
+	}
+	pointer := a.pointerTo(named)
+	for method := range named.Methods() {
+		if method.Exported() && e.Summary.CallsBack(method.Name()) {
+			a.callBack(e, a.program.LookupMethod(pointer, method.Pkg(), method.Name()), nil, cell)
+		}
+	}
+}
+
+func (a *Analysis) pointerTo(t *types.Named) *types.Pointer {
+	if a.pointers[t] == nil {
+		a.pointers[t] = types.NewPointer(t)
+	}
+	return a.pointers[t]
+}
+
+// callBack lets the library call fn with anything it has, and do what it likes with the results.
+func (a *Analysis) callBack(e *External, fn *ssa.Function, closure *Object, receiver Cell) {
+	if !a.hasBody(fn) {
+		// One library function handed to another: the call takes on what either may do.
+		inner := summary.Of(fn.Object().(*types.Func))
+		if !slices.ContainsFunc(e.Call.Externals, func(known *External) bool { return known.Function == fn.Object() }) {
+			inner.MPI, inner.Shares = nil, min(inner.Shares, summary.First)*summary.AllArgs
+			a.newExternal(e.Call, fn.Object().(*types.Func), inner, e.Args)
+		}
+		return
+	}
+	binding, isNew := a.bind(e.Call, fn, closure, e)
+	parameters := fn.Params
+	if receiver != NoCell {
+		a.point(a.cellOf(binding.Callee, parameters[0]), receiver)
+		parameters = parameters[1:]
+	}
+	if !isNew {
+		return
+	}
+	for _, parameter := range parameters {
+		if cell := a.cellOf(binding.Callee, parameter); cell != NoCell {
+			a.point(e.shared, a.freshCell(e))
+			a.spread(parameter.Type(), cell, e.shared)
+			a.spread(parameter.Type(), cell, e.viewed)
+		}
+	}
+	a.gather(e.shared, ResultType(fn.Signature), binding.Callee.first)
+}

@@ -1,0 +1,188 @@
+package pointsto
+
+import (
+	"go/ast"
+	"go/types"
+	"slices"
+
+	"golang.org/x/tools/go/ssa"
+)
+
+// An Instance is a function in one calling context.
+type Instance struct {
+	Fn      *ssa.Function
+	Closure *Object // what it was called through, if it is a literal or a bound method
+	Callers []*Binding
+	Calls   []*Call
+	// Loops holds the bodies of its range-over-func loops, which go/ssa makes functions of.
+	Loops []*Instance
+	// Recursive says that calls made during its run may come back to it.
+	Recursive bool
+
+	origin *Instance // the caller that gave rise to it
+	frame  *frame
+	first  Cell
+	calls  map[ssa.Instruction]*Call
+}
+
+// Enclosing is the instance that evaluated this one's literal, or nil.
+func (in *Instance) Enclosing() *Instance {
+	if in.Closure == nil {
+		return nil
+	}
+	return in.Closure.Instance
+}
+
+// Call returns the call that an instruction makes, or nil.
+func (in *Instance) Call(instr ssa.Instruction) *Call { return in.calls[instr] }
+
+// Resolve follows a free variable to the value that was bound to it.
+func (in *Instance) Resolve(v ssa.Value) (*Instance, ssa.Value) {
+	for {
+		free, ok := v.(*ssa.FreeVar)
+		if !ok {
+			return in, v
+		}
+		v = in.Closure.Site.(*ssa.MakeClosure).Bindings[slices.Index(in.Fn.FreeVars, free)]
+		in = in.Enclosing()
+	}
+}
+
+// IsLoopBody reports whether the function is the body of a range-over-func loop.
+func IsLoopBody(fn *ssa.Function) bool {
+	_, ok := fn.Syntax().(*ast.RangeStmt)
+	return ok
+}
+
+// ResultType is the type of a call of a function with that signature.
+func ResultType(signature *types.Signature) types.Type {
+	if signature.Results().Len() == 1 {
+		return signature.Results().At(0).Type()
+	}
+	return signature.Results()
+}
+
+// A frame lays out the values of a function, for all its instances. Its results come first.
+type frame struct {
+	offsets      map[ssa.Value]Cell
+	cells        int
+	instructions int
+	clones       int
+}
+
+func (a *Analysis) frameOf(fn *ssa.Function) *frame {
+	if f := a.frames[fn]; f != nil {
+		return f
+	}
+	f := &frame{offsets: map[ssa.Value]Cell{}, cells: a.Size(ResultType(fn.Signature))}
+	place := func(v ssa.Value) {
+		if _, iterator := v.(*ssa.Range); !iterator && a.HasPointers(v.Type()) {
+			f.offsets[v] = Cell(f.cells)
+			f.cells += a.Size(v.Type())
+		}
+	}
+	for _, parameter := range fn.Params {
+		place(parameter)
+	}
+	for _, block := range fn.Blocks {
+		for _, instr := range block.Instrs {
+			if _, debug := instr.(*ssa.DebugRef); !debug {
+				f.instructions++
+			}
+			if v, ok := instr.(ssa.Value); ok {
+				place(v)
+			}
+		}
+	}
+	a.programSize += f.instructions
+	a.frames[fn] = f
+	return f
+}
+
+// cellOf returns the first cell of a value, or NoCell if it cannot point anywhere.
+func (a *Analysis) cellOf(in *Instance, v ssa.Value) Cell {
+	in, v = in.Resolve(v)
+	switch v := v.(type) {
+	case *ssa.Global:
+		return a.constantCell(v)
+	case *ssa.Function:
+		if v.Parent() == nil {
+			return a.constantCell(v)
+		}
+		return a.literalCell(in, v)
+	}
+	if offset, ok := in.frame.offsets[v]; ok {
+		return in.first + offset
+	}
+	return NoCell
+}
+
+// literalCell returns a cell that points to a function literal that captures nothing. It
+// still belongs to the instance that evaluates it, whose source it is part of.
+func (a *Analysis) literalCell(in *Instance, literal *ssa.Function) Cell {
+	key := literalKey{in, literal}
+	cell, ok := a.literals[key]
+	if !ok {
+		cell = a.reserve(1, nil)
+		a.literals[key] = cell
+		a.point(cell, a.newObject(Closure, literal.Type(), in, literal).First)
+	}
+	return cell
+}
+
+type literalKey struct {
+	in      *Instance
+	literal *ssa.Function
+}
+
+// The cloning budget, in instructions.
+const (
+	minClones       = 4
+	clonesPerFunc   = 4_000
+	clonesBase      = 150_000
+	clonesPerSource = 4
+)
+
+type sharedKey struct {
+	fn      *ssa.Function
+	closure *Object
+}
+
+// instanceFor chooses the instance that a call from caller goes to.
+func (a *Analysis) instanceFor(caller *Instance, fn *ssa.Function, closure *Object) *Instance {
+	if closure != nil && closure.Instance == nil {
+		closure = nil
+	}
+	for ancestor := caller; ancestor != nil; ancestor = ancestor.origin {
+		if ancestor.Fn == fn && ancestor.Closure == closure {
+			ancestor.Recursive = true
+			return ancestor
+		}
+	}
+	if f := a.frameOf(fn); !IsLoopBody(fn) && (a.isThin(fn) || a.canClone(f)) {
+		f.clones++
+		a.clonedSize += f.instructions
+		return a.newInstance(fn, closure, caller)
+	}
+	key := sharedKey{fn, closure}
+	if a.shared[key] == nil {
+		a.shared[key] = a.newInstance(fn, closure, caller)
+	}
+	return a.shared[key]
+}
+
+func (a *Analysis) canClone(f *frame) bool {
+	return (f.clones < minClones || f.clones*f.instructions < clonesPerFunc) &&
+		a.clonedSize < clonesBase+clonesPerSource*a.programSize
+}
+
+func (a *Analysis) isThin(fn *ssa.Function) bool {
+	return fn.Object() != nil && fn.Object().Pkg() != nil && a.thin(fn.Object().Pkg())
+}
+
+func (a *Analysis) newInstance(fn *ssa.Function, closure *Object, origin *Instance) *Instance {
+	f := a.frameOf(fn)
+	in := &Instance{Fn: fn, Closure: closure, origin: origin, frame: f, first: a.reserve(f.cells, nil)}
+	a.Instances = append(a.Instances, in)
+	return in
+}

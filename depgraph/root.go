@@ -1,0 +1,74 @@
+package depgraph
+
+import (
+	"go/token"
+
+	"golang.org/x/tools/go/ssa"
+
+	"github.com/goskel/skel/depgraph/pointsto"
+	"github.com/goskel/skel/depgraph/summary"
+)
+
+var roleReasons = map[summary.Role]Reason{
+	summary.Communicate: Communicates,
+	summary.Clock:       ReadsClock,
+	summary.Synchronise: Synchronises,
+	summary.Configure:   Configures,
+	summary.Exit:        EndsRun,
+}
+
+// Observable lists what others can observe of a rank, each with why: its MPI calls, its clock
+// readings, its synchronisation, and whatever changes its course from outside the flow of
+// statements (rules 1 and 5).
+func (g *Graph) Observable() (effects []Edge) {
+	for _, in := range g.Points.Instances {
+		for instr := range Instructions(in.Fn) {
+			if why := g.whyObservable(in, instr); why != 0 {
+				effects = append(effects, Edge{To: effectOf(in, instr), Why: why})
+			}
+		}
+	}
+	return effects
+}
+
+func (g *Graph) whyObservable(in *pointsto.Instance, instr ssa.Instruction) Reason {
+	if call := in.Call(instr); call != nil {
+		for _, external := range call.Externals {
+			if why := roleReasons[external.Summary.Role]; why != 0 && !g.fails(external) {
+				return why
+			}
+		}
+	}
+	switch instr := instr.(type) {
+	case *ssa.Go, *ssa.Send, *ssa.Select:
+		return Synchronises
+	case *ssa.UnOp:
+		if instr.Op == token.ARROW {
+			return Synchronises
+		}
+	}
+	switch {
+	case pointsto.Builtin(instr) == "close":
+		return Synchronises
+	case g.resumes(in, instr), g.decidesPanic(in, instr):
+		return MayPanic
+	}
+	return 0
+}
+
+// Failures lists the places where the program ends a run in failure on purpose (rule 5).
+func (g *Graph) Failures() (effects []Node) {
+	for _, in := range g.Points.Instances {
+		for instr := range Instructions(in.Fn) {
+			if isPanic(instr) && g.Owner(instr) != nil {
+				effects = append(effects, effectOf(in, instr))
+			}
+		}
+	}
+	for _, external := range g.Points.Externals {
+		if g.fails(external) {
+			effects = append(effects, effectOf(external.Call.Caller, external.Call.Instr))
+		}
+	}
+	return effects
+}

@@ -1,0 +1,117 @@
+package slicer
+
+import (
+	"go/ast"
+	"go/constant"
+	"go/token"
+	"go/types"
+	"slices"
+
+	"golang.org/x/tools/go/ssa"
+
+	"github.com/goskel/skel/depgraph"
+	"github.com/goskel/skel/depgraph/outline"
+	"github.com/goskel/skel/depgraph/pointsto"
+	"github.com/goskel/skel/depgraph/summary"
+	"github.com/goskel/skel/internal/program"
+)
+
+// Tiny is the most elements, or trips, that count as no work at all.
+const Tiny = 16
+
+// IsWork is the limit of most extras: no loop, buffer, side effect or floating-point arithmetic.
+func (s *Slice) IsWork(n depgraph.Node) bool { return s.isBulkWork(n) || isArithmetic(n) }
+
+// isBulkWork reports whether a node takes time or memory that grows with the problem, or acts on the world.
+func (s *Slice) isBulkWork(n depgraph.Node) bool {
+	switch n.Kind {
+	case depgraph.Source:
+		if n.Unit.Kind == outline.Storage {
+			return s.isLargeBuffer(n.In, n.Unit)
+		}
+		return n.Unit.IsLoop() && !s.isTinyLoop(n.In, n.Unit) || isGoto(n.Unit)
+	case depgraph.Runs:
+		return n.In.Recursive || s.isUnslicedLoop(n.In)
+	case depgraph.Consumes:
+		return s.hasSideEffects(n.External)
+	}
+	return false
+}
+
+func isArithmetic(n depgraph.Node) bool {
+	operation, ok := n.At.(*ssa.BinOp)
+	return ok && n.Kind == depgraph.Value && isNumber(operation.Type(), types.IsFloat|types.IsComplex)
+}
+
+// isNewNumber reports whether a node assigns a number, which a check must not ask for (rule 5).
+func (s *Slice) isNewNumber(n depgraph.Node) bool {
+	store, ok := n.At.(*ssa.Store)
+	if !ok || n.Kind != depgraph.Stored || !isNumber(store.Val.Type(), types.IsNumeric) {
+		return false
+	}
+	owner := s.Graph.Owner(store)
+	return owner != nil && owner.Kind == outline.Target
+}
+
+func isNumber(t types.Type, kinds types.BasicInfo) bool {
+	basic, ok := t.Underlying().(*types.Basic)
+	return ok && basic.Info()&kinds != 0
+}
+
+func isGoto(u *outline.Unit) bool {
+	branch, ok := u.Node.(*ast.BranchStmt)
+	return ok && branch.Tok == token.GOTO
+}
+
+func (s *Slice) isTinyLoop(in *pointsto.Instance, u *outline.Unit) bool {
+	loop, ok := u.Node.(*ast.RangeStmt)
+	if !ok {
+		return false
+	}
+	over := s.Graph.Package(in.Fn).TypesInfo.Types[loop.X]
+	if array, ok := over.Type.Underlying().(*types.Array); ok {
+		return array.Len() <= Tiny
+	}
+	return IsTinyConstant(over.Value)
+}
+
+// IsTinyConstant reports whether a value is a constant count of at most Tiny.
+func IsTinyConstant(value constant.Value) bool {
+	return value != nil && value.Kind() == constant.Int && constant.Compare(value, token.LEQ, constant.MakeInt64(Tiny))
+}
+
+// isLargeBuffer reports whether a storage unit is that of a make that could have been free.
+func (s *Slice) isLargeBuffer(in *pointsto.Instance, storage *outline.Unit) bool {
+	large := false
+	s.Graph.Owned(in, storage.Parent, func(_ *pointsto.Instance, instr ssa.Instruction) {
+		switch instr := instr.(type) {
+		case *ssa.MakeSlice:
+			large = !s.Graph.Points.HasPointers(pointsto.Elem(instr.Type()))
+		case *ssa.Alloc:
+			large = depgraph.IsTemporary(instr, "makeslice") && pointsto.Elem(instr.Type()).(*types.Array).Len() > Tiny
+		}
+	})
+	return large
+}
+
+// isUnslicedLoop reports whether the instance runs whole and has a loop, as a sort does.
+func (s *Slice) isUnslicedLoop(in *pointsto.Instance) bool {
+	pkg := s.Graph.Package(in.Fn)
+	if pkg == nil || s.Graph.Root(in) != nil || s.Graph.Program.Kind(pkg) == program.Adapter {
+		return false
+	}
+	return slices.ContainsFunc(in.Fn.Blocks, func(block *ssa.BasicBlock) bool {
+		return slices.ContainsFunc(block.Succs, func(next *ssa.BasicBlock) bool { return next.Dominates(block) })
+	})
+}
+
+func (s *Slice) hasSideEffects(external *pointsto.External) bool {
+	e := external.Summary
+	if e.Role == summary.Abort || s.Graph.PrintsOnly(external) {
+		return false
+	}
+	return e.Files != 0 || e.Permutes || slices.ContainsFunc(external.Writes, func(cell pointsto.Cell) bool {
+		site, _ := s.Graph.Points.Object(cell).Site.(ssa.Instruction)
+		return site != external.Call.Instr
+	})
+}

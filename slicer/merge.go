@@ -1,0 +1,120 @@
+package slicer
+
+import (
+	"cmp"
+	"go/ast"
+	"slices"
+
+	"golang.org/x/tools/go/ssa"
+	"golang.org/x/tools/go/types/typeutil"
+
+	"github.com/goskel/skel/depgraph/outline"
+	"github.com/goskel/skel/depgraph/pointsto"
+)
+
+// makeVersions gives each instance a version of its own, as far as the source allows.
+func (s *Slice) makeVersions() {
+	g := s.Graph
+	for _, in := range g.Points.Instances {
+		root := g.Root(in)
+		if root == nil {
+			continue
+		}
+		v := s.versions[in.Enclosing()]
+		if v == nil {
+			v = &Version{
+				Root: root, kept: map[*outline.Unit]bool{}, callees: map[callSite]*Version{},
+				needs: map[*outline.Unit][]need{}, running: map[*outline.Unit][]*pointsto.Instance{},
+			}
+			s.byRoot[root] = append(s.byRoot[root], v)
+		}
+		s.versions[in] = v
+		v.Instances = append(v.Instances, in)
+	}
+	anchors := map[*outline.Unit]*Version{}
+	for _, in := range g.Points.Instances {
+		if s.versions[in] == nil || in.Enclosing() != nil {
+			continue
+		}
+		for _, binding := range in.Callers {
+			if v := s.VersionOf(in); s.namesCallee(binding) {
+				s.link(s.VersionOf(binding.Call.Caller), callSite{g.Owner(binding.Call.Instr), v.Root}, v)
+			} else if anchor := anchors[v.Root]; anchor != nil {
+				s.merge(anchor, v)
+			} else {
+				v.anchored, anchors[v.Root] = true, v
+			}
+		}
+	}
+}
+
+// namesCallee reports whether a call spells out its callee, so that it could name another version.
+func (s *Slice) namesCallee(binding *pointsto.Binding) bool {
+	u := s.Graph.Owner(binding.Call.Instr)
+	if binding.Via != nil || u == nil || u.Kind != outline.Call {
+		return false
+	}
+	call, ok := u.Node.(*ast.CallExpr)
+	if !ok || binding.Call.Instr.(ssa.CallInstruction).Common().StaticCallee() == nil {
+		return false
+	}
+	named := typeutil.StaticCallee(s.Graph.Package(binding.Call.Caller.Fn).TypesInfo, call)
+	declaration, ok := binding.Callee.Fn.Syntax().(*ast.FuncDecl)
+	return ok && named != nil && named.Origin().Pos() == declaration.Name.Pos()
+}
+
+// link records that a call in caller names callee. One call can name only one version.
+func (s *Slice) link(caller *Version, site callSite, callee *Version) {
+	if known := caller.callees[site]; known != nil {
+		s.merge(known, callee)
+		return
+	}
+	caller.callees[site] = callee
+	extend(s, &caller.sites, site)
+	s.OnUndo(func() { delete(caller.callees, site) })
+}
+
+// mergeVersions leaves as few versions of each function as it can without adding work.
+func (s *Slice) mergeVersions() {
+	accepted := map[*outline.Unit][]*Version{}
+	// Those that run go first, and callers before callees, since merging callers merges callees.
+	for _, running := range []bool{true, false} {
+		for _, in := range s.Graph.Points.Instances {
+			if v := s.VersionOf(in); v != nil && v.Runs() == running && !s.mergeIntoAny(accepted[v.Root], v) {
+				accepted[v.Root] = append(accepted[v.Root], v)
+			}
+		}
+	}
+}
+
+// mergeIntoAny merges v with the smallest of the candidates that takes it for free.
+func (s *Slice) mergeIntoAny(candidates []*Version, v *Version) bool {
+	if slices.ContainsFunc(candidates, func(candidate *Version) bool { return candidate.current() == v }) {
+		return true
+	}
+	slices.SortStableFunc(candidates, func(a, b *Version) int { return cmp.Compare(a.current().Size(), b.current().Size()) })
+	return slices.ContainsFunc(candidates, func(candidate *Version) bool {
+		return s.tryChange(s.IsWork, func() { s.merge(candidate, v) })
+	})
+}
+
+func (s *Slice) merge(into, v *Version) {
+	if into, v = into.current(), v.current(); into == v {
+		return
+	}
+	anchored := into.anchored
+	v.mergedTo, into.anchored = into, anchored || v.anchored
+	s.OnUndo(func() { v.mergedTo, into.anchored = nil, anchored })
+	extend(s, &into.Instances, v.Instances...)
+	for _, fn := range v.funcs {
+		for _, n := range v.needs[fn] {
+			s.addNeed(into, fn, n)
+		}
+		for _, in := range v.running[fn] {
+			s.addRunning(into, fn, in)
+		}
+	}
+	for _, site := range v.sites {
+		s.link(into.current(), site, v.callees[site])
+	}
+}

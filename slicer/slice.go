@@ -1,0 +1,136 @@
+package slicer
+
+import (
+	"slices"
+
+	"github.com/goskel/skel/depgraph"
+	"github.com/goskel/skel/depgraph/outline"
+	"github.com/goskel/skel/depgraph/pointsto"
+)
+
+// A Slice is the part of a program that its skeleton keeps.
+type Slice struct {
+	Graph *depgraph.Graph
+
+	causes  map[depgraph.Node]Cause
+	queue   []depgraph.Node
+	waiting map[depgraph.Node][]deferredEdge
+
+	versions map[*pointsto.Instance]*Version
+	byRoot   map[*outline.Unit][]*Version
+	reports  map[*outline.Unit]bool
+	timeless map[depgraph.Node]bool
+
+	// While an extra is on trial, limit is what it must not pass, and undo takes it back.
+	limit    Limit
+	exceeded bool
+	undo     []func()
+	trials   int
+}
+
+// A Cause says why a node is kept: Needer needs it. A criterion has no Needer.
+type Cause struct {
+	Needer depgraph.Node
+	Why    depgraph.Reason
+}
+
+// A deferredEdge applies once the node that it waits for is kept.
+type deferredEdge struct {
+	to    depgraph.Node
+	cause Cause
+}
+
+// Compute slices a program.
+func Compute(g *depgraph.Graph) *Slice {
+	s := &Slice{
+		Graph:    g,
+		causes:   map[depgraph.Node]Cause{},
+		waiting:  map[depgraph.Node][]deferredEdge{},
+		versions: map[*pointsto.Instance]*Version{},
+		byRoot:   map[*outline.Unit][]*Version{},
+		reports:  map[*outline.Unit]bool{},
+		timeless: map[depgraph.Node]bool{},
+	}
+	s.makeVersions()
+	for _, criterion := range g.Observable() {
+		s.keep(criterion.To, Cause{Why: criterion.Why})
+	}
+	for _, root := range g.Points.Roots {
+		s.keep(depgraph.RunsOf(root), Cause{Why: depgraph.Calls})
+	}
+	s.close()
+	s.mergeVersions()
+	s.keepChecks()
+	s.keepReports()
+	return s
+}
+
+// Has reports whether a node is in the slice.
+func (s *Slice) Has(n depgraph.Node) bool {
+	_, kept := s.causes[n]
+	return kept
+}
+
+// A Step is one link in a chain of causes: its node, and why the step before needs it.
+type Step struct {
+	Node depgraph.Node
+	Why  depgraph.Reason
+}
+
+// Chain returns the chain of causes from a criterion to a kept node.
+func (s *Slice) Chain(n depgraph.Node) (chain []Step) {
+	for n != (depgraph.Node{}) {
+		cause := s.causes[n]
+		chain = append(chain, Step{n, cause.Why})
+		n = cause.Needer
+	}
+	slices.Reverse(chain)
+	return chain
+}
+
+// Communicates reports whether the program can make any MPI call.
+func (s *Slice) Communicates() bool {
+	for _, cause := range s.causes {
+		if cause.Why == depgraph.Communicates {
+			return true
+		}
+	}
+	return false
+}
+
+func (s *Slice) keep(n depgraph.Node, cause Cause) {
+	if s.exceeded || s.Has(n) {
+		return
+	}
+	if s.limit != nil && s.limit(n) {
+		s.exceeded = true
+		return
+	}
+	s.causes[n] = cause
+	s.OnUndo(func() { delete(s.causes, n) })
+	s.queue = append(s.queue, n)
+}
+
+// close keeps all that the queued nodes need.
+func (s *Slice) close() {
+	for i := 0; i < len(s.queue) && !s.exceeded; i++ {
+		n := s.queue[i]
+		s.Graph.Needs(n, func(edge depgraph.Edge) { s.follow(n, edge) })
+		for _, edge := range s.waiting[n] {
+			s.keep(edge.to, edge.cause)
+		}
+		s.share(n)
+	}
+	s.queue = s.queue[:0]
+}
+
+func (s *Slice) follow(from depgraph.Node, edge depgraph.Edge) {
+	cause := Cause{from, edge.Why}
+	if edge.If == (depgraph.Node{}) || s.Has(edge.If) {
+		s.keep(edge.To, cause)
+		return
+	}
+	before := s.waiting[edge.If]
+	s.waiting[edge.If] = append(before, deferredEdge{edge.To, cause})
+	s.OnUndo(func() { s.waiting[edge.If] = before })
+}
