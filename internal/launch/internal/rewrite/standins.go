@@ -57,9 +57,9 @@ func standInsOf(path string) standIns {
 		}
 	case "os":
 		return standIns{
-			names:     "Clearenv Environ Exit ExpandEnv Getenv Getpid Hostname LookupEnv Setenv Unsetenv",
+			names:     "Chdir Clearenv Environ Exit ExpandEnv Getenv Getpid Getwd Hostname LookupEnv Setenv Unsetenv",
 			variables: "Args Stderr Stdin Stdout",
-			members: `Chdir Chmod Chown Chtimes CopyFS Create CreateTemp DirFS Getwd Lchown Link Lstat Mkdir MkdirAll MkdirTemp
+			members: `Chmod Chown Chtimes CopyFS Create CreateTemp DirFS Lchown Link Lstat Mkdir MkdirAll MkdirTemp
 				Open OpenFile ReadDir ReadFile Readlink Remove RemoveAll Rename Stat Symlink Truncate WriteFile`,
 			holder:     "Files",
 			methods:    "File.Chdir File.Chmod File.Chown",
@@ -81,7 +81,7 @@ func standInsOf(path string) standIns {
 		}
 	case "runtime":
 		return standIns{
-			names: "AddCleanup GC GOMAXPROCS Goexit Gosched LockOSThread NumCPU NumGoroutine SetFinalizer UnlockOSThread",
+			names: "AddCleanup GC GOMAXPROCS Gosched LockOSThread NumCPU NumGoroutine SetFinalizer UnlockOSThread",
 			sited: "Goexit Gosched",
 		}
 	case "runtime/pprof":

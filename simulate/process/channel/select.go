@@ -1,0 +1,50 @@
+package channel
+
+import (
+	"github.com/goskel/skel/simulate"
+	"github.com/goskel/skel/simulate/process"
+)
+
+// Select performs one of the cases, waiting if need be, and returns its index.
+func Select(site process.Site, cases ...Case) int {
+	process.SetSite(site)
+	// A loop round a select on a closed channel never parks, so it must count as looking.
+	process.Look("select")
+	t := ownTable()
+	if i := t.tryAny(cases); i >= 0 {
+		return i
+	}
+	process.NotSpinning()
+	return t.park("select", cases...)
+}
+
+// TrySelect is a select with a default clause, for which it returns -1.
+func TrySelect(site process.Site, cases ...Case) int {
+	process.SetSite(site)
+	process.Look("select")
+	return ownTable().tryAny(cases)
+}
+
+// tryAny tries the cases in a random order, so each that is ready is as likely
+// as any other. The stream is the site's own, so no other select shifts it.
+func (t *table) tryAny(cases []Case) int {
+	var few [8]int
+	order := few[:0]
+	var random uint64
+	if len(cases) > 1 {
+		random = simulate.Current().Random()
+	}
+	for i := range cases {
+		random = process.Mix(random)
+		j := int(random % uint64(i+1))
+		order = append(order, i)
+		order[i], order[j] = order[j], order[i]
+	}
+	for _, i := range order {
+		if cases[i].try(t) {
+			process.NotSpinning()
+			return i
+		}
+	}
+	return -1
+}

@@ -1,0 +1,106 @@
+package process
+
+import (
+	"github.com/goskel/skel/simulate"
+	"github.com/goskel/skel/simulate/vtime"
+)
+
+// Go starts a goroutine of the running rank, as a task.
+func Go(site Site, fn func()) {
+	SetSite(site)
+	task, rank := simulate.Current(), Current()
+	site = task.Site()
+	rank.goroutines++
+	task.Go(func() {
+		SetSite(site)
+		defer func() { rank.goroutines-- }()
+		fn()
+	})
+}
+
+// Goroutines returns how many goroutines the rank has.
+func (r *Rank) Goroutines() int { return int(r.goroutines) }
+
+// An operation that only looks at shared state may be one turn of a wait loop,
+// or a passing check in a long computation, and nothing tells the two apart.
+// So looks are first charged about what they cost on a real core, which suits
+// the computation, and only a very long run of them backs off as a wait does.
+const (
+	looksPerYield = 128
+	lookCost      = 10 * vtime.Nanosecond
+	patientLooks  = 1 << 20
+)
+
+// Look precedes a read of state that other tasks may change, such as an atomic
+// load. A loop of them lets those tasks and the clock move on.
+func Look(what string) {
+	task, rank := simulate.Current(), Current()
+	rank.spins++
+	switch {
+	case rank.spins%looksPerYield != 0:
+		task.Sync()
+	case rank.spins < patientLooks:
+		task.Sleep(looksPerYield * lookCost)
+	default:
+		rank.spins = patientLooks
+		task.Poll(what)
+	}
+}
+
+// NotSpinning says that the looks so far were not the turns of a wait loop.
+func NotSpinning() { Current().spins %= looksPerYield }
+
+// Changed follows a change to shared state, which shows that the run is getting somewhere.
+func Changed() {
+	NotSpinning()
+	simulate.Current().Progress()
+}
+
+// A Queue holds parked tasks, longest waiting first. The zero Queue is empty.
+// It is comparable, as the types of package sync are.
+type Queue struct {
+	first, last *parked
+}
+
+type parked struct {
+	task *simulate.Task
+	next *parked
+}
+
+// Wait parks the running task until it is woken. reason appears in deadlock reports.
+func (q *Queue) Wait(reason string) {
+	p := &parked{task: simulate.Current()}
+	if q.first == nil {
+		q.first = p
+	} else {
+		q.last.next = p
+	}
+	q.last = p
+	NotSpinning()
+	p.task.Park(reason)
+}
+
+// Empty reports whether no task waits.
+func (q *Queue) Empty() bool { return q.first == nil }
+
+// WakeOne wakes the first task, and reports whether there was one.
+func (q *Queue) WakeOne() bool {
+	p := q.first
+	if p == nil {
+		return false
+	}
+	if q.first = p.next; q.first == nil {
+		q.last = nil
+	}
+	p.task.Wake()
+	return true
+}
+
+// WakeAll wakes every task, and returns their number.
+func (q *Queue) WakeAll() int {
+	woken := 0
+	for q.WakeOne() {
+		woken++
+	}
+	return woken
+}

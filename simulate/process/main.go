@@ -1,0 +1,102 @@
+package process
+
+import (
+	"encoding/json"
+	"fmt"
+	"os"
+
+	"github.com/goskel/skel/simulate"
+)
+
+// A run is the state that all ranks share.
+type run struct {
+	Request
+	packages []*packageState // in the order of initialisation
+	console  *console
+	files    fileSystem
+	running  *Rank
+}
+
+// Main is the main function of a rewritten program. On every rank it
+// initialises the packages in the order given and then calls main.
+func Main(main func(), initOrder ...string) {
+	r, err := newRun(initOrder)
+	if err != nil {
+		fatal(err)
+	}
+	go r.watch()
+	result := simulate.Run(r.Config, r.Sites, func() {
+		rank := Current()
+		rank.goroutines++
+		for _, pkg := range r.packages {
+			pkg.initialise()
+		}
+		main()
+	}, simulate.Hooks{Switch: r.switchTo, Locate: r.locate})
+	r.finish(result)
+}
+
+func newRun(initOrder []string) (*run, error) {
+	name := os.Getenv(RequestVariable)
+	if name == "" {
+		return nil, fmt.Errorf("this program only runs under skel")
+	}
+	os.Unsetenv(RequestVariable)
+	data, err := os.ReadFile(name)
+	if err != nil {
+		return nil, err
+	}
+	r := &run{packages: registeredIn(initOrder)}
+	if err := json.Unmarshal(data, &r.Request); err != nil {
+		return nil, err
+	}
+	r.console = newConsole(r.Scratch)
+	return r, r.files.open(r.Request)
+}
+
+// switchTo installs the state of the rank that is about to run.
+func (r *run) switchTo(to *simulate.Rank) {
+	rank, _ := to.Local.(*Rank)
+	if rank == nil {
+		rank = &Rank{Rank: to, run: r, globals: newGlobals(r.packages)}
+		to.Local = rank
+	}
+	if r.running != nil && r.running.streams != nil {
+		r.console.settle(r.running)
+	}
+	r.running = rank
+	for i, pkg := range r.packages {
+		*pkg.current = rank.globals[i]
+	}
+	if r.files.moved {
+		r.files.enter(rank)
+	}
+}
+
+// locate finds a stack frame in the user's source.
+func (r *run) locate(_, file string, line int) (simulate.Site, bool) {
+	display, ok := r.Files[file]
+	return simulate.Site{File: display, Line: line}, ok
+}
+
+// finish hands the result to the launcher and ends the process.
+func (r *run) finish(result simulate.Result) {
+	// The rank that ends a run with its own failure is the last to have run.
+	if finding := result.Finding; finding != nil && r.running != nil && finding.Rank == r.running.ID() {
+		r.console.reveal(r.running)
+	}
+	data, err := json.Marshal(result)
+	if err == nil {
+		err = os.WriteFile(r.Result, data, 0o600)
+	}
+	if err != nil {
+		fatal(err)
+	}
+	os.Exit(0)
+}
+
+// fatal ends the process when the machinery, not the program, has failed.
+func fatal(err error) {
+	fmt.Fprintln(os.Stderr, "skel:", err)
+	os.Exit(2)
+}

@@ -1,0 +1,63 @@
+package process
+
+import (
+	"unsafe"
+
+	"github.com/goskel/skel/simulate"
+)
+
+// A Rank is the process that one rank believes it has.
+type Rank struct {
+	*simulate.Rank
+	run     *run
+	globals []unsafe.Pointer // by package
+	locals  *local
+	streams *streams
+	hidden  []byte // the end of the output that was not shown
+	dir     string // the working directory, once the rank has changed it
+
+	goroutines int32
+	spins      uint32
+}
+
+// A local is one value of [Local].
+type local struct {
+	value any
+	next  *local
+}
+
+// Current returns the running rank.
+func Current() *Rank {
+	return simulate.Current().Rank().Local.(*Rank)
+}
+
+// Local returns the running rank's own T, which starts as the zero value. A
+// package keeps its per-rank state under a type of its own.
+func Local[T any]() *T {
+	rank := Current()
+	for l := rank.locals; l != nil; l = l.next {
+		if value, ok := l.value.(*T); ok {
+			return value
+		}
+	}
+	value := new(T)
+	rank.locals = &local{value, rank.locals}
+	return value
+}
+
+// Stream returns a seed that depends only on the run's seed, the rank and purpose.
+func (r *Rank) Stream(purpose string) uint64 {
+	seed := Mix(Mix(r.Seed()) + uint64(r.ID()))
+	for i := range len(purpose) {
+		seed = Mix(seed + uint64(purpose[i]))
+	}
+	return seed
+}
+
+// Mix scrambles x, one to one. It is the SplitMix64 output function.
+func Mix(x uint64) uint64 {
+	x += 0x9e3779b97f4a7c15
+	x = (x ^ x>>30) * 0xbf58476d1ce4e5b9
+	x = (x ^ x>>27) * 0x94d049bb133111eb
+	return x ^ x>>31
+}

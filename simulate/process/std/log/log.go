@@ -1,0 +1,40 @@
+// Package log gives each rank its own standard logger, and makes Fatal end only the rank.
+package log
+
+import (
+	"fmt"
+	"log"
+
+	"github.com/goskel/skel/simulate"
+	"github.com/goskel/skel/simulate/process"
+)
+
+type standard struct{ logger *log.Logger }
+
+func Default() *log.Logger {
+	s := process.Local[standard]()
+	if s.logger == nil {
+		s.logger = log.New(process.Current().ErrorPrinter(), "", log.LstdFlags)
+	}
+	return s.logger
+}
+
+func Fatal(v ...any)                 { fatal(Default(), fmt.Sprint(v...)) }
+func Fatalf(format string, v ...any) { fatal(Default(), fmt.Sprintf(format, v...)) }
+func Fatalln(v ...any)               { fatal(Default(), fmt.Sprintln(v...)) }
+
+// A Logger has the methods of log.Logger that end the process.
+type Logger struct{ logger *log.Logger }
+
+// WrapLogger returns the stand-in for l's methods.
+func WrapLogger(l *log.Logger) Logger { return Logger{l} }
+
+func (l Logger) Fatal(v ...any)                 { fatal(l.logger, fmt.Sprint(v...)) }
+func (l Logger) Fatalf(format string, v ...any) { fatal(l.logger, fmt.Sprintf(format, v...)) }
+func (l Logger) Fatalln(v ...any)               { fatal(l.logger, fmt.Sprintln(v...)) }
+
+func fatal(l *log.Logger, message string) {
+	const callerOfFatal = 3
+	l.Output(callerOfFatal, message)
+	simulate.Current().Exit(1)
+}

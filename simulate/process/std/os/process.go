@@ -1,0 +1,41 @@
+// Package os gives each rank its own arguments, streams, environment, identity
+// and working directory, and sends its file operations to the sandbox, if any.
+package os
+
+import (
+	"fmt"
+	"os"
+	"slices"
+
+	"github.com/goskel/skel/simulate"
+	"github.com/goskel/skel/simulate/process"
+)
+
+// firstPid is the process id of rank 0.
+const firstPid = 1000
+
+type arguments struct {
+	list []string
+	used bool
+}
+
+// Args returns the rank's os.Args variable.
+func Args() *[]string {
+	a := process.Local[arguments]()
+	if !a.used {
+		a.list, a.used = slices.Clone(os.Args), true
+	}
+	return &a.list
+}
+
+func Stdin() **os.File  { return process.Current().Stdin() }
+func Stdout() **os.File { return process.Current().Stdout() }
+func Stderr() **os.File { return process.Current().Stderr() }
+
+// Exit ends the rank, without running deferred calls.
+func Exit(code int) { simulate.Current().Exit(code) }
+
+func Getpid() int { return firstPid + process.Current().ID() }
+
+// Hostname names the rank's node of the simulated machine.
+func Hostname() (string, error) { return fmt.Sprintf("node%d", process.Current().Node()), nil }

@@ -1,0 +1,42 @@
+// Package runtime describes the simulated node and the rank's tasks, not the host.
+package runtime
+
+import (
+	"runtime"
+
+	"github.com/goskel/skel/simulate"
+	"github.com/goskel/skel/simulate/process"
+)
+
+func NumCPU() int       { return process.Current().Cores() }
+func NumGoroutine() int { return process.Current().Goroutines() }
+
+type maxProcs int
+
+// GOMAXPROCS remembers its setting, which does not change the rank's cores.
+func GOMAXPROCS(n int) int {
+	setting := process.Local[maxProcs]()
+	previous := int(*setting)
+	if previous == 0 {
+		previous = NumCPU()
+	}
+	if n > 0 {
+		*setting = maxProcs(n)
+	}
+	return previous
+}
+
+func Gosched() { simulate.Current().Poll("runtime.Gosched") }
+
+// Locking a coroutine to its thread is fatal, and no task needs it.
+
+func LockOSThread()   {}
+func UnlockOSThread() {}
+
+// GC does nothing: each rank would collect the heap of all.
+func GC() {}
+
+// Finalizers and cleanups never run, as Go allows. They would run outside any task.
+
+func SetFinalizer(object, finalizer any)                  {}
+func AddCleanup[T, S any](*T, func(S), S) runtime.Cleanup { return runtime.Cleanup{} }

@@ -1,0 +1,96 @@
+package sync
+
+import (
+	"github.com/goskel/skel/simulate/process"
+	"github.com/goskel/skel/simulate/process/maporder"
+)
+
+// A Pool never drops an item, so what Get returns does not depend on the garbage collector.
+type Pool struct {
+	New   func() any
+	items []any
+}
+
+func (p *Pool) Put(item any) {
+	if item != nil {
+		p.items = append(p.items, item)
+	}
+}
+
+func (p *Pool) Get() any {
+	if last := len(p.items) - 1; last >= 0 {
+		item := p.items[last]
+		p.items[last], p.items = nil, p.items[:last]
+		return item
+	}
+	if p.New == nil {
+		return nil
+	}
+	return p.New()
+}
+
+// A Map ranges in the order of package maporder.
+type Map struct {
+	entries *map[any]any // A pointer keeps Map comparable.
+}
+
+// look returns the entries, once the tasks that are earlier have had their turn.
+func (m *Map) look() map[any]any {
+	process.Look("a sync.Map")
+	if m.entries == nil {
+		m.entries = &map[any]any{}
+	}
+	return *m.entries
+}
+
+func (m *Map) store(key, value any) {
+	(*m.entries)[maporder.In(*m.entries).Insert(key)] = value
+	process.Changed()
+}
+
+func (m *Map) Load(key any) (value any, ok bool) {
+	value, ok = m.look()[key]
+	return value, ok
+}
+
+func (m *Map) Store(key, value any) { m.Swap(key, value) }
+func (m *Map) Delete(key any)       { delete(m.look(), key) }
+func (m *Map) Clear()               { clear(m.look()) }
+
+func (m *Map) Swap(key, value any) (previous any, loaded bool) {
+	previous, loaded = m.Load(key)
+	m.store(key, value)
+	return previous, loaded
+}
+
+func (m *Map) LoadOrStore(key, value any) (actual any, loaded bool) {
+	if actual, loaded = m.Load(key); loaded {
+		return actual, true
+	}
+	m.store(key, value)
+	return value, false
+}
+
+func (m *Map) LoadAndDelete(key any) (value any, loaded bool) {
+	value, loaded = m.Load(key)
+	delete(*m.entries, key)
+	return value, loaded
+}
+
+func (m *Map) CompareAndSwap(key, old, value any) bool {
+	if current, ok := m.Load(key); !ok || current != old {
+		return false
+	}
+	m.store(key, value)
+	return true
+}
+
+func (m *Map) CompareAndDelete(key, old any) bool {
+	if current, ok := m.Load(key); !ok || current != old {
+		return false
+	}
+	delete(*m.entries, key)
+	return true
+}
+
+func (m *Map) Range(visit func(key, value any) bool) { maporder.All(m.look())(visit) }

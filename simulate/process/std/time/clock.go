@@ -1,0 +1,28 @@
+// Package time reads and waits on the running task's simulated clock.
+package time
+
+import (
+	"time"
+
+	"github.com/goskel/skel/simulate"
+	"github.com/goskel/skel/simulate/process"
+	"github.com/goskel/skel/simulate/vtime"
+)
+
+// epoch is when every run starts: 2025-01-01 00:00:00 UTC, in Unix seconds.
+const epoch = 1735689600
+
+func instant(t simulate.Time) time.Time { return time.Unix(epoch, int64(t.Duration())) }
+
+func Now() time.Time                  { return instant(simulate.Current().Now()) }
+func Since(t time.Time) time.Duration { return Now().Sub(t) }
+func Until(t time.Time) time.Duration { return t.Sub(Now()) }
+
+func Sleep(d time.Duration) {
+	if d <= 0 {
+		process.Look("time.Sleep")
+		return
+	}
+	process.NotSpinning()
+	simulate.Current().Sleep(vtime.FromDuration(d))
+}

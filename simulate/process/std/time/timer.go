@@ -1,0 +1,125 @@
+package time
+
+import (
+	"time"
+
+	"github.com/goskel/skel/simulate"
+	"github.com/goskel/skel/simulate/process"
+	"github.com/goskel/skel/simulate/process/channel"
+	"github.com/goskel/skel/simulate/vtime"
+)
+
+// keepsStaleTicks is whether the program's GODEBUG settings ask for the timers
+// of Go 1.22, whose channels may still hold a value after Stop or Reset.
+var keepsStaleTicks = cap(time.NewTimer(0).C) > 0
+
+// An alarm is what timers and tickers have in common.
+type alarm struct {
+	ticks   chan time.Time // nil for AfterFunc
+	pending *simulate.Timer
+}
+
+func (a *alarm) set(d simulate.Time, fire func()) { a.pending = simulate.Current().AfterFunc(d, fire) }
+
+func (a *alarm) tick() bool { return channel.Offer(a.ticks, instant(simulate.Current().Clock())) }
+
+// stop reports whether it kept the program from seeing a tick.
+func (a *alarm) stop() bool {
+	simulate.Current().Sync()
+	stopped := a.pending != nil && a.pending.Stop()
+	if len(a.ticks) > 0 && !keepsStaleTicks {
+		<-a.ticks
+		return true
+	}
+	return stopped
+}
+
+type Timer struct {
+	C <-chan time.Time
+
+	alarm alarm
+	fire  func()
+}
+
+func NewTimer(d time.Duration) *Timer {
+	ticks := make(chan time.Time, 1)
+	t := &Timer{C: ticks, alarm: alarm{ticks: ticks}}
+	t.fire = func() { t.alarm.tick() }
+	t.Reset(d)
+	return t
+}
+
+func After(d time.Duration) <-chan time.Time { return NewTimer(d).C }
+
+func AfterFunc(d time.Duration, fn func()) *Timer {
+	site := simulate.Current().Site()
+	t := &Timer{fire: func() { process.Go(site, fn) }}
+	t.Reset(d)
+	return t
+}
+
+func (t *Timer) Stop() bool {
+	if t.fire == nil {
+		panic("time: Stop called on uninitialized Timer")
+	}
+	return t.alarm.stop()
+}
+
+func (t *Timer) Reset(d time.Duration) bool {
+	if t.fire == nil {
+		panic("time: Reset called on uninitialized Timer")
+	}
+	active := t.alarm.stop()
+	t.alarm.set(vtime.FromDuration(d), t.fire)
+	return active
+}
+
+// A Ticker pauses while its channel is full, so one that nobody reads costs
+// nothing and does not hide a deadlock.
+type Ticker struct {
+	C <-chan time.Time
+
+	alarm         alarm
+	start, period simulate.Time
+}
+
+func NewTicker(d time.Duration) *Ticker {
+	if d <= 0 {
+		panic("non-positive interval for NewTicker")
+	}
+	ticks := make(chan time.Time, 1)
+	t := &Ticker{C: ticks, alarm: alarm{ticks: ticks}}
+	t.Reset(d)
+	return t
+}
+
+func Tick(d time.Duration) <-chan time.Time {
+	if d <= 0 {
+		return nil
+	}
+	return NewTicker(d).C
+}
+
+func (t *Ticker) Stop() {
+	t.alarm.stop()
+	channel.WhenDrained(t.alarm.ticks, nil)
+}
+
+func (t *Ticker) Reset(d time.Duration) {
+	if d <= 0 {
+		panic("non-positive interval for Ticker.Reset")
+	}
+	t.Stop()
+	t.start, t.period = simulate.Current().Clock(), vtime.FromDuration(d)
+	t.schedule()
+}
+
+func (t *Ticker) schedule() {
+	t.alarm.set(t.period-(simulate.Current().Clock()-t.start)%t.period, func() {
+		if t.alarm.tick() {
+			t.schedule()
+		} else {
+			channel.WhenDrained(t.alarm.ticks, t.schedule)
+		}
+	})
+}
