@@ -18,6 +18,7 @@ const (
 // Now is a clock read by the program: it returns t's time, and then advances it by a tick.
 func (t *Task) Now() Time {
 	now := t.Clock()
+	t.engine.stall.watchClock()
 	switch t.engine.config.Compute {
 	case None:
 		t.clock = now.Add(Tick)
@@ -46,6 +47,8 @@ func (t *Task) Sleep(d Time) {
 	if !t.spin.onMPI {
 		t.reason = "sleep"
 	}
+	t.engine.stall.watchClock()
+	t.spin.sleptIn = t.engine.stall.quietSince + 1
 	t.idle(d)
 	t.restartMeasure()
 }

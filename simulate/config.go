@@ -45,8 +45,8 @@ type Config struct {
 	Jitter Time `json:"jitter_ps,omitempty"`
 	// MaxTime, unless zero, stops a run that goes past it, with a finding.
 	MaxTime Time `json:"max_time_ps,omitempty"`
-	// PollLimit is how many polls, sleeps and timers in a row, with no message sent,
-	// show that a run will never end. Zero means DefaultPollLimit.
+	// PollLimit is how many polls, sleeps and timers must pass, with no message sent,
+	// before a run is suspected never to end. Zero means DefaultPollLimit.
 	PollLimit int64 `json:"poll_limit,omitempty"`
 
 	// Trace is the file to write the trace to, or "" for none.

@@ -102,7 +102,7 @@ func (graph *waitGraph) add(t *Task) {
 		}
 	case t.spin.onMPI:
 		w.site, w.what, r = t.spin.site, "polling with "+t.call.String(), t.spin.target
-	case graph.engine.spinning(t):
+	case graph.engine.stall.spinning(t):
 		w.what = "looping on " + t.reason
 	}
 	peer, tag := noPeer, 0

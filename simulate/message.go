@@ -51,7 +51,7 @@ func (t *Task) transmit(c *Comm, context int32, to, tag int, data payload.Buffer
 	e, size := t.engine, data.Size
 	e.messages++
 	e.bytes += float64(size)
-	e.stall.quietSince = e.stall.steps
+	e.stall.restart()
 	t.payOverhead()
 
 	m := e.newMessage()

@@ -96,7 +96,9 @@ func (t *Task) Park(reason string) {
 	t.measure()
 	t.state, t.reason = parked, reason
 	t.suspend()
-	t.spin.waited = 0
+	if !t.spin.onMPI { // Polling MPI under a contended mutex must still back off.
+		t.spin.waited = 0
+	}
 	t.restartMeasure()
 }
 

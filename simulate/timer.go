@@ -43,6 +43,7 @@ func (timer *Timer) origin() (*Rank, SiteID) { return timer.rank, timer.site }
 
 func (timer *Timer) happen() {
 	e, fire := timer.rank.engine, timer.fire
+	e.stall.watchClock()
 	if e.idleStep(nil); e.stopped {
 		return
 	}
