@@ -1,7 +1,9 @@
 package program
 
 import (
+	"fmt"
 	"go/token"
+	"go/version"
 	"maps"
 	"os"
 	"path"
@@ -136,17 +138,31 @@ func (p *Program) Position(pos token.Pos) token.Position {
 // no original is named by its own place.
 func (p *Program) Origin(pos token.Pos) (file string, line int) {
 	position := p.Position(pos)
-	origin := p.origins[position.Filename]
-	if index := position.Line - 1; 0 <= index && index < len(origin.lines) && origin.lines[index] > 0 {
-		return origin.file, origin.lines[index]
+	if file, line := p.LineOrigin(position.Filename, position.Line); line > 0 {
+		return file, line
 	}
 	return p.DisplayPath(position.Filename), position.Line
+}
+
+// LineOrigin is like [Program.Origin] for a line of a file, but keeps to one
+// original for each file: a skeleton's line that has no origin there gives 0.
+func (p *Program) LineOrigin(filename string, line int) (string, int) {
+	origin, mapped := p.origins[filename]
+	switch {
+	case !mapped:
+		return p.DisplayPath(filename), line
+	case line < 1 || line > len(origin.lines):
+		return origin.file, 0
+	}
+	return origin.file, origin.lines[line-1]
 }
 
 // Sources hashes the files of the user's code, its dependencies and the user's
 // adapters, by display path. [manifest.Manifest.Stale] compares them with a skeleton's record.
 func (p *Program) Sources() (map[string]manifest.Source, error) {
-	sources := map[string]manifest.Source{}
+	// Of go.mod, what counts is how it makes the same source behave.
+	settings := fmt.Append(nil, version.Lang(languageOf(p.Main.Module)), p.godebug)
+	sources := map[string]manifest.Source{"go.mod": {Hash: manifest.Hash("go.mod", settings)}}
 	for _, pkg := range p.Packages {
 		if p.kinds[pkg] < Dependency && p.userAdapters[pkg.PkgPath] == "" {
 			continue

@@ -87,7 +87,13 @@ func (m Module) layout(dir string) (*program.Tree, error) {
 				lines = append(lines, line+1)
 			}
 		}
-		record.Files[name] = manifest.NewGoFile(file.Data, p.DisplayPath(file.Original), append(make([]int, file.Shift), lines...))
+		// The program may itself be a skeleton, whose origins then carry through.
+		original, _ := p.LineOrigin(file.Original, 0)
+		mapped := make([]int, file.Shift+len(lines))
+		for i, line := range lines {
+			_, mapped[file.Shift+i] = p.LineOrigin(file.Original, line)
+		}
+		record.Files[name] = manifest.NewGoFile(file.Data, original, mapped)
 	}
 	data, err := record.Encode()
 	tree.Files[manifest.Name] = program.TreeFile{Data: data}

@@ -115,7 +115,12 @@ func TestSkeletonStandsAloneAndMapsBack(t *testing.T) {
 
 	edited := strings.Replace(string(m.Files[0].Source), "\tmpi.Start(false)", "\tthreaded := true\n\tmpi.Start(threaded)", 1)
 	save(t, filepath.Join(dir, "main.go"), "// Edited.\n"+edited)
-	assert.Equal(t, want, sites(load(t, dir, program.Options{})))
+	byHand := load(t, dir, program.Options{})
+	assert.Equal(t, want, sites(byHand))
+
+	again := t.TempDir()
+	require.NoError(t, Write(Module{Program: byHand}, again, false))
+	assert.Equal(t, want, sites(load(t, again, program.Options{})), "a skeleton of a skeleton")
 
 	sources, err := m.Program.Sources()
 	require.NoError(t, err)
