@@ -26,9 +26,10 @@ type engine struct {
 	limit  Time
 	serial uint64
 	events eventQueue
-	// Tasks that may run ahead of now wait their turn in batch, then in ready.
-	batch, ready []*Task
-	runAhead     int32 // see Task.credit
+	// ready holds the tasks that may run ahead of now. It is a stack, since the task
+	// woken last is the one whose memory is still in the processor's cache.
+	ready    []*Task
+	runAhead int32 // see Task.credit
 
 	ranks     []Rank
 	liveRanks int
@@ -104,21 +105,17 @@ func (e *engine) startRanks() {
 		r.engine, r.id, r.liveTasks = e, int32(id), 1
 		r.world = Comm{group: world, owner: r, rank: int32(id)}
 		r.main.init(r, 0, e.main)
-		e.ready[id] = &r.main
+		e.ready[len(e.ranks)-1-id] = &r.main
 	}
 }
 
-// step runs the tasks that need no ordering, or else the earliest event. Only
-// when all of the former have blocked is it certain that nothing earlier can come.
+// step runs a task that needs no ordering, or else the earliest event. Only
+// when all such tasks have blocked is it certain that nothing earlier can come.
 func (e *engine) step() {
-	if len(e.ready) > 0 {
-		batch := e.ready
-		e.ready = e.batch[:0]
-		for i := 0; i < len(batch) && !e.stopped; i++ {
-			e.batch = batch[i+1:]
-			batch[i].happen()
-		}
-		e.batch = batch[:0]
+	if last := len(e.ready) - 1; last >= 0 {
+		t := e.ready[last]
+		e.ready = e.ready[:last]
+		t.happen()
 		return
 	}
 	next, networkAt := e.events.peek(), e.network.Next()
@@ -143,7 +140,7 @@ func (e *engine) step() {
 
 // nothingBefore reports whether a task at that time is sure to be the next to run.
 func (e *engine) nothingBefore(at Time) bool {
-	if len(e.batch) > 0 || len(e.ready) > 0 || at > e.limit || e.network.Next() <= at {
+	if len(e.ready) > 0 || at > e.limit || e.network.Next() <= at {
 		return false
 	}
 	next := e.events.peek()

@@ -1,0 +1,62 @@
+package match
+
+import (
+	"math/rand/v2"
+	"slices"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+	"pgregory.net/rapid"
+)
+
+// takeFirst is the plain list that the queues must behave like.
+func takeFirst(list *[]*Key, matches func(*Key) bool) *Key {
+	at := slices.IndexFunc(*list, matches)
+	if at < 0 {
+		return nil
+	}
+	item := (*list)[at]
+	*list = slices.Delete(*list, at, at+1)
+	return item
+}
+
+func TestQueuesBehaveLikeScannedLists(t *testing.T) {
+	rapid.Check(t, func(t *rapid.T) {
+		random := rand.New(rand.NewPCG(rapid.Uint64().Draw(t, "seed"), 0))
+		spread := rapid.Int32Range(1, 9).Draw(t, "spread")
+		var messages Messages[Key]
+		var receives Receives[Key]
+		var messageList, receiveList []*Key
+		for _, addPercent := range rapid.SliceOfN(rapid.IntRange(0, 100), 1, 8).Draw(t, "phases") {
+			for range 200 {
+				envelope := Key{random.Int32N(2), random.Int32N(spread), random.Int32N(spread)}
+				pattern := envelope.with(wildcards(random.IntN(int(wildcardSets))))
+				if random.IntN(100) < addPercent {
+					messages.Add(envelope, &envelope)
+					receives.Add(pattern, &pattern)
+					messageList, receiveList = append(messageList, &envelope), append(receiveList, &pattern)
+					continue
+				}
+				want := takeFirst(&messageList, func(k *Key) bool { return pattern.accepts(*k) })
+				require.Same(t, want, messages.Peek(pattern))
+				require.Same(t, want, messages.Take(pattern))
+				require.Same(t, takeFirst(&receiveList, func(k *Key) bool { return k.accepts(envelope) }), receives.Take(envelope))
+			}
+		}
+		require.True(t, slices.Equal(messageList, messages.Drain()))
+		require.Nil(t, messages.Peek(Key{0, Any, Any}))
+	})
+}
+
+func TestHolesDoNotPileUp(t *testing.T) {
+	const waiting = 100
+	var q Messages[int]
+	for tag := range int32(100_000) {
+		q.Add(Key{Tag: tag}, new(int))
+		if tag >= waiting {
+			require.NotNil(t, q.Take(Key{Tag: tag}))
+		}
+	}
+	assert.LessOrEqual(t, len(q.entries), 4*waiting+1)
+}
