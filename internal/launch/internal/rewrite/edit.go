@@ -44,6 +44,10 @@ type editor struct {
 	line int // the line that the compiler believes the end of out to be on
 	// printed records which tokens of the source made it into the output.
 	printed map[token.Pos]bool
+	// added is all the new text that did.
+	added strings.Builder
+	// loose turns line directives off, for where they would part a cgo preamble from its import.
+	loose bool
 }
 
 func newEditor(fset *token.FileSet, file *File) *editor {
@@ -75,8 +79,8 @@ func (e *editor) replaceRange(from, to token.Pos, parts ...part) {
 // lineOf returns the physical line of pos, whatever line directives say.
 func (e *editor) lineOf(pos token.Pos) int { return e.lines.PositionFor(pos, false).Line }
 
-// print returns a range of the source with the edits applied. It begins with
-// a line directive, so it may follow any text.
+// print returns a range of the source with the edits applied. Its first
+// token has a line directive, so it may follow any text.
 func (e *editor) print(from, to token.Pos) string {
 	slices.SortStableFunc(e.edits, func(a, b edit) int {
 		return cmp.Or(cmp.Compare(a.from, b.from), cmp.Compare(b.to, a.to))
@@ -107,6 +111,7 @@ func (e *editor) printRange(from, to token.Pos, first int) {
 				e.printRange(p.from, p.to, first)
 			} else {
 				e.write([]byte(p.text))
+				e.added.WriteString(p.text)
 			}
 		}
 		from = next.to
@@ -135,7 +140,7 @@ func (e *editor) copy(from, to token.Pos) {
 
 // moveTo makes what is printed next count as being on pos's original line.
 func (e *editor) moveTo(pos token.Pos) {
-	if line := max(e.file.Site(e.lineOf(pos)).Line, 1); line != e.line {
+	if line := max(e.file.Site(e.lineOf(pos)).Line, 1); line != e.line && !e.loose {
 		fmt.Fprintf(&e.out, " /*line :%d:1*/", line)
 		e.line = line
 	}

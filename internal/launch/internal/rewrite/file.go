@@ -68,7 +68,8 @@ func (f *fileRewriter) rewrite() []byte {
 		fmt.Fprintln(&out, directive)
 	}
 	fmt.Fprintf(&out, "//line %s:1:1\n", strings.ReplaceAll(f.file.Origin, "\n", " "))
-	fmt.Fprintf(&out, "package %s\n%s", syntax.Name.Name, strings.TrimSuffix(f.imports.String(), "\n"))
+	fmt.Fprintf(&out, "package %s%s", syntax.Name.Name, f.imports.declarations(f.added.String()))
+	f.loose = true
 	out.WriteString(f.print(syntax.Name.End(), importsEnd))
 	out.WriteString(body)
 	return out.Bytes()

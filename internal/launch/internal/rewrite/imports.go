@@ -38,10 +38,15 @@ func (a *addedImports) name(path string) string {
 	return fmt.Sprintf("%sp%d", a.program.prefix, i)
 }
 
-func (a *addedImports) String() string {
+// declarations imports the packages that code uses, to follow a package clause.
+// A rule may have asked for
+// others in text that an outer rule dropped.
+func (a *addedImports) declarations(code string) string {
 	var b strings.Builder
 	for _, path := range a.paths {
-		fmt.Fprintf(&b, "import %s %q\n", a.name(path), importPath(path))
+		if name := a.name(path); strings.Contains(code, name+".") {
+			fmt.Fprintf(&b, "\nimport %s %q", name, importPath(path))
+		}
 	}
 	return b.String()
 }
@@ -67,7 +72,8 @@ func (f *fileRewriter) noteImportUse(id *ast.Ident, obj types.Object, qualified 
 // every use has been replaced. The rest of the file must have been printed.
 func (f *fileRewriter) rewriteImport(spec *ast.ImportSpec) {
 	name := f.info.PkgNameOf(spec)
-	if path, _ := strconv.Unquote(spec.Path.Value); path == "C" || name == nil {
+	path, _ := strconv.Unquote(spec.Path.Value)
+	if path == "C" || name == nil {
 		return
 	}
 	uses := f.importUses[name]
@@ -78,7 +84,6 @@ func (f *fileRewriter) rewriteImport(spec *ast.ImportSpec) {
 	if !slices.ContainsFunc(uses, func(pos token.Pos) bool { return f.printed[pos] }) {
 		local = "_"
 	}
-	path, _ := strconv.Unquote(spec.Path.Value)
 	f.replace(spec, text("%s %q", local, importPath(path)))
 }
 

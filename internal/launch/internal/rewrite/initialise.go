@@ -80,7 +80,7 @@ func (s *packageState) addedFile() ([]byte, error) {
 	if body.Len() == 0 {
 		return nil, nil
 	}
-	return fmt.Appendf(nil, "//go:build go1.26\n\npackage %s\n\n%s\n%s", s.pkg.Types.Name(), &imports, &body), nil
+	return fmt.Appendf(nil, "//go:build go1.26\n\npackage %s\n%s\n\n%s", s.pkg.Types.Name(), imports.declarations(body.String()), &body), nil
 }
 
 // writeState declares the struct of variables, the pointer to the running

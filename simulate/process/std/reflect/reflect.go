@@ -31,8 +31,7 @@ func (v Value) SetIterValue(it *MapIter) { v.v.Set(it.value) }
 
 type MapIter struct {
 	m, key, value reflect.Value
-	started       bool
-	pending       []reflect.Value
+	pending       *[]reflect.Value // nil before the first Next
 }
 
 func (it *MapIter) Key() reflect.Value    { return it.key }
@@ -40,11 +39,11 @@ func (it *MapIter) Value() reflect.Value  { return it.value }
 func (it *MapIter) Reset(m reflect.Value) { *it = MapIter{m: m} }
 
 func (it *MapIter) Next() bool {
-	if !it.started {
-		it.started, it.pending = true, Value{it.m}.MapKeys()
+	if it.pending == nil {
+		it.pending = new(Value{it.m}.MapKeys())
 	}
-	for len(it.pending) > 0 {
-		it.key, it.pending = it.pending[0], it.pending[1:]
+	for len(*it.pending) > 0 {
+		it.key, *it.pending = (*it.pending)[0], (*it.pending)[1:]
 		if it.value = it.m.MapIndex(it.key); it.value.IsValid() {
 			return true
 		}

@@ -31,20 +31,20 @@ func (p *Pool) Get() any {
 
 // A Map ranges in the order of package maporder.
 type Map struct {
-	entries *map[any]any // A pointer keeps Map comparable.
+	entries map[any]any
 }
 
 // look returns the entries, once the tasks that are earlier have had their turn.
 func (m *Map) look() map[any]any {
 	process.Look("a sync.Map")
 	if m.entries == nil {
-		m.entries = &map[any]any{}
+		m.entries = map[any]any{}
 	}
-	return *m.entries
+	return m.entries
 }
 
 func (m *Map) store(key, value any) {
-	(*m.entries)[maporder.In(*m.entries).Insert(key)] = value
+	m.entries[maporder.In(m.entries).Insert(key)] = value
 	process.Changed()
 }
 
@@ -73,7 +73,7 @@ func (m *Map) LoadOrStore(key, value any) (actual any, loaded bool) {
 
 func (m *Map) LoadAndDelete(key any) (value any, loaded bool) {
 	value, loaded = m.Load(key)
-	delete(*m.entries, key)
+	delete(m.entries, key)
 	return value, loaded
 }
 
@@ -89,7 +89,7 @@ func (m *Map) CompareAndDelete(key, old any) bool {
 	if current, ok := m.Load(key); !ok || current != old {
 		return false
 	}
-	delete(*m.entries, key)
+	delete(m.entries, key)
 	return true
 }
 

@@ -38,13 +38,13 @@ type Timer struct {
 	C <-chan time.Time
 
 	alarm alarm
-	fire  func()
+	fire  *func() // A pointer keeps Timer comparable.
 }
 
 func NewTimer(d time.Duration) *Timer {
 	ticks := make(chan time.Time, 1)
 	t := &Timer{C: ticks, alarm: alarm{ticks: ticks}}
-	t.fire = func() { t.alarm.tick() }
+	t.fire = new(func() { t.alarm.tick() })
 	t.Reset(d)
 	return t
 }
@@ -53,7 +53,7 @@ func After(d time.Duration) <-chan time.Time { return NewTimer(d).C }
 
 func AfterFunc(d time.Duration, fn func()) *Timer {
 	site := simulate.Current().Site()
-	t := &Timer{fire: func() { process.Go(site, fn) }}
+	t := &Timer{fire: new(func() { process.Go(site, fn) })}
 	t.Reset(d)
 	return t
 }
@@ -70,7 +70,7 @@ func (t *Timer) Reset(d time.Duration) bool {
 		panic("time: Reset called on uninitialized Timer")
 	}
 	active := t.alarm.stop()
-	t.alarm.set(vtime.FromDuration(d), t.fire)
+	t.alarm.set(vtime.FromDuration(d), *t.fire)
 	return active
 }
 

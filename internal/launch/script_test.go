@@ -1,0 +1,169 @@
+package launch_test
+
+import (
+	"context"
+	"flag"
+	"fmt"
+	"io"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"github.com/rogpeppe/go-internal/testscript"
+	"github.com/stretchr/testify/require"
+
+	"github.com/goskel/skel/internal/launch"
+	"github.com/goskel/skel/internal/program"
+	"github.com/goskel/skel/simulate"
+	"github.com/goskel/skel/simulate/machine"
+	"github.com/goskel/skel/simulate/trace"
+	"github.com/goskel/skel/skeleton/output"
+)
+
+var update = flag.Bool("update", false, "rewrite the expected output in scenario files")
+
+// TestScripts runs the scenarios, which have these commands besides testscript's own:
+//
+//	launch [FLAGS] PKG [ARGS]  runs PKG, built once for the scenario; a finding is a failure
+//	calls                      prints rank, task, op and site for the calls of the last run
+//	sites PKG                  prints the sites that may communicate
+//	shifted PKG DIR            writes a skeleton that is PKG with its lines moved
+//
+// Where a scenario also does "exec go run", Go itself says what the output must be.
+func TestScripts(t *testing.T) {
+	ask := func(args ...string) string {
+		answer, err := exec.Command("go", args...).Output()
+		require.NoError(t, err)
+		return strings.TrimSpace(string(answer))
+	}
+	cache, cgo := ask("env", "GOCACHE"), ask("env", "CGO_ENABLED")
+	xsync := ask("list", "-f", "{{.Module.Dir}}", "golang.org/x/sync/errgroup")
+	testscript.Run(t, testscript.Params{
+		Dir:           filepath.Join("testdata", "script"),
+		UpdateScripts: *update,
+		Setup: func(env *testscript.Env) error {
+			env.Setenv("GOCACHE", cache)
+			env.Setenv("XSYNC", xsync)
+			env.Setenv("GOFLAGS", "-trimpath")
+			env.Values[builtKey{}] = map[string]*launch.Executable{}
+			return nil
+		},
+		Condition: func(name string) (bool, error) {
+			if name != "cgo" {
+				return false, fmt.Errorf("unknown condition %s", name)
+			}
+			return cgo == "1", nil
+		},
+		Cmds: map[string]func(*testscript.TestScript, bool, []string){
+			"launch": launchCommand, "calls": callsCommand, "sites": sitesCommand, "shifted": shiftedCommand,
+		},
+	})
+}
+
+type builtKey struct{}
+
+func load(ts *testscript.TestScript, pkg string) *program.Program {
+	p, err := program.Load(context.Background(), ts.MkAbs(pkg), program.Options{Tags: strings.Fields(ts.Getenv("TAGS"))})
+	ts.Check(err)
+	return p
+}
+
+func build(ts *testscript.TestScript, pkg string) (*launch.Executable, error) {
+	built := ts.Value(builtKey{}).(map[string]*launch.Executable)
+	if built[pkg] == nil {
+		p := load(ts, pkg)
+		defer p.Close()
+		e, err := launch.Build(context.Background(), p)
+		if err != nil {
+			return nil, err
+		}
+		ts.Defer(e.Close)
+		built[pkg] = e
+	}
+	return built[pkg], nil
+}
+
+func launchCommand(ts *testscript.TestScript, wantFailure bool, args []string) {
+	o := launch.RunOptions{Dir: ts.MkAbs("."), Stdout: ts.Stdout(), Stderr: ts.Stderr()}
+	o.Config = simulate.Config{Machine: machine.Star(), PollLimit: 10000}
+	o.Config.Trace = filepath.Join(ts.Getenv("WORK"), ".trace")
+	flags := flag.NewFlagSet("launch", flag.ContinueOnError)
+	flags.SetOutput(io.Discard)
+	flags.IntVar(&o.Config.Ranks, "n", 1, "")
+	flags.Uint64Var(&o.Config.Seed, "seed", 0, "")
+	flags.StringVar((*string)(&o.Config.Compute), "compute", string(simulate.None), "")
+	flags.BoolVar(&o.Sandbox, "sandbox", false, "")
+	flags.Func("output", "", func(name string) (err error) {
+		o.Output, err = launch.ParseOutputMode(name)
+		return err
+	})
+	flags.Func("stdin", "", func(name string) error {
+		o.Stdin = strings.NewReader(ts.ReadFile(name))
+		return nil
+	})
+	flags.Func("set", "", func(pair string) error {
+		key, value, _ := strings.Cut(pair, "=")
+		return o.Config.Machine.Set(key, value)
+	})
+	ts.Check(flags.Parse(args))
+	o.Args = flags.Args()[1:]
+
+	var result simulate.Result
+	e, err := build(ts, flags.Arg(0))
+	if err == nil {
+		result, err = e.Run(context.Background(), o)
+	}
+	if err == nil && result.Finding != nil {
+		err = result.Finding
+	}
+	if err != nil {
+		fmt.Fprintln(ts.Stderr(), err)
+	}
+	if failed := err != nil; failed != wantFailure {
+		ts.Fatalf("the run failed: %t, want %t", failed, wantFailure)
+	}
+}
+
+func callsCommand(ts *testscript.TestScript, _ bool, _ []string) {
+	r, err := trace.Open(filepath.Join(ts.Getenv("WORK"), ".trace"))
+	ts.Check(err)
+	defer r.Close()
+	for rank := range r.Header.Ranks {
+		for row, err := range r.Calls(rank) {
+			ts.Check(err)
+			fmt.Fprintln(ts.Stdout(), row.Rank, row.Task, row.Op, r.Header.Site(row.Site))
+		}
+	}
+}
+
+func sitesCommand(ts *testscript.TestScript, _ bool, args []string) {
+	e, err := build(ts, args[0])
+	ts.Check(err)
+	for _, site := range e.Sites() {
+		if site.MPI {
+			fmt.Fprintln(ts.Stdout(), site, site.Text)
+		}
+	}
+}
+
+// shiftedCommand drops the blank lines, which moves nearly all the others.
+func shiftedCommand(ts *testscript.TestScript, _ bool, args []string) {
+	p := load(ts, args[0])
+	defer p.Close()
+	module := output.Module{Program: p}
+	for _, name := range p.Main.GoFiles {
+		source, err := os.ReadFile(name)
+		ts.Check(err)
+		file := output.File{Original: name}
+		for i, line := range strings.Split(string(source), "\n") {
+			if line != "" {
+				file.Source = append(file.Source, line+"\n"...)
+				file.Lines = append(file.Lines, i+1)
+			}
+		}
+		module.Files = append(module.Files, file)
+	}
+	ts.Check(output.Write(module, ts.MkAbs(args[1]), false))
+}
