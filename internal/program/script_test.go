@@ -70,7 +70,7 @@ func load() error {
 		return err
 	}
 	// -trimpath lets the scripts share one build of the runtime.
-	cmd := program.GoCommand(context.Background(), *run, "run", "-trimpath", "./"+tree.Main)
+	cmd := program.GoCommand(context.Background(), *run, "run", "-trimpath", "-ldflags=-s -w", "./"+tree.Main)
 	cmd.Env = append(cmd.Env, "GOMODCACHE="+filepath.Join(os.Getenv("WORK"), "empty-cache"))
 	cmd.Stdout, cmd.Stderr = os.Stdout, os.Stderr
 	return cmd.Run()
@@ -88,7 +88,7 @@ func TestScripts(t *testing.T) {
 		Dir: filepath.Join("testdata", "script"),
 		Setup: func(env *testscript.Env) error {
 			env.Vars = append(env.Vars, "GOCACHE="+cache, "GOMODCACHE="+filepath.Join(env.WorkDir, ".modcache"),
-				"GOFLAGS=-modcacherw", "GOPROXY=off", "GOSUMDB=off", "GOTOOLCHAIN=local", "PROXY="+proxy.URL)
+				"GOGC=400", "GOFLAGS=-modcacherw", "GOPROXY=off", "GOSUMDB=off", "GOTOOLCHAIN=local", "PROXY="+proxy.URL)
 			return nil
 		},
 		Condition: func(name string) (bool, error) {
