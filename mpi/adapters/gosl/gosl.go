@@ -128,7 +128,9 @@ func (c *Communicator) SendI(vals []int, to int) { mpi.Send(c.comm, vals, to, in
 func (c *Communicator) RecvI(vals []int, from int) { mpi.Recv(c.comm, vals, from, intsTag) }
 
 // SendOne sends one value.
-func (c *Communicator) SendOne(val float64, to int) { mpi.Send(c.comm, []float64{val}, to, oneFloatTag) }
+func (c *Communicator) SendOne(val float64, to int) {
+	mpi.Send(c.comm, []float64{val}, to, oneFloatTag)
+}
 
 // RecvOne receives what SendOne sent.
 func (c *Communicator) RecvOne(from int) float64 {
