@@ -34,10 +34,12 @@ func execute() int {
 	defer stop()
 	// The first signal lets the command clean up; a second ends it at once.
 	context.AfterFunc(ctx, stop)
+	// Nor may a reader that leaves early, like head, end the command before it has cleaned up.
+	signal.Notify(make(chan os.Signal, 1), syscall.SIGPIPE)
 
 	err := newRootCommand().ExecuteContext(ctx)
 	switch {
-	case err == nil:
+	case err == nil, errors.Is(err, syscall.EPIPE):
 		return 0
 	case ctx.Err() != nil:
 		fmt.Fprintln(os.Stderr, "skel: interrupted")
@@ -67,7 +69,7 @@ Exit status: 0 success; 1 a finding (traces differ, deadlock, a rank failed);
 		CompletionOptions: cobra.CompletionOptions{DisableDefaultCmd: true},
 	}
 	root.SetFlagErrorFunc(flagError)
-	root.AddCommand(newRunCommand(), newCompareCommand(), newExportCommand())
+	root.AddCommand(newExtractCommand(), newRunCommand(), newVerifyCommand(), newCompareCommand(), newExportCommand())
 	return root
 }
 

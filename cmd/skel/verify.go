@@ -1,0 +1,62 @@
+package main
+
+import (
+	"errors"
+	"slices"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/goskel/skel/study/verify"
+)
+
+func newVerifyCommand() *cobra.Command {
+	var o verify.Options
+	cmd := &cobra.Command{
+		Use:   "verify PKG -n N[,N...] [flags] " + programArgsMark,
+		Short: "Check that a skeleton makes the same MPI calls as its original",
+		Long: `Verify runs PKG and its skeleton at each rank count, with no time charged for computation,
+and again under network jitter, and shows the first call in which they differ. Their file
+writes are discarded. It exits 1 if they differ, if the original fails, or if no call was
+compared.
+
+The skeleton is extracted afresh to a temporary folder, unless --skeleton names one. If PKG
+is itself a skeleton, it is checked against the program that it was extracted from.`,
+		Example: `  skel verify ./solver -n 1,4,6 -- -steps 20
+  skel verify ./solver -n 4 --skeleton solver-skeleton`,
+		Args: cobra.MatchAll(operands("the package to verify"), required("ranks", "the rank counts to try")),
+		RunE: func(cmd *cobra.Command, args []string) error {
+			o.Args, o.Stdin, o.Warn = args[1:], cmd.InOrStdin(), warner(cmd)
+			o.Progress = func(a verify.Agreement) { cmd.PrintErrln(a) }
+			report, err := verify.Package(cmd.Context(), args[0], o)
+			if err != nil {
+				return err
+			}
+			cmd.PrintErr(report)
+			if !report.Passed() {
+				return errFinding
+			}
+			return nil
+		},
+	}
+	cmd.Flags().FuncP("ranks", "n", "the rank counts `N[,N...]` to try", func(text string) error {
+		for count := range strings.SplitSeq(text, ",") {
+			ranks, err := parseRanks(count)
+			if err != nil {
+				return err
+			}
+			if !slices.Contains(o.Ranks, ranks) {
+				o.Ranks = append(o.Ranks, ranks)
+			}
+		}
+		return nil
+	})
+	cmd.Flags().Func("skeleton", "check the skeleton in `DIR`, with any hand edits", func(dir string) error {
+		if o.Skeleton = dir; dir == "" {
+			return errors.New("name a folder that skel extract wrote")
+		}
+		return nil
+	})
+	addLoadFlags(cmd.Flags(), &o.Load)
+	return cmd
+}
