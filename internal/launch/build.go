@@ -22,6 +22,8 @@ type Executable struct {
 	command string // what the ranks see as os.Args[0]
 	sites   []simulate.Site
 	files   map[string]string // the display path of each file that stack traces name
+
+	originalNames func(trace string) string
 }
 
 // Build rewrites a copy of p and compiles it. The caller must Close the result.
@@ -40,6 +42,7 @@ func Build(ctx context.Context, p *program.Program) (*Executable, error) {
 	}
 
 	e := &Executable{command: path.Base(p.Main.PkgPath), sites: inputs.describe(rewritten.Sites), files: inputs.displayPaths}
+	e.originalNames = rewritten.OriginalNames()
 	if p.Manifest != nil {
 		e.command = path.Base(p.Manifest.Package)
 	}
@@ -97,6 +100,8 @@ func (e *Executable) compile(ctx context.Context, tree *program.Tree) error {
 	}
 	// Stack traces need neither symbols nor DWARF, and linking is much faster without them.
 	cmd := program.GoCommand(ctx, dir, "build", "-trimpath", "-ldflags=-s -w", "-o", e.binary(), "./"+tree.Main)
+	// An interrupted go command leaves its work folder, so that must be one that Close removes.
+	cmd.Env = append(cmd.Env, "GOTMPDIR="+e.dir)
 	said, err := cmd.CombinedOutput()
 	switch {
 	case ctx.Err() != nil:

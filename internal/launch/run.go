@@ -82,7 +82,11 @@ func (e *Executable) Run(ctx context.Context, o RunOptions) (simulate.Result, er
 	if ctx.Err() != nil {
 		return simulate.Result{}, ctx.Err()
 	}
-	return readResult(resultFile, ended)
+	result, err := readResult(resultFile, ended)
+	if result.Finding != nil {
+		result.Finding.Text = e.originalNames(result.Finding.Text)
+	}
+	return result, err
 }
 
 func writeRequest(name string, request process.Request) (err error) {

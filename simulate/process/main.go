@@ -2,6 +2,7 @@ package process
 
 import (
 	"encoding/json"
+	"errors"
 	"fmt"
 	"os"
 
@@ -39,7 +40,7 @@ func Main(main func(), initOrder ...string) {
 func newRun(initOrder []string) (*run, error) {
 	name := os.Getenv(RequestVariable)
 	if name == "" {
-		return nil, fmt.Errorf("this program only runs under skel")
+		return nil, errors.New("this program only runs under skel")
 	}
 	os.Unsetenv(RequestVariable)
 	data, err := os.ReadFile(name)

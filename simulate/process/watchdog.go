@@ -64,35 +64,42 @@ func (r *run) findStuckTask() *simulate.Finding {
 			continue
 		}
 		frames := runtime.CallersFrames(stack)
-		if top, _ := frames.Next(); top.Function != "runtime.gopark" {
-			continue
-		}
 		var callees []string
-		for frame, more := frames.Next(); ; frame, more = frames.Next() {
-			if site, ok := r.locate(frame.Function, frame.File, frame.Line); ok {
-				if len(callees) == 0 || slices.ContainsFunc(callees, waitsForOutside) {
-					break
-				}
-				return stuckFinding(r.running.ID(), site, callees[len(callees)-1])
+		var site simulate.Site
+		located := false
+		for more := true; more && !located; {
+			var frame runtime.Frame
+			frame, more = frames.Next()
+			if site, located = r.locate(frame.Function, frame.File, frame.Line); !located {
+				callees = append(callees, frame.Function)
 			}
-			if callees = append(callees, frame.Function); !more {
-				break
-			}
+		}
+		// A record holds only the top of a deep stack. No idle goroutine of a library has one.
+		if (located || len(stack) == len(record.Stack0)) && isStuck(callees) {
+			return stuckFinding(r.running.ID(), site, located, callees[len(callees)-1])
 		}
 	}
 	return nil
 }
 
-// waitsForOutside reports whether a function waits for another process, which can still act.
-func waitsForOutside(function string) bool {
-	return strings.HasPrefix(function, "os/exec.")
+// isStuck judges a chain of library calls, innermost first. A system call is
+// left to wait for the disk, the user or a child process, which can still act.
+func isStuck(callees []string) bool {
+	if len(callees) == 0 || slices.ContainsFunc(callees, func(name string) bool { return strings.HasPrefix(name, "os/exec.") }) {
+		return false
+	}
+	return callees[0] == "runtime.gopark" || slices.Contains(callees, "syscall.Flock")
 }
 
-func stuckFinding(rank int, site simulate.Site, callee string) *simulate.Finding {
-	return &simulate.Finding{
-		Kind: "blocked", Rank: rank, Site: site,
-		Text: fmt.Sprintf("%s: rank %d is blocked in %s, which cannot be simulated\n"+
+func stuckFinding(rank int, site simulate.Site, located bool, callee string) *simulate.Finding {
+	finding := &simulate.Finding{
+		Kind: simulate.Failure, Rank: rank,
+		Text: fmt.Sprintf("rank %d is blocked in %s, which cannot be simulated\n"+
 			"No other goroutine or rank runs while it waits. Communicate through MPI, channels, package sync or io.Pipe.",
-			site, rank, callee),
+			rank, callee),
 	}
+	if located {
+		finding.Site, finding.Text = site, site.String()+": "+finding.Text
+	}
+	return finding
 }

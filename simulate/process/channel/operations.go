@@ -5,10 +5,12 @@ import (
 	"github.com/goskel/skel/simulate/process"
 )
 
-// begin lets the tasks that are earlier in simulated time go first.
+// begin lets the tasks that are earlier in simulated time go first. It takes a
+// little time, or tasks that pass values for ever would stop the clock for all.
 func begin(site process.Site) *table {
 	process.SetSite(site)
-	simulate.Current().Sync()
+	process.NotSpinning()
+	process.Look("a channel")
 	return ownTable()
 }
 
@@ -44,6 +46,18 @@ func ReceiveOK[T any](site process.Site, ch <-chan T) (value T, ok bool) {
 	r := From(ch)
 	t.park("channel receive", r)
 	return r.Value, r.OK
+}
+
+// ReceiveAs is ReceiveOK for an ok of the same type as like.
+func ReceiveAs[T any, B ~bool](site process.Site, ch <-chan T, like B) (T, B) {
+	value, ok := ReceiveOK(site, ch)
+	return value, B(ok)
+}
+
+// Watched returns ch, for a loop that may be waiting for its length to change.
+func Watched[C any](ch C) C {
+	process.Look("a channel's length")
+	return ch
 }
 
 // Close is close(ch).

@@ -14,12 +14,21 @@ func (f *fileRewriter) rewriteSend(stmt *ast.SendStmt) {
 		text(").Send(%d, ", f.site(stmt.Arrow, false)), source(stmt.Value), text(")"))
 }
 
-func (f *fileRewriter) rewriteReceive(e *ast.UnaryExpr) {
-	function := "Receive"
-	if _, commaOK := typeOf(f.info, e).(*types.Tuple); commaOK {
+func (f *fileRewriter) rewriteReceive(e *ast.UnaryExpr, parent ast.Node) {
+	function, operands := "Receive", []part{source(e.X)}
+	if results, commaOK := typeOf(f.info, e).(*types.Tuple); commaOK {
 		function = "ReceiveOK"
+		// The operator's second result is untyped, and no function's is.
+		if assignment, ok := parent.(*ast.AssignStmt); ok && isDefined(results.At(1).Type()) && !f.hasEffects(assignment.Lhs[1]) {
+			function, operands = "ReceiveAs", append(operands, text(", "), source(assignment.Lhs[1]))
+		}
 	}
-	f.replace(e, text("%s.%s(%d, ", f.imports.name(channelPackage), function, f.site(e.OpPos, false)), source(e.X), text(")"))
+	f.replace(e, slices.Concat([]part{text("%s.%s(%d, ", f.imports.name(channelPackage), function, f.site(e.OpPos, false))}, operands, []part{text(")")})...)
+}
+
+func isDefined(t types.Type) bool {
+	_, basic := types.Unalias(t).(*types.Basic)
+	return !basic
 }
 
 // rewriteSelect turns a select into a switch, which break and labels treat alike:

@@ -14,8 +14,8 @@
 //  2. A call that may communicate or block announces its site once its
 //     operands have been evaluated (callees.go, calls.go).
 //  3. Goroutines, channel operations and select become calls of cooperative
-//     equivalents (goroutines.go, channels.go).
-//  4. Ranging over a map follows a repeatable order (maps.go).
+//     equivalents (goroutines.go, channels.go, loops.go).
+//  4. Ranging over a map follows a repeatable order (loops.go, maps.go).
 //  5. Standard-library names that touch the process or block the thread are
 //     replaced by stand-ins (standins.go lists them, substitute.go applies them).
 //

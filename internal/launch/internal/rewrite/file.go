@@ -99,6 +99,9 @@ func (f *fileRewriter) visit(n ast.Node, stack []ast.Node) bool {
 		f.substituteMethod(n)
 	case *ast.CallExpr:
 		f.rewriteCall(n)
+		f.watchLength(n, stack)
+	case *ast.ForStmt:
+		f.rewriteEmptyLoop(n)
 	case *ast.DeferStmt:
 		f.rewriteDefer(n)
 	case *ast.GoStmt:
@@ -107,7 +110,7 @@ func (f *fileRewriter) visit(n ast.Node, stack []ast.Node) bool {
 		f.rewriteSend(n)
 	case *ast.UnaryExpr:
 		if n.Op == token.ARROW {
-			f.rewriteReceive(n)
+			f.rewriteReceive(n, stack[len(stack)-1])
 		}
 	case *ast.SelectStmt:
 		f.rewriteSelect(n)

@@ -7,6 +7,7 @@ import (
 	"go/types"
 	"hash/fnv"
 	"path/filepath"
+	"regexp"
 	"strings"
 )
 
@@ -70,6 +71,18 @@ type Output struct {
 	Files map[*Package]map[string][]byte
 	// Sites is the site table, which the new sources index.
 	Sites []Site
+
+	prefix string
+}
+
+// OriginalNames returns a function that undoes, in a stack trace, the renaming
+// of main, init functions and variables' initialisers.
+func (o Output) OriginalNames() func(trace string) string {
+	prefix := `\.` + o.prefix
+	main, initialiser := regexp.MustCompile(prefix+`main\b`), regexp.MustCompile(prefix+`(init|var)\d+`)
+	return func(trace string) string {
+		return initialiser.ReplaceAllString(main.ReplaceAllString(trace, ".main"), ".init")
+	}
 }
 
 // program is what the rules know about the program as a whole.
@@ -93,6 +106,7 @@ func Program(fset *token.FileSet, packages []*Package) (Output, error) {
 		siteIDs: map[Place]int{},
 		output:  Output{Files: map[*Package]map[string][]byte{}},
 	}
+	p.output.prefix = p.prefix
 	var order []string
 	for _, pkg := range packages {
 		order = append(order, pkg.Types.Path())

@@ -50,6 +50,11 @@ func (f *fileRewriter) substituteMethod(selector *ast.SelectorExpr) {
 	}
 	method := selection.Obj().(*types.Func)
 	name := qualifiedName(method)
+	if types.IsInterface(selection.Recv()) && lists(standInsOf("log").methods, "Logger."+method.Name()) {
+		// Programs commonly hold a logger in an interface, and its Fatal would end every rank.
+		f.replace(selector.X, text("%s.WrapInterface(", f.imports.name(standInFolder+"log")), source(selector.X), text(")"))
+		return
+	}
 	if method.Pkg() == nil || !lists(standInsOf(method.Pkg().Path()).methods, name) {
 		return
 	}

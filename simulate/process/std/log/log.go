@@ -23,15 +23,25 @@ func Fatal(v ...any)                 { fatal(Default(), fmt.Sprint(v...)) }
 func Fatalf(format string, v ...any) { fatal(Default(), fmt.Sprintf(format, v...)) }
 func Fatalln(v ...any)               { fatal(Default(), fmt.Sprintln(v...)) }
 
-// A Logger has the methods of log.Logger that end the process.
-type Logger struct{ logger *log.Logger }
+// A Logger replaces the methods of log.Logger that end the process.
+type Logger struct{ *log.Logger }
 
 // WrapLogger returns the stand-in for l's methods.
 func WrapLogger(l *log.Logger) Logger { return Logger{l} }
 
-func (l Logger) Fatal(v ...any)                 { fatal(l.logger, fmt.Sprint(v...)) }
-func (l Logger) Fatalf(format string, v ...any) { fatal(l.logger, fmt.Sprintf(format, v...)) }
-func (l Logger) Fatalln(v ...any)               { fatal(l.logger, fmt.Sprintln(v...)) }
+// WrapInterface is WrapLogger for an interface value, which may hold anything.
+func WrapInterface[I any](value I) I {
+	if l, ok := any(value).(*log.Logger); ok {
+		if wrapped, ok := any(Logger{l}).(I); ok {
+			return wrapped
+		}
+	}
+	return value
+}
+
+func (l Logger) Fatal(v ...any)                 { fatal(l.Logger, fmt.Sprint(v...)) }
+func (l Logger) Fatalf(format string, v ...any) { fatal(l.Logger, fmt.Sprintf(format, v...)) }
+func (l Logger) Fatalln(v ...any)               { fatal(l.Logger, fmt.Sprintln(v...)) }
 
 func fatal(l *log.Logger, message string) {
 	const callerOfFatal = 3

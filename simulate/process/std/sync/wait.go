@@ -39,7 +39,7 @@ func (g *WaitGroup) Go(fn func()) {
 }
 
 func (g *WaitGroup) Wait() {
-	simulate.Current().Sync()
+	process.Look("a sync.WaitGroup")
 	if g.count > 0 {
 		g.waiting.Wait("sync.WaitGroup.Wait")
 	}
@@ -59,9 +59,7 @@ func NewCond(l sync.Locker) *Cond { return &Cond{L: l} }
 func (c *Cond) Wait() {
 	ticket := c.issued
 	c.issued++
-	site := simulate.Current().Site()
 	c.L.Unlock()
-	process.SetSite(site)
 	for ticket >= c.served {
 		c.waiting.Wait("sync.Cond.Wait")
 	}
