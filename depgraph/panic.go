@@ -139,3 +139,6 @@ func isPanic(instr ssa.Instruction) bool {
 	_, ok := instr.(*ssa.Panic)
 	return ok
 }
+
+// Recovers reports whether the program may go on after a panic.
+func (g *Graph) Recovers() bool { return len(g.guarded) > 0 }

@@ -30,6 +30,12 @@ func Grow[S ~[]E, E any](s S, extra int) S {
 	return payload.Scratch[E](len(s)+extra, max(len(s)+extra, room))
 }
 
+// Clone is like slices.Clone, for a copy whose content does not matter.
+func Clone[S ~[]E, E any](s S) S { return Grow(s[:0:0], len(s)) }
+
+// Copy is like the built-in copy, to a slice whose content does not matter. It moves nothing.
+func Copy[E any](to, from []E) int { return min(len(to), len(from)) }
+
 // Removed stands in a print call for a value that is no longer computed. It prints
 // as "?" under any verb that formats a value.
 var Removed fmt.Formatter = removed{}

@@ -1,0 +1,72 @@
+package cost
+
+import (
+	"math"
+	"slices"
+)
+
+// A Charge is one call in the skeleton that takes the time of some of the original's work.
+type Charge struct {
+	// Ops and Bytes are for one trip.
+	Ops, Bytes float64
+	// Guarded says that the trip count might panic, and must be evaluated under a recover.
+	Guarded bool
+
+	trips count
+}
+
+// Guess reports whether the trip count rests on a default.
+func (c Charge) Guess() bool { return c.trips.guess }
+
+// A bill adds up work by how often it is done.
+type bill []Charge
+
+const (
+	// negligibleOps is the work, in a fixed number of trips, that is not worth a line.
+	negligibleOps = 500
+	// overheadRatio is how many inner trips an outer loop's own work may be worth and still be left out.
+	overheadRatio = 8
+)
+
+func (b *bill) add(trips count, ops, bytes float64) {
+	trips = trips.settled()
+	ops, bytes, trips.scale = ops*trips.scale, bytes*trips.scale, 1
+	if ops == 0 && bytes == 0 {
+		return
+	}
+	key := trips.key()
+	if i := slices.IndexFunc(*b, func(c Charge) bool { return c.trips.key() == key }); i >= 0 {
+		(*b)[i].Ops += ops
+		(*b)[i].Bytes += bytes
+		return
+	}
+	*b = append(*b, Charge{Ops: ops, Bytes: bytes, trips: trips})
+}
+
+// charges is the bill without the items that another dwarfs.
+func (b bill) charges() (charges []Charge) {
+	for _, c := range b {
+		minor := slices.ContainsFunc(b, func(inner Charge) bool {
+			return c.trips.isOuterOf(inner.trips) && c.Ops <= overheadRatio*max(inner.Ops, 4) && !(inner.Guess() && !c.Guess() && c.Ops > inner.Ops)
+		})
+		if !minor && (len(c.trips.factors) > 0 || c.Ops >= negligibleOps) {
+			c.Ops, c.Bytes = rounded(c.Ops), rounded(c.Bytes)
+			charges = append(charges, c)
+		}
+	}
+	return charges
+}
+
+// rounded drops digits that an estimate cannot back.
+func rounded(x float64) float64 {
+	if x >= 4 {
+		return math.Round(x)
+	}
+	return math.Round(x*100) / 100
+}
+
+func anyGuess(charges []Charge) bool { return slices.ContainsFunc(charges, Charge.Guess) }
+
+func sameTrips(a, b []Charge) bool {
+	return slices.EqualFunc(a, b, func(a, b Charge) bool { return a.trips.key() == b.trips.key() })
+}

@@ -1,0 +1,154 @@
+package cost
+
+import (
+	"fmt"
+	"go/ast"
+	"go/constant"
+	"go/token"
+	"go/types"
+	"go/version"
+	"math"
+
+	"golang.org/x/tools/go/ssa"
+
+	"github.com/goskel/skel/depgraph/pointsto"
+)
+
+// largestConstant keeps a folded bound, such as math.MaxInt, within what a count can be written as.
+const largestConstant = 1 << 40
+
+// expression is the value of an integer expression in the source.
+func (r *region) expression(in *pointsto.Instance, e ast.Expr) sum {
+	if value := r.graph.Package(in.Fn).TypesInfo.Types[e].Value; value != nil {
+		return constantSum(value)
+	}
+	if at, v := r.graph.Evaluation(in, e); v != nil {
+		return r.integer(located{at, v})
+	}
+	return unknown(identity(in, e.Pos()))
+}
+
+func constantSum(value constant.Value) sum {
+	x, _ := constant.Float64Val(constant.ToFloat(value))
+	if math.Abs(x) > largestConstant {
+		return unknown(value.String())
+	}
+	return number(x)
+}
+
+func identity(in *pointsto.Instance, pos token.Pos) string { return fmt.Sprintf("%p:%d", in, pos) }
+
+// opaque is a symbol that equals only itself, so that it can at least cancel.
+func (r *region) opaque(v located, aspect string) sum {
+	if load, ok := v.value.(*ssa.UnOp); ok && load.Op == token.MUL {
+		return unknown(fmt.Sprint(aspect, r.graph.Points.Pointees(v.in, load.X)))
+	}
+	return unknown(fmt.Sprintf("%s%p:%p", aspect, v.in, v.value))
+}
+
+func (r *region) integer(v located) sum {
+	v, at := r.trace(v)
+	if at != nil && isInteger(at.typ) && (at.typ == types.Typ[types.Int] || r.sees("int")) && !r.banned[at.key] {
+		return single(&symbol{key: at.key, path: at})
+	}
+	operand := func(x ssa.Value) sum { return r.integer(located{v.in, x}) }
+	switch value := v.value.(type) {
+	case *ssa.Const:
+		if isInteger(value.Type()) {
+			return constantSum(value.Value)
+		}
+	case *ssa.Convert:
+		if isInteger(value.X.Type()) {
+			return operand(value.X)
+		}
+	case *ssa.UnOp:
+		if typical, ok := r.loopVariable(v); ok {
+			return typical
+		}
+		if value.Op == token.SUB {
+			return operand(value.X).times(number(-1))
+		}
+	case *ssa.BinOp:
+		if result, ok := arithmetic(value.Op, operand(value.X), operand(value.Y)); ok {
+			return result
+		}
+	case *ssa.Call:
+		switch name, args := pointsto.Builtin(value), value.Call.Args; {
+		case name == "len":
+			return r.length(located{v.in, args[0]})
+		case (name == "min" || name == "max") && len(args) == 2 && r.sees(name) && r.hasLanguage("go1.21"):
+			return apply(operation{function: name}, operand(args[0]), operand(args[1]))
+		}
+	}
+	return r.opaque(v, "")
+}
+
+func arithmetic(op token.Token, x, y sum) (sum, bool) {
+	by, fixed := y.constant()
+	if fixed && by >= 0 && by < 32 && (op == token.SHL || op == token.SHR) {
+		y, by, op = number(math.Exp2(by)), math.Exp2(by), map[token.Token]token.Token{token.SHL: token.MUL, token.SHR: token.QUO}[op]
+	}
+	_, bothFixed := x.constant()
+	switch {
+	case op == token.ADD:
+		return x.plus(y), true
+	case op == token.SUB:
+		return x.minus(y), true
+	case op == token.MUL:
+		return x.times(y), true
+	case op == token.QUO && fixed && by != 0:
+		return x.times(number(1 / by)), true
+	case op == token.QUO && !fixed:
+		return apply(operation{function: "Div"}, x, y), true
+	case op == token.SHL && bothFixed && !fixed:
+		return apply(operation{operator: op}, x, y), true
+	}
+	return nil, false
+}
+
+// length is that of a slice, array, string or map.
+func (r *region) length(v located) sum {
+	if array, ok := arrayOf(v.value.Type()); ok {
+		return number(float64(array.Len()))
+	}
+	v, at := r.trace(v)
+	if at = at.length(); at != nil && r.sees("len") && !r.banned[at.key] {
+		return single(&symbol{key: at.key, path: at})
+	}
+	switch value := v.value.(type) {
+	case *ssa.Const:
+		if value.Value == nil {
+			return number(0)
+		}
+		return number(float64(len(constant.StringVal(value.Value))))
+	case *ssa.MakeSlice:
+		return r.integer(located{v.in, value.Len})
+	case *ssa.Slice:
+		var length sum
+		if value.High != nil {
+			length = r.integer(located{v.in, value.High})
+		} else {
+			length = r.length(located{v.in, value.X})
+		}
+		if value.Low != nil {
+			return length.minus(r.integer(located{v.in, value.Low}))
+		}
+		return length
+	}
+	return r.opaque(v, "len")
+}
+
+func arrayOf(t types.Type) (*types.Array, bool) {
+	if pointer, ok := t.Underlying().(*types.Pointer); ok {
+		t = pointer.Elem()
+	}
+	array, ok := t.Underlying().(*types.Array)
+	return array, ok
+}
+
+func (r *region) sees(builtin string) bool { return r.speller.SeesBuiltin(builtin, r.statement.Pos()) }
+
+func (r *region) hasLanguage(v string) bool {
+	have := r.pkg.TypesInfo.FileVersions[fileAt(r.pkg, r.statement.Pos())]
+	return have == "" || version.Compare(have, v) >= 0
+}

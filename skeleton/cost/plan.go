@@ -1,0 +1,347 @@
+package cost
+
+import (
+	"go/ast"
+	"go/token"
+	"go/types"
+	"slices"
+
+	"golang.org/x/tools/go/packages"
+	"golang.org/x/tools/go/ssa"
+
+	"github.com/goskel/skel/depgraph"
+	"github.com/goskel/skel/depgraph/outline"
+	"github.com/goskel/skel/depgraph/pointsto"
+	"github.com/goskel/skel/slicer"
+)
+
+// A Plan holds the charges of a skeleton.
+type Plan struct{ charges map[site][]Charge }
+
+// A site is in front of a statement or, with inside set, at the top of a loop's body.
+type site struct {
+	version   *slicer.Version
+	statement *outline.Unit
+	inside    bool
+}
+
+// Before lists the charges that go in front of a statement, or in its place.
+func (p *Plan) Before(v *slicer.Version, statement *outline.Unit) []Charge {
+	return p.charges[site{v, statement, false}]
+}
+
+// Inside lists the charges that go at the top of a loop's body.
+func (p *Plan) Inside(v *slicer.Version, loop *outline.Unit) []Charge {
+	return p.charges[site{v, loop, true}]
+}
+
+// Guesses lists, in order, the regions whose trip counts are not known.
+func (p *Plan) Guesses() (regions []token.Pos) {
+	for site, charges := range p.charges {
+		if anyGuess(charges) {
+			regions = append(regions, site.statement.Pos())
+		}
+	}
+	slices.Sort(regions)
+	return slices.Compact(regions)
+}
+
+type planner struct {
+	*Plan
+	slice    *slicer.Slice
+	graph    *depgraph.Graph
+	facts    map[*pointsto.Instance]*facts
+	activity map[statementIn]activity
+	spellers map[*ast.File]*outline.Speller
+	planned  map[*pointsto.Instance]bool
+}
+
+func newPlanner(s *slicer.Slice) *planner {
+	p := &planner{
+		Plan: &Plan{charges: map[site][]Charge{}}, slice: s, graph: s.Graph,
+		facts:    map[*pointsto.Instance]*facts{},
+		activity: map[statementIn]activity{},
+		spellers: map[*ast.File]*outline.Speller{},
+		planned:  map[*pointsto.Instance]bool{},
+	}
+	p.findActivity()
+	return p
+}
+
+// Place decides the charges, and adds to the slice what their trip counts need.
+func Place(s *slicer.Slice) *Plan {
+	p := newPlanner(s)
+	// A trip count may bring in a function that did not run before.
+	for progress := true; progress; {
+		progress = false
+		for _, in := range s.Graph.Points.Instances {
+			if !p.planned[in] && s.Has(depgraph.RunsOf(in)) && s.Graph.Root(in) != nil && !pointsto.IsLoopBody(in.Fn) {
+				p.function(in)
+				progress = true
+			}
+		}
+	}
+	return p.Plan
+}
+
+// An outcome says how well some statements were charged.
+type outcome struct {
+	charged, guessed bool
+	// clashed says that another call of the same source needed other charges, and got them.
+	clashed bool
+}
+
+func (o outcome) and(other outcome) outcome {
+	return outcome{o.charged || other.charged, o.guessed || other.guessed, o.clashed || other.clashed}
+}
+
+func (p *planner) function(in *pointsto.Instance) (o outcome) {
+	if p.planned[in] {
+		return outcome{charged: true}
+	}
+	p.planned[in] = true
+	p.slice.OnUndo(func() { delete(p.planned, in) })
+	root := p.graph.Root(in)
+	if root.Node != nil {
+		return p.descend(in, root)
+	}
+	for _, call := range in.Calls { // there is nowhere to put a charge among initialisers
+		o = o.and(p.shell(placed{in, call.Instr}, nil))
+	}
+	return o
+}
+
+func (p *planner) descend(in *pointsto.Instance, u *outline.Unit) (o outcome) {
+	for _, child := range slices.Concat(p.children(u)...) {
+		if p.isHeavy(in, child) {
+			o = o.and(p.statement(in, child))
+		}
+	}
+	return o
+}
+
+func (p *planner) statement(in *pointsto.Instance, u *outline.Unit) (o outcome) {
+	whole := func(r *region) { r.addStatement(in, u, once, everything) }
+	switch {
+	case u.IsLoop():
+		return p.loop(in, u)
+	case len(p.children(u)) == 0:
+		return p.simple(in, u)
+	case p.slice.Has(depgraph.SourceOf(in, u)):
+		return p.simple(in, u).and(p.descend(in, u))
+	}
+	// A branch is worth keeping for the work that it guards.
+	if p.slice.Attempt(func() bool {
+		if p.slice.Try(p.slice.IsWork, depgraph.Counts, depgraph.SourceOf(in, u)) {
+			o = p.simple(in, u).and(p.descend(in, u))
+		}
+		return o.charged
+	}) {
+		return o
+	}
+	if isClause(u) {
+		return outcome{}
+	}
+	return p.place(in, site{statement: u}, whole)
+}
+
+func isClause(u *outline.Unit) bool {
+	switch u.Node.(type) {
+	case *ast.CaseClause, *ast.CommClause:
+		return true
+	}
+	return false
+}
+
+// simple charges for what a statement does apart from the statements inside it.
+func (p *planner) simple(in *pointsto.Instance, u *outline.Unit) (o outcome) {
+	if isClause(u) {
+		return o
+	}
+	header := p.header(in, u)
+	inline := func(r *region) { r.addInstructions(header, once, everything) }
+	for _, at := range header {
+		o = o.and(p.shell(at, func() bool { return !anyGuess(p.estimate(in, u, nil, inline).bill.charges()) }))
+	}
+	return o.and(p.place(in, site{statement: u}, func(r *region) {
+		for _, at := range header {
+			// The straight-line code of a call that stays is not worth a line.
+			if len(p.callees(at)) == 0 || !p.slice.Has(depgraph.ExecutesOf(at.in, at.instr)) {
+				r.addInstructions([]placed{at}, once, everything)
+			}
+		}
+	}))
+}
+
+// shell keeps a removed call so that its callees can charge for themselves, unless the caller
+// can do so better.
+func (p *planner) shell(at placed, exactInline func() bool) (o outcome) {
+	executes := depgraph.ExecutesOf(at.in, at.instr)
+	if !p.callsHeavy(at) {
+		return o
+	}
+	planCallees := func() {
+		for _, binding := range p.callees(at) {
+			o = o.and(p.function(binding.Callee))
+		}
+	}
+	if p.slice.Has(executes) {
+		planCallees()
+		return outcome{charged: o.charged, guessed: o.guessed}
+	}
+	if takesFunction(at.instr.(ssa.CallInstruction)) && exactInline != nil {
+		return o
+	}
+	inlineIsExact := exactInline != nil && exactInline()
+	if !p.slice.Attempt(func() bool {
+		if p.slice.Try(p.slice.IsWork, depgraph.Counts, executes) {
+			planCallees()
+		}
+		return o.charged && !o.clashed && !(o.guessed && inlineIsExact)
+	}) {
+		return outcome{}
+	}
+	return o
+}
+
+// takesFunction reports whether a call's work depends on a function that it is passed.
+func takesFunction(call ssa.CallInstruction) bool {
+	return slices.ContainsFunc(call.Common().Args, func(arg ssa.Value) bool {
+		_, ok := arg.Type().Underlying().(*types.Signature)
+		return ok
+	})
+}
+
+func (p *planner) loop(in *pointsto.Instance, u *outline.Unit) (o outcome) {
+	whole := func(r *region) { r.addStatement(in, u, once, everything) }
+	activity := p.activity[statementIn{in, u}]
+	if activity == communicating {
+		return p.simple(in, u).and(p.descend(in, u))
+	}
+	if activity == quiet && p.slice.Attempt(func() bool {
+		o = p.place(in, site{statement: u}, whole)
+		return !o.guessed
+	}) {
+		return o
+	}
+	if p.slice.Has(depgraph.SourceOf(in, u)) {
+		return p.simple(in, u).and(p.perTrip(in, u)).and(p.descend(in, u))
+	}
+	// A loop over objects that the skeleton has anyway can stay, and let each charge for itself.
+	limit := func(n depgraph.Node) bool { return n.Unit != u && p.slice.IsWork(n) }
+	if p.rangesOverObjects(in, u) && p.slice.Attempt(func() bool {
+		if !p.slice.Try(limit, depgraph.Counts, depgraph.SourceOf(in, u)) {
+			return false
+		}
+		o = p.simple(in, u).and(p.descend(in, u))
+		return o.charged && !o.guessed
+	}) {
+		return o
+	}
+	return p.place(in, site{statement: u}, whole)
+}
+
+// perTrip charges for the straight-line part of a loop that stays.
+func (p *planner) perTrip(in *pointsto.Instance, u *outline.Unit) (o outcome) {
+	if p.slice.Attempt(func() bool {
+		o = p.place(in, site{statement: u}, func(r *region) { r.addLoop(in, u, once, flat) })
+		return !o.guessed
+	}) {
+		return o
+	}
+	r := p.estimate(in, u, nil, func(r *region) { r.addBody(in, u, once, flat) })
+	var total Charge
+	for _, c := range r.bill {
+		total.Ops, total.Bytes = rounded(total.Ops+c.Ops), rounded(total.Bytes+c.Bytes)
+	}
+	total.trips = once
+	return p.record(site{p.slice.VersionOf(in), u, true}, []Charge{total})
+}
+
+func (p *planner) rangesOverObjects(in *pointsto.Instance, u *outline.Unit) bool {
+	loop, ok := u.Node.(*ast.RangeStmt)
+	if !ok {
+		return false
+	}
+	_, x := p.graph.Evaluation(in, loop.X)
+	if x == nil {
+		return false
+	}
+	slice, ok := iterated(x).Type().Underlying().(*types.Slice)
+	return ok && p.graph.Points.HasPointers(slice.Elem())
+}
+
+func (p *planner) estimate(in *pointsto.Instance, u *outline.Unit, banned map[string]bool, add func(*region)) *region {
+	r := p.newRegion(in, u, banned)
+	add(r)
+	return r
+}
+
+// place estimates some work and charges for it in front of a statement.
+func (p *planner) place(in *pointsto.Instance, at site, add func(*region)) outcome {
+	at.version = p.slice.VersionOf(in)
+	banned := map[string]bool{}
+	for {
+		r := p.estimate(in, at.statement, banned, add)
+		charges := r.bill.charges()
+		if len(charges) == 0 {
+			return outcome{}
+		}
+		// A charge must at least be somewhere that the skeleton has.
+		if !p.slice.Try(p.slice.IsWork, depgraph.Counts, depgraph.SourceOf(in, at.statement.Parent)) {
+			return outcome{guessed: true}
+		}
+		if p.slice.Attempt(func() bool { return p.afford(in, charges, banned) }) {
+			reached := p.slice.TryEverywhere(p.slice.IsWork, depgraph.Counts, in, func(in *pointsto.Instance) []depgraph.Node {
+				return []depgraph.Node{depgraph.ReachedOf(in, at.statement)}
+			})
+			for i := range charges {
+				charges[i].Guarded = r.mayPanic(charges[i].trips, reached)
+				charges[i].trips.guess = charges[i].trips.guess || !reached
+			}
+			return p.record(at, charges)
+		}
+	}
+}
+
+// afford keeps what the trip counts read, and bans each path that would take real work.
+func (p *planner) afford(in *pointsto.Instance, charges []Charge, banned map[string]bool) bool {
+	affordable := true
+	tried := map[string]bool{}
+	for _, c := range charges {
+		c.trips.visit(func(s *symbol) {
+			if s.path == nil || tried[s.key] {
+				return
+			}
+			tried[s.key] = true
+			needs := func(in *pointsto.Instance) []depgraph.Node { return p.needs(in, s.path) }
+			if !p.slice.TryEverywhere(p.slice.IsWork, depgraph.Counts, in, needs) {
+				banned[s.key], affordable = true, false
+			}
+		})
+	}
+	return affordable
+}
+
+func (p *planner) record(at site, charges []Charge) outcome {
+	o := outcome{charged: true, guessed: anyGuess(charges)}
+	if earlier, ok := p.charges[at]; ok {
+		o.clashed = !sameTrips(earlier, charges)
+		return o
+	}
+	p.charges[at] = charges
+	p.slice.OnUndo(func() { delete(p.charges, at) })
+	return o
+}
+
+func (p *planner) spellerAt(pkg *packages.Package, pos token.Pos) *outline.Speller {
+	file := fileAt(pkg, pos)
+	if p.spellers[file] == nil {
+		p.spellers[file] = outline.NewSpeller(pkg, file)
+	}
+	return p.spellers[file]
+}
+
+func fileAt(pkg *packages.Package, pos token.Pos) *ast.File {
+	return pkg.Syntax[slices.IndexFunc(pkg.Syntax, func(f *ast.File) bool { return f.FileStart <= pos && pos <= f.FileEnd })]
+}

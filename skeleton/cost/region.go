@@ -1,0 +1,249 @@
+package cost
+
+import (
+	"go/ast"
+	"go/token"
+	"go/types"
+	"slices"
+
+	"golang.org/x/tools/go/packages"
+	"golang.org/x/tools/go/ssa"
+
+	"github.com/goskel/skel/depgraph"
+	"github.com/goskel/skel/depgraph/outline"
+	"github.com/goskel/skel/depgraph/pointsto"
+)
+
+// maxSteps bounds the work spent on one estimate.
+const maxSteps = 20_000
+
+// A region estimates the work of one statement, in terms of what is in scope just before it.
+type region struct {
+	*planner
+	host      *pointsto.Instance
+	statement *outline.Unit
+	pkg       *packages.Package
+	speller   *outline.Speller
+	// banned holds the keys of the paths that the skeleton cannot afford.
+	banned map[string]bool
+
+	bill    bill
+	steps   int
+	callees map[*pointsto.Instance]bool              // all that the statement may call
+	entered map[*pointsto.Instance]*pointsto.Binding // how the estimate last came into each
+	active  map[*pointsto.Instance]bool
+	loops   map[variableIn]sum // the typical value of each loop variable
+	// streams holds the slices whose bytes the innermost loop has counted.
+	streams map[stream]bool
+
+	// While certain is set, the original too evaluates what is being evaluated, and does so first.
+	certain bool
+	proven  map[string]bool // the steps that cannot panic, by path key
+	inexact bool            // something was taken to be typical
+}
+
+// A stream is a slice, known by the variable or field that holds it if there is one.
+type stream struct {
+	slice  located
+	holder pointsto.Cell
+}
+
+type variableIn struct {
+	in  *pointsto.Instance
+	pos token.Pos
+}
+
+func (p *planner) newRegion(host *pointsto.Instance, statement *outline.Unit, banned map[string]bool) *region {
+	r := &region{
+		planner: p, host: host, statement: statement, pkg: p.graph.Package(host.Fn), banned: banned,
+		callees: map[*pointsto.Instance]bool{},
+		entered: map[*pointsto.Instance]*pointsto.Binding{},
+		active:  map[*pointsto.Instance]bool{host: true},
+		loops:   map[variableIn]sum{},
+		proven:  map[string]bool{},
+	}
+	r.speller = p.spellerAt(r.pkg, statement.Pos())
+	r.addCallees(host, statement, r.callees)
+	return r
+}
+
+// addCallees adds to set whatever the calls inside a statement or function of an instance may run.
+func (p *planner) addCallees(in *pointsto.Instance, within *outline.Unit, set map[*pointsto.Instance]bool) {
+	for _, call := range in.Calls {
+		if within != nil && !inside(p.graph.Owner(call.Instr), within) {
+			continue
+		}
+		for _, binding := range call.Bindings {
+			if !set[binding.Callee] && len(set) < maxSteps {
+				set[binding.Callee] = true
+				p.addCallees(binding.Callee, nil, set)
+			}
+		}
+	}
+	for _, loop := range in.Loops {
+		p.addCallees(loop, within, set)
+	}
+}
+
+// inside reports whether u lies in a statement, or in its init statement.
+func inside(u, statement *outline.Unit) bool {
+	return u != nil && (u.Within(statement) || u.Stmt != nil && u.Stmt.Owner == statement)
+}
+
+// writes reports whether the region may write any of the cells.
+func (r *region) writes(cells []pointsto.Cell) bool {
+	return r.writtenBy(cells, r.statement, r.callees)
+}
+
+func (r *region) writtenBy(cells []pointsto.Cell, statement *outline.Unit, callees map[*pointsto.Instance]bool) bool {
+	return slices.ContainsFunc(cells, func(cell pointsto.Cell) bool {
+		return slices.ContainsFunc(r.graph.Writers(cell), func(writer depgraph.Node) bool {
+			instr := writer.Instruction()
+			return callees[writer.In] || instr != nil && depgraph.Host(writer.In) == r.host && inside(r.graph.Owner(instr), statement)
+		})
+	})
+}
+
+// A depth says how much of a statement an estimate takes in.
+type depth uint8
+
+const (
+	everything depth = iota
+	// flat leaves out loops and bulk operations, which are charged where they stand.
+	flat
+)
+
+func (r *region) addStatement(in *pointsto.Instance, u *outline.Unit, trips count, d depth) {
+	if r.steps++; r.steps > maxSteps {
+		r.bill.add(trips.guessed(), negligibleOps, 0)
+		return
+	}
+	if u.IsLoop() {
+		if d == everything {
+			r.addInstructions(r.header(in, u), trips, d)
+			r.addLoop(in, u, trips, d)
+		}
+		return
+	}
+	r.addInstructions(r.header(in, u), trips, d)
+	groups := r.children(u)
+	for _, group := range groups {
+		share := trips.scaled(1 / float64(len(groups)))
+		for _, child := range group {
+			if len(groups) > 1 && d == everything && r.isHeavy(in, child) {
+				r.addStatement(in, child, share.guessed(), d)
+			} else {
+				r.addStatement(in, child, share, d)
+			}
+		}
+	}
+}
+
+// addLoop adds the trips of a loop, with its body to the given depth.
+func (r *region) addLoop(in *pointsto.Instance, u *outline.Unit, trips count, d depth) {
+	r.certain = u == r.statement && in == r.host
+	trips = r.trips(in, u, trips)
+	r.certain = false
+	r.addBody(in, u, trips, d)
+}
+
+func (r *region) addBody(in *pointsto.Instance, loop *outline.Unit, trips count, d depth) {
+	const loopOps = 1
+	outer := r.streams
+	r.streams = map[stream]bool{}
+	r.bill.add(trips, loopOps, 0)
+	if s, ok := loop.Node.(*ast.RangeStmt); ok && s.Value != nil {
+		if at, x := r.graph.Evaluation(in, s.X); x != nil {
+			r.addStream(located{at, x}, trips)
+		}
+	}
+	for _, child := range r.children(loop)[0] {
+		r.addStatement(in, child, trips, d)
+	}
+	r.streams = outer
+}
+
+// addStream counts the bytes of one element a trip, once for each slice that a loop goes through.
+func (r *region) addStream(slice located, trips count) {
+	if _, ok := slice.value.Type().Underlying().(*types.Slice); !ok || r.streams == nil {
+		return
+	}
+	key := stream{slice: slice}
+	if load, ok := slice.value.(*ssa.UnOp); ok {
+		if cells := r.graph.Points.Pointees(slice.in, load.X); len(cells) > 0 {
+			key = stream{holder: cells[0]}
+		}
+	}
+	if !r.streams[key] {
+		r.streams[key] = true
+		r.bill.add(trips, 0, elementSize(slice.value.Type()))
+	}
+}
+
+func (r *region) addInstructions(instructions []placed, trips count, d depth) {
+	total := 0.0
+	for _, at := range instructions {
+		total += ops(at)
+		if element, ok := at.instr.(*ssa.IndexAddr); ok {
+			r.addStream(located{at.in, element.X}, trips)
+		}
+		if b := r.bulkOperand(at); b != nil && d == everything {
+			r.addBulk(at.in, b, trips)
+		}
+		callees := r.planner.callees(at)
+		for _, binding := range callees {
+			share := trips.scaled(1 / float64(len(callees)))
+			switch heavy := r.isHeavy(binding.Callee, r.graph.Root(binding.Callee)); {
+			case d == flat || r.slice.Has(depgraph.ExecutesOf(at.in, at.instr)): // it charges for its own loops
+				r.addCall(binding, share, flat)
+			case heavy && (len(callees) > 1 || binding.Via != nil):
+				r.addCall(binding, share.guessed(), everything)
+			default:
+				r.addCall(binding, share, everything)
+			}
+		}
+	}
+	r.bill.add(trips, total, 0)
+}
+
+func (r *region) addCall(binding *pointsto.Binding, trips count, d depth) {
+	callee := binding.Callee
+	if r.active[callee] {
+		return
+	}
+	if callee.Recursive && d == everything {
+		trips = trips.scaled(guessedTrips).guessed()
+	}
+	r.active[callee], r.entered[callee] = true, binding
+	for _, statement := range r.children(r.graph.Root(callee))[0] {
+		r.addStatement(callee, statement, trips, d)
+	}
+	delete(r.active, callee)
+}
+
+func (r *region) addBulk(in *pointsto.Instance, b *bulk, trips count) {
+	const bytesPerOp = 16
+	// Of a copy's two lengths, the simpler is usually the one that was meant.
+	var length sum
+	for i, slice := range b.slices {
+		if l := r.length(located{in, slice}); i == 0 || l.known() && (!length.known() || len(l) < len(length)) {
+			length = l
+		}
+	}
+	trips = r.typical(trips).times(length)
+	size := elementSize(b.slices[0].Type())
+	if b.sorts {
+		r.bill.add(trips.times(apply(operation{function: "Log2"}, length)), compareOps, size)
+	} else {
+		r.bill.add(trips, size/bytesPerOp, size*b.streams)
+	}
+}
+
+// typical marks a count as a guess if the values just evaluated for it were only typical ones.
+func (r *region) typical(trips count) count {
+	if r.inexact {
+		r.inexact = false
+		return trips.guessed()
+	}
+	return trips
+}

@@ -1,0 +1,189 @@
+package cost
+
+import (
+	"go/ast"
+	"go/token"
+	"slices"
+
+	"golang.org/x/tools/go/ssa"
+
+	"github.com/goskel/skel/depgraph"
+	"github.com/goskel/skel/depgraph/outline"
+	"github.com/goskel/skel/depgraph/pointsto"
+)
+
+// mayPanic reports whether evaluating a count in front of the region could panic. reached says
+// that the skeleton comes there only when the original does.
+func (r *region) mayPanic(c count, reached bool) (risky bool) {
+	c.visit(func(s *symbol) {
+		risky = risky || s.operation.operator == token.SHL
+		for at := s.path; at != nil && !risky; at = at.parent {
+			if at.step == derefStep || at.step == indexStep {
+				risky = !(reached && r.proven[at.key]) && !r.holdsEverywhere(at, reached)
+			}
+		}
+	})
+	return risky
+}
+
+// holdsEverywhere reports whether a step through a pointer is safe in every instance that
+// shares the region's source.
+func (r *region) holdsEverywhere(at *path, reached bool) bool {
+	if at.step != derefStep {
+		return false
+	}
+	earlier := reached && r.followedEarlier(at)
+	for _, in := range r.slice.VersionOf(r.host).Instances {
+		if r.graph.Root(in) != r.statement.Func || pointsto.IsLoopBody(in.Fn) {
+			continue
+		}
+		if !(earlier && r.isStable(in, at.parent)) && !(at.parent.step == variableStep && r.neverNilVariable(in, at.parent)) {
+			return false
+		}
+	}
+	return true
+}
+
+// followedEarlier reports whether a simple statement that always runs before the region takes the same step.
+func (r *region) followedEarlier(at *path) bool {
+	for u := r.statement; u.Kind != outline.Func; u = u.Parent {
+		for before := u.Previous; before != nil && len(before.Entries)+len(u.Entries) == 0; before = before.Previous {
+			if hasGoto(before.Escapes) || !isStraight(before.Node) {
+				continue
+			}
+			for _, earlier := range r.header(r.host, before) {
+				if field, ok := earlier.instr.(*ssa.FieldAddr); ok {
+					if pointer := r.pathAt(located{earlier.in, field.X}); pointer != nil && pointer.key == at.key {
+						return !r.skippable(before)
+					}
+				}
+			}
+		}
+	}
+	return false
+}
+
+// skippable reports whether a goto may pass over a statement.
+func (r *region) skippable(u *outline.Unit) bool {
+	for u = u.Previous; u != nil; u = u.Previous {
+		if hasGoto(u.Escapes) {
+			return true
+		}
+	}
+	return false
+}
+
+func hasGoto(jumps []*outline.Unit) bool {
+	return slices.ContainsFunc(jumps, func(jump *outline.Unit) bool {
+		branch, ok := jump.Node.(*ast.BranchStmt)
+		return ok && branch.Tok == token.GOTO
+	})
+}
+
+// isStraight reports whether a statement evaluates all of itself.
+func isStraight(statement ast.Node) (straight bool) {
+	switch statement.(type) {
+	case *ast.AssignStmt, *ast.ExprStmt, *ast.DeclStmt, *ast.IncDecStmt:
+		straight = true
+	}
+	ast.Inspect(statement, func(n ast.Node) bool {
+		if binary, ok := n.(*ast.BinaryExpr); ok && (binary.Op == token.LAND || binary.Op == token.LOR) {
+			straight = false
+		}
+		return straight
+	})
+	return straight
+}
+
+// isStable reports whether a path keeps its value while an instance runs, once its variable is set.
+func (r *region) isStable(in *pointsto.Instance, at *path) bool {
+	callees := map[*pointsto.Instance]bool{}
+	r.addCallees(in, nil, callees)
+	for ; at != nil; at = at.parent {
+		if at.step == derefStep {
+			continue
+		}
+		for _, cell := range r.cells(in, at, new([]pointsto.Cell)) {
+			writers := r.graph.Writers(cell)
+			changes := slices.ContainsFunc(writers, func(w depgraph.Node) bool { return callees[w.In] || depgraph.Host(w.In) == in })
+			if at.step == indexStep || changes && !(at.step == variableStep && len(writers) == 1 && r.initialises(writers[0], at)) {
+				return false
+			}
+		}
+	}
+	return true
+}
+
+// initialises reports whether a write is the one in a variable's declaration, or passes a parameter.
+func (r *region) initialises(writer depgraph.Node, variable *path) bool {
+	store, ok := writer.At.(*ssa.Store)
+	if !ok {
+		return false
+	}
+	_, parameter := store.Val.(*ssa.Parameter)
+	return parameter && !store.Pos().IsValid() || store.Pos() == variable.variable.Pos()
+}
+
+func (r *region) neverNilVariable(in *pointsto.Instance, variable *path) bool {
+	homes := r.homes(in, variable.variable)
+	return len(homes) == 1 && r.holdsAddress(homes[0], map[located]bool{})
+}
+
+// holdsAddress reports whether a variable is declared with an address and only ever assigned one.
+func (r *region) holdsAddress(variable located, assumed map[located]bool) bool {
+	cells := r.graph.Points.Pointees(variable.in, variable.value)
+	if len(cells) != 1 {
+		return false
+	}
+	declared := false
+	for _, writer := range r.graph.Writers(cells[0]) {
+		store, ok := writer.At.(*ssa.Store)
+		if !ok || !r.isAddress(located{writer.In, store.Val}, assumed) {
+			return false
+		}
+		_, parameter := store.Val.(*ssa.Parameter)
+		declared = declared || parameter && !store.Pos().IsValid() || store.Pos() == variable.value.Pos()
+	}
+	return declared
+}
+
+// isAddress reports whether a pointer is never nil.
+func (r *region) isAddress(v located, assumed map[located]bool) bool {
+	v.in, v.value = v.in.Resolve(v.value)
+	if assumed[v] {
+		return true
+	}
+	assumed[v] = true
+	all := func(values ...located) bool {
+		return !slices.ContainsFunc(values, func(v located) bool { return v.value == nil || !r.isAddress(v, assumed) })
+	}
+	var sources []located
+	switch value := v.value.(type) {
+	case *ssa.Alloc, *ssa.Global, *ssa.FieldAddr, *ssa.IndexAddr:
+		return true
+	case *ssa.Parameter:
+		for _, binding := range v.in.Callers {
+			sources = append(sources, located{binding.Call.Caller, binding.Argument(slices.Index(v.in.Fn.Params, value))})
+		}
+	case *ssa.UnOp:
+		stores, zero, plain := r.graph.Reaching(value)
+		if in, address := v.in.Resolve(value.X); !plain {
+			return value.Op == token.MUL && isVariable(address) && r.holdsAddress(located{in, address}, assumed)
+		} else if zero {
+			return false
+		}
+		for _, store := range stores {
+			sources = append(sources, located{v.in, store.Val})
+		}
+	case *ssa.Call:
+		call := v.in.Call(value)
+		if call != nil && len(call.Externals) == 1 && len(call.Bindings) == 0 || call != nil && value.Call.StaticCallee() != nil && len(call.Externals) == 1 {
+			return call.Externals[0].Summary.Fresh // as flag.Int's is
+		}
+		result, ok := r.result(v.in, value, 0)
+		return ok && all(result)
+	default:
+		return false
+	}
+	return all(sources...)
+}

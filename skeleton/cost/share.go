@@ -1,0 +1,117 @@
+package cost
+
+import (
+	"go/ast"
+	"go/constant"
+	"math"
+
+	"github.com/goskel/skel/depgraph"
+	"github.com/goskel/skel/depgraph/outline"
+	"github.com/goskel/skel/depgraph/pointsto"
+	"github.com/goskel/skel/slicer"
+)
+
+// NominalTrips stands for every trip count when programs are weighed without their arguments.
+const NominalTrips = 100
+
+// A Weight is a program's computation, in operations, with every loop taken at NominalTrips.
+type Weight struct {
+	Total, Kept float64
+	// Loops holds the kept computation by the outermost loop without MPI calls that it is in.
+	Loops map[depgraph.Node]float64
+}
+
+// Weigh estimates how much of a program's computation its slice keeps.
+func Weigh(s *slicer.Slice) Weight {
+	w := weigher{newPlanner(s), map[*pointsto.Instance]visits{}, map[*pointsto.Instance]bool{}}
+	weight := Weight{Loops: map[depgraph.Node]float64{}}
+	for _, in := range s.Graph.Points.Instances {
+		if s.Graph.Root(in) == nil {
+			continue
+		}
+		for instr := range depgraph.Instructions(in.Fn) {
+			u := s.Graph.Owner(instr)
+			if u == nil {
+				continue
+			}
+			at := w.visitsOf(in, u)
+			weight.Total += at.all * ops(placed{in, instr})
+			if work := at.kept * ops(placed{in, instr}); work > 0 {
+				weight.Kept += work
+				if at.loop.Unit != nil {
+					weight.Loops[at.loop] += work
+				}
+			}
+		}
+	}
+	return weight
+}
+
+type weigher struct {
+	*planner
+	entries map[*pointsto.Instance]visits
+	active  map[*pointsto.Instance]bool
+}
+
+// visits is how often something runs in the original and in the skeleton, and in which region.
+type visits struct {
+	all, kept float64
+	loop      depgraph.Node
+}
+
+func (w weigher) visitsOf(in *pointsto.Instance, u *outline.Unit) visits {
+	host := depgraph.Host(in)
+	v := w.entriesOf(host)
+	var outermost depgraph.Node
+	for around := u; around != nil; around = around.Parent {
+		if around.IsLoop() && (around != u.Stmt || u.Kind == outline.Statement) {
+			trips := w.nominalTrips(host, around)
+			v.all, v.kept = v.all*trips, v.kept*trips
+			if w.activity[statementIn{host, around}] != communicating {
+				outermost = depgraph.SourceOf(host, around)
+			}
+		}
+	}
+	if u != nil && !w.slice.Has(depgraph.SourceOf(host, u)) {
+		v.kept = 0
+	}
+	if v.loop.Unit == nil {
+		v.loop = outermost
+	}
+	return v
+}
+
+func (w weigher) entriesOf(in *pointsto.Instance) (v visits) {
+	if known, ok := w.entries[in]; ok || w.active[in] {
+		return known
+	}
+	w.active[in] = true
+	if len(in.Callers) == 0 {
+		v.all, v.kept = 1, 1
+	}
+	for _, binding := range in.Callers {
+		call := binding.Call
+		from := w.visitsOf(call.Caller, w.graph.Owner(call.Instr))
+		share := 1 / float64(len(call.Bindings))
+		v.all += from.all * share
+		if v.kept += from.kept * share; from.kept > 0 {
+			v.loop = from.loop
+		}
+	}
+	w.entries[in] = v
+	return v
+}
+
+func (w weigher) nominalTrips(in *pointsto.Instance, u *outline.Unit) float64 {
+	if loop, ok := u.Node.(*ast.RangeStmt); ok {
+		over := w.graph.Package(in.Fn).TypesInfo.Types[loop.X]
+		if array, ok := arrayOf(over.Type); ok {
+			return math.Min(float64(array.Len()), NominalTrips)
+		}
+		if slicer.IsTinyConstant(over.Value) {
+			trips, _ := constant.Float64Val(over.Value)
+			return trips
+		}
+	}
+	return NominalTrips
+}

@@ -1,0 +1,126 @@
+package skeleton
+
+import (
+	"fmt"
+	"go/token"
+	"go/types"
+	"slices"
+
+	"golang.org/x/tools/go/ssa"
+
+	"github.com/goskel/skel/depgraph"
+	"github.com/goskel/skel/internal/program"
+	"github.com/goskel/skel/skeleton/cost"
+	"github.com/goskel/skel/skeleton/internal/draft"
+	"github.com/goskel/skel/skeleton/internal/prune"
+	"github.com/goskel/skel/skeleton/internal/tidy"
+	"github.com/goskel/skel/skeleton/output"
+	"github.com/goskel/skel/slicer"
+)
+
+// A Skeleton is an extracted program, ready for output.Write, and an account of it.
+type Skeleton struct {
+	Module output.Module
+	Report Report
+}
+
+// Extract makes the skeleton of a program. If the program makes no MPI call, the error wraps program.ErrNoMPI.
+func Extract(p *program.Program) (*Skeleton, error) {
+	if p.Manifest != nil {
+		return nil, fmt.Errorf("%s is a skeleton already; name the original program", p.SkeletonDir)
+	}
+	graph := depgraph.Build(p)
+	slice := slicer.Compute(graph)
+	if !slice.Communicates() {
+		return nil, fmt.Errorf("%s: %w: it imports an MPI package, but main never leads to a call of it", p.Main.PkgPath, program.ErrNoMPI)
+	}
+	plan := cost.Place(slice)
+
+	d, err := draft.New(graph.Sliced, p.Package(program.SkelPath).Types)
+	if err != nil {
+		return nil, err
+	}
+	if err := prune.Program(d, slice, plan); err != nil {
+		return nil, err
+	}
+	tidy.Program(d, tidyFacts(slice))
+	files, err := finish(p, d)
+	if err != nil {
+		return nil, err
+	}
+	return &Skeleton{
+		Module: output.Module{Program: p, Files: files, ClockBranches: places(p, slice.ClockBranches())},
+		Report: newReport(slice, plan, files),
+	}, nil
+}
+
+// selfRegistering lists the standard packages that others can use once anything has imported them.
+var selfRegistering = []string{
+	"image/gif", "image/jpeg", "image/png", "crypto/md5", "crypto/sha1", "crypto/sha256", "crypto/sha512", "crypto/sha3",
+}
+
+// tidyFacts gathers from the slice what tidying must respect.
+func tidyFacts(s *slicer.Slice) tidy.Facts {
+	g := s.Graph
+	facts := tidy.Facts{CalledBack: map[types.Object]bool{}, Inspected: map[types.Object]bool{}, Recovers: g.Recovers()}
+	starts := map[*types.Package]bool{}
+	for _, pkg := range g.Program.Packages {
+		if !slices.Contains(g.Sliced, pkg) {
+			facts.Others = append(facts.Others, pkg)
+			starts[pkg.Types] = g.Whole[pkg] != "" || slices.Contains(selfRegistering, pkg.PkgPath)
+		}
+	}
+	facts.Starts = func(pkg *types.Package) bool { return starts[pkg] }
+	for _, external := range g.Points.Externals {
+		if !s.Has(depgraph.ConsumesOf(external)) {
+			continue
+		}
+		for _, cell := range external.Reads {
+			inspect(g.Points.Part(cell).Type, facts.Inspected)
+		}
+		for _, binding := range external.Call.Bindings {
+			facts.CalledBack[declared(binding.Callee.Fn)] = true
+		}
+	}
+	return facts
+}
+
+// inspect adds the fields that reflection finds from a type, even where no value of theirs exists.
+func inspect(t types.Type, fields map[types.Object]bool) {
+	if t == nil {
+		return
+	}
+	switch t := t.Underlying().(type) {
+	case *types.Struct:
+		for field := range t.Fields() {
+			if !fields[field] {
+				fields[field], fields[field.Origin()] = true, true
+				inspect(field.Type(), fields)
+			}
+		}
+	case interface{ Elem() types.Type }:
+		if _, isStruct := t.Elem().Underlying().(*types.Struct); isStruct || types.Unalias(t.Elem()) == t.Elem().Underlying() {
+			inspect(t.Elem(), fields)
+		}
+	}
+}
+
+func declared(fn *ssa.Function) types.Object {
+	if function, ok := fn.Object().(*types.Func); ok {
+		return function.Origin()
+	}
+	return nil
+}
+
+// place writes a position as file:line.
+func place(p *program.Program, pos token.Pos) string {
+	file, line := p.Origin(pos)
+	return fmt.Sprintf("%s:%d", file, line)
+}
+
+func places(p *program.Program, positions []token.Pos) (list []string) {
+	for _, pos := range positions {
+		list = append(list, place(p, pos))
+	}
+	return slices.Compact(list)
+}

@@ -1,0 +1,172 @@
+// Package draft holds a skeleton's source while it is rewritten: dave/dst trees, in which each
+// name still knows what it denotes and each node where it came from.
+package draft
+
+import (
+	"fmt"
+	"go/ast"
+	"go/types"
+
+	"github.com/dave/dst"
+	"github.com/dave/dst/decorator"
+	"golang.org/x/tools/go/packages"
+
+	"github.com/goskel/skel/depgraph/outline"
+)
+
+// A Draft is the sliced packages of a program, dependencies first.
+type Draft struct {
+	Packages []*Package
+	// Runtime is the package that skeletons call.
+	Runtime *types.Package
+
+	originals map[dst.Node]ast.Node
+	objects   map[*dst.Ident]types.Object
+	declares  map[*dst.Ident]bool
+}
+
+// A Package is one package of a draft.
+type Package struct {
+	*packages.Package
+	Files   []*File
+	names   map[string]bool
+	runtime *types.PkgName
+}
+
+// A File is one file of a draft.
+type File struct {
+	*Draft
+	Package  *Package
+	Original *ast.File
+	Syntax   *dst.File
+	Speller  *outline.Speller
+
+	importsRuntime bool
+}
+
+// New copies the source of the packages into a draft.
+func New(pkgs []*packages.Package, runtime *types.Package) (*Draft, error) {
+	d := &Draft{
+		Runtime:   runtime,
+		originals: map[dst.Node]ast.Node{},
+		objects:   map[*dst.Ident]types.Object{},
+		declares:  map[*dst.Ident]bool{},
+	}
+	for _, pkg := range pkgs {
+		p := &Package{Package: pkg, names: map[string]bool{}}
+		d.Packages = append(d.Packages, p)
+		for _, original := range pkg.Syntax {
+			f := &File{Draft: d, Package: p, Original: original, Speller: outline.NewSpeller(pkg, original)}
+			var err error
+			if f.Syntax, err = f.Copy(); err != nil {
+				return nil, err
+			}
+			p.Files = append(p.Files, f)
+		}
+	}
+	return d, nil
+}
+
+// Copy returns a new tree for the original file, since a dst node may appear only once.
+func (f *File) Copy() (*dst.File, error) {
+	d := decorator.NewDecorator(f.Package.Fset)
+	syntax, err := d.DecorateFile(f.Original)
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w", f.Package.Fset.Position(f.Original.Pos()), err)
+	}
+	for node, original := range d.Ast.Nodes {
+		f.originals[node] = original
+	}
+	info := f.Package.TypesInfo
+	dst.Inspect(syntax, func(node dst.Node) bool {
+		switch node := node.(type) {
+		case *dst.Ident:
+			original := f.originals[node].(*ast.Ident)
+			f.Package.names[node.Name] = true
+			if f.objects[node] != nil {
+				break
+			}
+			if object := info.Uses[original]; object != nil {
+				f.objects[node] = origin(object)
+			} else if object := info.Defs[original]; object != nil {
+				f.Declare(node, object)
+			}
+		case *dst.ImportSpec:
+			f.Package.names[info.PkgNameOf(f.originals[node].(*ast.ImportSpec)).Name()] = true
+		case *dst.TypeSwitchStmt:
+			f.bindSwitchVariable(node)
+		}
+		return true
+	})
+	return syntax, nil
+}
+
+// bindSwitchVariable makes one variable of the several that a type switch declares, one to a clause.
+func (f *File) bindSwitchVariable(s *dst.TypeSwitchStmt) {
+	assign, ok := s.Assign.(*dst.AssignStmt)
+	if !ok {
+		return
+	}
+	info, name := f.Package.TypesInfo, assign.Lhs[0].(*dst.Ident)
+	variable := types.NewVar(f.originals[name].Pos(), f.Package.Types, name.Name, types.Typ[types.Invalid])
+	variable.SetKind(types.LocalVar)
+	f.Declare(name, variable)
+	for _, clause := range s.Body.List {
+		implicit := info.Implicits[f.originals[clause]]
+		dst.Inspect(clause, func(node dst.Node) bool {
+			if id, ok := node.(*dst.Ident); ok && info.Uses[f.originals[id].(*ast.Ident)] == implicit {
+				f.objects[id] = variable
+			}
+			return true
+		})
+	}
+}
+
+func origin(object types.Object) types.Object {
+	switch object := object.(type) {
+	case *types.Func:
+		return object.Origin()
+	case *types.Var:
+		return object.Origin()
+	}
+	return object
+}
+
+// Source returns the node of the original that a node stands for, or nil.
+func (d *Draft) Source(node dst.Node) ast.Node { return d.originals[node] }
+
+// StandFor records that a new node takes the place of an old one.
+func (d *Draft) StandFor(node, old dst.Node) { d.originals[node] = d.originals[old] }
+
+// Object returns what an expression names, if it is a name.
+func (d *Draft) Object(e dst.Expr) types.Object {
+	id, _ := Unparen(e).(*dst.Ident)
+	return d.objects[id]
+}
+
+// Declares reports whether an expression is the name in a declaration.
+func (d *Draft) Declares(e dst.Expr) bool {
+	id, _ := e.(*dst.Ident)
+	return d.declares[id]
+}
+
+// Declare makes id the declaration of an object.
+func (d *Draft) Declare(id *dst.Ident, object types.Object) {
+	d.Refer(id, object)
+	d.declares[id] = true
+}
+
+// Refer makes id name an object.
+func (d *Draft) Refer(id *dst.Ident, object types.Object) {
+	id.Name, d.objects[id] = object.Name(), object
+}
+
+// FreshName returns a name that nothing in the package has, as close to want as it can be.
+func (p *Package) FreshName(want string) string {
+	name := want
+	for i := 2; p.names[name]; i++ {
+		name = fmt.Sprint(want, i)
+	}
+	p.names[name] = true
+	return name
+}

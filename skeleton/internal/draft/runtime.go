@@ -1,0 +1,71 @@
+package draft
+
+import (
+	"go/token"
+	"go/types"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/dave/dst"
+)
+
+// Runtime refers to a member of the package that skeletons call.
+func (p Place) Runtime(name string) dst.Expr {
+	runtime := p.Draft.Runtime
+	if p.Package.runtime == nil {
+		p.Package.runtime = types.NewPkgName(token.NoPos, p.Package.Types, p.Package.FreshName(runtime.Name()), runtime)
+	}
+	return &dst.SelectorExpr{X: p.Ident(p.Package.runtime), Sel: p.Ident(runtime.Scope().Lookup(name))}
+}
+
+// UsesRuntime reports whether the file refers to the package that skeletons call.
+func (f *File) UsesRuntime() (uses bool) {
+	dst.Inspect(f.Syntax, func(n dst.Node) bool {
+		id, ok := n.(*dst.Ident)
+		uses = uses || ok && f.Package.runtime != nil && f.Object(id) == f.Package.runtime
+		return !uses
+	})
+	return uses
+}
+
+// ImportRuntime imports that package if the file uses it and does not import it yet.
+func (f *File) ImportRuntime() {
+	if f.importsRuntime || !f.UsesRuntime() {
+		return
+	}
+	f.importsRuntime = true
+	var last *dst.GenDecl
+	for _, decl := range f.Syntax.Decls {
+		if decl, ok := decl.(*dst.GenDecl); ok && decl.Tok == token.IMPORT {
+			last = decl
+		}
+	}
+	addImport(f.Syntax, last, f.Package.runtime)
+}
+
+// addImport puts an import with the first that is not from the standard library, or in a group of its own.
+func addImport(file *dst.File, decl *dst.GenDecl, name *types.PkgName) {
+	spec := &dst.ImportSpec{Path: &dst.BasicLit{Kind: token.STRING, Value: strconv.Quote(name.Imported().Path())}}
+	if name.Name() != name.Imported().Name() {
+		spec.Name = dst.NewIdent(name.Name())
+	}
+	if decl == nil {
+		decl = &dst.GenDecl{Tok: token.IMPORT, Specs: []dst.Spec{spec}}
+		decl.Decs.Before, decl.Decs.After = dst.EmptyLine, dst.EmptyLine
+		file.Decls = slices.Insert(file.Decls, 0, dst.Decl(decl))
+		return
+	}
+	at := len(decl.Specs)
+	for i, other := range decl.Specs {
+		other.Decorations().Before, other.Decorations().After = max(other.Decorations().Before, dst.NewLine), max(other.Decorations().After, dst.NewLine)
+		if domain, _, _ := strings.Cut(other.(*dst.ImportSpec).Path.Value, "/"); strings.Contains(domain, ".") && at == len(decl.Specs) {
+			at = i
+		}
+	}
+	spec.Decs.Before, spec.Decs.After = dst.EmptyLine, dst.NewLine
+	if at < len(decl.Specs) {
+		spec.Decs.Before, decl.Specs[at].Decorations().Before = decl.Specs[at].Decorations().Before, dst.NewLine
+	}
+	decl.Lparen, decl.Rparen, decl.Specs = true, true, slices.Insert(decl.Specs, at, dst.Spec(spec))
+}

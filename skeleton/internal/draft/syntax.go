@@ -1,0 +1,187 @@
+package draft
+
+import (
+	"go/token"
+	"go/types"
+	"slices"
+
+	"github.com/dave/dst"
+)
+
+// Unparen strips parentheses.
+func Unparen(e dst.Expr) dst.Expr {
+	for {
+		paren, ok := e.(*dst.ParenExpr)
+		if !ok {
+			return e
+		}
+		e = paren.X
+	}
+}
+
+// Blank returns a new blank identifier.
+func Blank() *dst.Ident { return dst.NewIdent("_") }
+
+// IsBlank reports whether e is missing or the blank identifier.
+func IsBlank(e dst.Expr) bool {
+	id, ok := Unparen(e).(*dst.Ident)
+	return e == nil || ok && id.Name == "_"
+}
+
+// CalleeName returns the identifier that names what a call calls, or nil.
+func CalleeName(call *dst.CallExpr) *dst.Ident {
+	for e := call.Fun; ; {
+		switch function := e.(type) {
+		case *dst.Ident:
+			return function
+		case *dst.SelectorExpr:
+			return function.Sel
+		case *dst.ParenExpr:
+			e = function.X
+		case *dst.IndexExpr:
+			e = function.X
+		case *dst.IndexListExpr:
+			e = function.X
+		default:
+			return nil
+		}
+	}
+}
+
+// Callee returns the function, type or variable that a call names, or nil.
+func (d *Draft) Callee(call *dst.CallExpr) types.Object { return d.objects[CalleeName(call)] }
+
+// Discard returns a statement that evaluates e, which has the given number of values, and no more.
+func (d *Draft) Discard(e dst.Expr, values int) dst.Stmt {
+	e = Unparen(e)
+	*e.Decorations() = dst.NodeDecs{}
+	if d.standsAlone(e) {
+		return &dst.ExprStmt{X: e}
+	}
+	assign := &dst.AssignStmt{Tok: token.ASSIGN, Rhs: []dst.Expr{e}}
+	for range max(values, 1) {
+		assign.Lhs = append(assign.Lhs, Blank())
+	}
+	return assign
+}
+
+// standsAlone reports whether both the compiler and go vet accept e as a statement.
+func (d *Draft) standsAlone(e dst.Expr) bool {
+	if receive, ok := e.(*dst.UnaryExpr); ok {
+		return receive.Op == token.ARROW
+	}
+	call, ok := e.(*dst.CallExpr)
+	if !ok || d.IsConversion(call) {
+		return false
+	}
+	switch callee := d.Callee(call).(type) {
+	case *types.Builtin:
+		return slices.Contains([]string{"clear", "close", "copy", "delete", "panic", "print", "println", "recover"}, callee.Name())
+	case *types.Func:
+		if callee.Signature().Results().Len() == 0 {
+			return true
+		}
+		if callee.Signature().Recv() != nil {
+			return callee.Name() != "String" && callee.Name() != "Error"
+		}
+		if path := callee.Pkg().Path(); path == "fmt" {
+			return callee.Name()[0] == 'P' || callee.Name()[0] == 'F' || callee.Name()[1] == 's' || callee.Name()[1] == 'c'
+		} else {
+			return !slices.Contains([]string{"context", "errors", "maps", "slices", "sort", d.Runtime.Path()}, path)
+		}
+	}
+	return true
+}
+
+// Inherit gives new statements the comments and spacing of the one that they replace.
+func Inherit(statements []dst.Stmt, old dst.NodeDecs) {
+	for _, s := range statements {
+		s.Decorations().Before = max(s.Decorations().Before, dst.NewLine)
+		s.Decorations().After = max(s.Decorations().After, dst.NewLine)
+	}
+	first, last := statements[0].Decorations(), statements[len(statements)-1].Decorations()
+	first.Before, first.Start = max(old.Before, first.Before), append(old.Start, first.Start...)
+	last.After, last.End = max(old.After, last.After), append(last.End, old.End...)
+}
+
+// Rewrite replaces each item of a list by what change returns for it. The paragraphs of the list survive.
+func Rewrite[N dst.Node](list []N, change func(N) []N) (result []N) {
+	breaks := false
+	for _, item := range list {
+		before, after := item.Decorations().Before, item.Decorations().After
+		replacement := change(item)
+		if len(replacement) == 0 {
+			breaks = breaks || before == dst.EmptyLine || after == dst.EmptyLine
+			continue
+		}
+		if breaks && len(result) > 0 {
+			replacement[0].Decorations().Before = dst.EmptyLine
+		}
+		result, breaks = append(result, replacement...), false
+	}
+	if len(result) > 0 && dst.Node(result[0]) != dst.Node(list[0]) {
+		result[0].Decorations().Before = min(result[0].Decorations().Before, dst.NewLine)
+	}
+	if last := len(result) - 1; last >= 0 {
+		result[last].Decorations().After = min(result[last].Decorations().After, dst.NewLine)
+	}
+	return result
+}
+
+// EachList calls change on every list of statements under node, inner ones first.
+func EachList(node dst.Node, change func([]dst.Stmt) []dst.Stmt) {
+	var lists []*[]dst.Stmt
+	dst.Inspect(node, func(n dst.Node) bool {
+		switch n := n.(type) {
+		case *dst.BlockStmt:
+			lists = append(lists, &n.List)
+		case *dst.CaseClause:
+			lists = append(lists, &n.Body)
+		case *dst.CommClause:
+			lists = append(lists, &n.Body)
+		}
+		return true
+	})
+	for _, list := range slices.Backward(lists) {
+		*list = change(*list)
+	}
+}
+
+// Not negates a condition.
+func Not(condition dst.Expr) dst.Expr {
+	switch e := Unparen(condition).(type) {
+	case *dst.UnaryExpr:
+		if e.Op == token.NOT {
+			return Unparen(e.X)
+		}
+	case *dst.BinaryExpr:
+		// The order comparisons are left alone: with a NaN, neither x < y nor x >= y holds.
+		if opposite, ok := map[token.Token]token.Token{token.EQL: token.NEQ, token.NEQ: token.EQL}[e.Op]; ok {
+			e.Op = opposite
+			return e
+		}
+		condition = &dst.ParenExpr{X: e}
+	}
+	return &dst.UnaryExpr{Op: token.NOT, X: condition}
+}
+
+// IsDeclaration reports whether a statement declares a name in its block.
+func IsDeclaration(s dst.Stmt) bool {
+	switch s := s.(type) {
+	case *dst.DeclStmt, *dst.LabeledStmt:
+		return true
+	case *dst.AssignStmt:
+		return s.Tok == token.DEFINE
+	}
+	return false
+}
+
+// Filter is Rewrite for a change that only keeps or drops.
+func Filter[N dst.Node](list []N, keep func(N) bool) []N {
+	return Rewrite(list, func(item N) []N {
+		if keep(item) {
+			return []N{item}
+		}
+		return nil
+	})
+}

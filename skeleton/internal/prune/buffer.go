@@ -1,0 +1,86 @@
+package prune
+
+import (
+	"go/ast"
+	"go/types"
+	"slices"
+
+	"github.com/dave/dst"
+
+	"github.com/goskel/skel/depgraph/outline"
+	"github.com/goskel/skel/skeleton/internal/draft"
+	"github.com/goskel/skel/slicer"
+)
+
+// withoutStorage returns a call that makes the same shape as this one without taking or touching
+// memory, or nil if the content is needed or there is no such call (rule 7).
+func (p pruner) withoutStorage(call *dst.CallExpr) dst.Expr {
+	storage := p.unit(outline.Storage, call)
+	if storage == nil || p.version.Keeps(storage) {
+		return nil
+	}
+	original, at := storage.Node.(*ast.CallExpr), p.at(call)
+	runtime := func(name string, arguments ...dst.Expr) dst.Expr {
+		return &dst.CallExpr{Fun: at.Runtime(name), Args: arguments}
+	}
+	sliceArguments := !slices.ContainsFunc(original.Args, func(arg ast.Expr) bool {
+		_, ok := outline.CoreType(p.Package.TypesInfo.TypeOf(arg)).(*types.Slice)
+		return !ok
+	})
+	length := func(of dst.Expr) dst.Expr { return &dst.CallExpr{Fun: at.Builtin("len"), Args: []dst.Expr{of}} }
+	seesLen := p.Speller.SeesBuiltin("len", original.Pos())
+	switch {
+	case p.IsConversion(call):
+		if seesLen && p.Speller.SeesBuiltin("byte", original.Pos()) && p.Package.TypesInfo.Types[original.Args[0]].Value == nil {
+			return p.buffer(at, at.Builtin("byte"), length(call.Args[0]))
+		}
+	case p.Callee(call).Name() == "make":
+		return p.made(call, original)
+	case p.Callee(call).Name() == "Clone" && sliceArguments:
+		return runtime("Clone", call.Args...)
+	case p.Callee(call).Name() == "copy" && sliceArguments:
+		return runtime("Copy", call.Args...)
+	case p.Callee(call).Name() != "append" || len(call.Args) < 2:
+	case call.Ellipsis:
+		if seesLen && !p.Package.TypesInfo.Types[original.Args[1]].IsNil() {
+			return runtime("Grow", call.Args[0], length(call.Args[1]))
+		}
+	case !slices.ContainsFunc(storage.Parent.Slots[1:], func(slot *outline.Unit) bool { return slot == nil || p.version.Keeps(slot) }):
+		return runtime("Grow", call.Args[0], draft.Int(len(call.Args)-1))
+	}
+	return nil
+}
+
+func (p pruner) made(call *dst.CallExpr, original *ast.CallExpr) dst.Expr {
+	info, at, pos := p.Package.TypesInfo, p.at(call), original.Pos()
+	t := info.TypeOf(original)
+	slice, ok := outline.CoreType(t).(*types.Slice)
+	if !ok || slicer.IsTinyConstant(info.Types[original.Args[len(original.Args)-1]].Value) {
+		return nil
+	}
+	sizes := slices.Clone(call.Args[1:])
+	for i, size := range original.Args[1:] {
+		if info.TypeOf(size) != types.Typ[types.Int] && !isUntyped(info, size) {
+			if !p.Speller.SeesBuiltin("int", pos) {
+				return nil
+			}
+			sizes[i] = at.Convert(types.Typ[types.Int], sizes[i])
+		}
+	}
+	if written, ok := call.Args[0].(*dst.ArrayType); ok {
+		return p.buffer(at, written.Elt, sizes...)
+	}
+	if !p.Speller.CanSpell(slice.Elem(), pos) {
+		return nil
+	}
+	return &dst.CallExpr{Fun: call.Args[0], Args: []dst.Expr{p.buffer(at, at.Type(slice.Elem()), sizes...)}}
+}
+
+func isUntyped(info *types.Info, e ast.Expr) bool {
+	basic, ok := info.TypeOf(e).(*types.Basic)
+	return ok && basic.Info()&types.IsUntyped != 0
+}
+
+func (p pruner) buffer(at draft.Place, element dst.Expr, sizes ...dst.Expr) dst.Expr {
+	return &dst.CallExpr{Fun: &dst.IndexExpr{X: at.Runtime("Buffer"), Index: element}, Args: sizes}
+}

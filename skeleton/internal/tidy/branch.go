@@ -1,0 +1,98 @@
+package tidy
+
+import (
+	"go/token"
+	"slices"
+
+	"github.com/dave/dst"
+
+	"github.com/goskel/skel/skeleton/internal/draft"
+)
+
+// straighten removes the empty sides of branches, needless braces and a function's final bare return.
+func (t *tidier) straighten(file *draft.File) {
+	dst.Inspect(file.Syntax, func(n dst.Node) bool {
+		switch n := n.(type) {
+		case *dst.IfStmt:
+			t.straightenIf(n)
+		case *dst.SwitchStmt:
+			t.dropIdleCases(n.Body)
+		case *dst.TypeSwitchStmt:
+			t.dropIdleCases(n.Body)
+		case *dst.FuncDecl:
+			dropFinalReturn(n.Type, n.Body)
+		case *dst.FuncLit:
+			dropFinalReturn(n.Type, n.Body)
+		}
+		return true
+	})
+	draft.EachList(file.Syntax, func(list []dst.Stmt) []dst.Stmt { return draft.Rewrite(list, t.unwrapped) })
+}
+
+func (t *tidier) straightenIf(s *dst.IfStmt) {
+	if block, ok := s.Else.(*dst.BlockStmt); ok && len(block.List) == 0 {
+		s.Else = nil
+	}
+	if len(s.Body.List) > 0 || s.Else == nil {
+		return
+	}
+	s.Cond = draft.Not(s.Cond)
+	if block, ok := s.Else.(*dst.BlockStmt); ok {
+		s.Body = block
+	} else {
+		s.Body = &dst.BlockStmt{List: []dst.Stmt{s.Else}}
+		draft.Inherit(s.Body.List, dst.NodeDecs{})
+	}
+	s.Else = nil
+}
+
+// dropIdleCases removes an empty default, and then the empty cases at the end.
+func (t *tidier) dropIdleCases(cases *dst.BlockStmt) {
+	for i, s := range slices.Backward(cases.List) {
+		clause := s.(*dst.CaseClause)
+		hasDefault := slices.ContainsFunc(cases.List, func(other dst.Stmt) bool { return other.(*dst.CaseClause).List == nil })
+		isLast := i == len(cases.List)-1 && !hasDefault
+		idle := len(clause.Body) == 0 && !slices.ContainsFunc(clause.List, func(e dst.Expr) bool { return !t.isIdle(e) })
+		if idle && (isLast || clause.List == nil) && (i == 0 || !fallsThrough(cases.List[i-1].(*dst.CaseClause))) {
+			cases.List, t.changed = slices.Delete(cases.List, i, i+1), true
+		}
+	}
+}
+
+func fallsThrough(clause *dst.CaseClause) (found bool) {
+	dst.Inspect(clause, func(n dst.Node) bool {
+		jump, ok := n.(*dst.BranchStmt)
+		found = found || ok && jump.Tok == token.FALLTHROUGH
+		return !found
+	})
+	return found
+}
+
+func dropFinalReturn(signature *dst.FuncType, body *dst.BlockStmt) {
+	if body == nil || len(body.List) == 0 || signature.Results != nil && len(signature.Results.List) > 0 {
+		return
+	}
+	last := body.List[len(body.List)-1]
+	if _, ok := last.(*dst.ReturnStmt); ok {
+		body.List = draft.Filter(body.List, func(s dst.Stmt) bool { return s != last })
+	}
+}
+
+// unwrapped returns a block's statements if it declares nothing, and nothing for an idle if.
+func (t *tidier) unwrapped(s dst.Stmt) []dst.Stmt {
+	switch s := s.(type) {
+	case *dst.BlockStmt:
+		if !slices.ContainsFunc(s.List, draft.IsDeclaration) {
+			if len(s.List) > 0 {
+				draft.Inherit(s.List, s.Decs.NodeDecs)
+			}
+			return s.List
+		}
+	case *dst.IfStmt:
+		if len(s.Body.List) == 0 && s.Else == nil && s.Init == nil && t.isIdle(s.Cond) {
+			t.changed = true
+			return nil
+		}
+	}
+	return []dst.Stmt{s}
+}

@@ -1,0 +1,104 @@
+// Package tidy turns a pruned draft into a program that a person might have written (slicing
+// rule 8). It removes the variables, parameters, results, fields, declarations and imports that
+// nothing uses any more, and straightens the branches that lost a side.
+//
+// No step changes what the program does, and none looks at the slice: they work from the names
+// in the draft alone.
+package tidy
+
+import (
+	"go/token"
+	"go/types"
+
+	"github.com/dave/dst"
+	"golang.org/x/tools/go/packages"
+
+	"github.com/goskel/skel/skeleton/internal/draft"
+)
+
+// Facts are what the draft alone does not show.
+type Facts struct {
+	// Others lists the program's packages that are not in the draft.
+	Others []*packages.Package
+	// Starts reports whether one of those must be imported for the sake of its initialisation.
+	Starts func(*types.Package) bool
+	// CalledBack holds the methods that run without being named.
+	CalledBack map[types.Object]bool
+	// Inspected holds the fields that a library sees, by reflection or by their place in memory.
+	Inspected map[types.Object]bool
+	// Recovers says that the program goes on after some panics, so that what may panic must stay.
+	Recovers bool
+}
+
+type tidier struct {
+	*draft.Draft
+	Facts
+	libraryMethods map[string]bool
+	structs        map[string][]*types.Struct
+	changed        bool
+}
+
+// Program tidies a draft, and drops the files and packages of which nothing is left.
+func Program(d *draft.Draft, facts Facts) {
+	t := &tidier{Draft: d, Facts: facts, libraryMethods: interfaceMethods(facts.Others), structs: indexStructs(d)}
+	for t.changed = true; t.changed; {
+		t.changed = false
+		dynamic := t.dropUnreachable()
+		t.eachFile(t.dropUnusedVariables)
+		t.eachFile(t.straighten)
+		t.trimSignatures(dynamic)
+		t.dropUnusedFields()
+	}
+	t.fixImports()
+}
+
+func (t *tidier) eachFile(do func(*draft.File)) {
+	for _, pkg := range t.Packages {
+		for _, file := range pkg.Files {
+			do(file)
+		}
+	}
+}
+
+// mentions counts the names under node that refer to each object, without those that declare it.
+func (t *tidier) mentions(node dst.Node, counts map[types.Object]int) map[types.Object]int {
+	dst.Inspect(node, func(n dst.Node) bool {
+		if id, ok := n.(*dst.Ident); ok && !t.Declares(id) && t.Object(id) != nil {
+			counts[t.Object(id)]++
+		}
+		return true
+	})
+	return counts
+}
+
+// isIdle reports whether evaluating e can be left out: it calls nothing, and no panic in it matters.
+func (t *tidier) isIdle(e dst.Expr) bool {
+	idle := true
+	dst.Inspect(e, func(n dst.Node) bool {
+		switch n := n.(type) {
+		case *dst.FuncLit:
+			return false
+		case *dst.CallExpr:
+			idle = idle && t.onlyMakesValue(n) && !t.Recovers
+		case *dst.UnaryExpr:
+			idle = idle && n.Op != token.ARROW
+		case *dst.IndexExpr, *dst.SliceExpr, *dst.StarExpr, *dst.SelectorExpr, *dst.TypeAssertExpr, *dst.BinaryExpr:
+			idle = idle && !t.Recovers
+		}
+		return idle
+	})
+	return idle
+}
+
+func (t *tidier) onlyMakesValue(call *dst.CallExpr) bool {
+	switch callee := t.Callee(call).(type) {
+	case *types.Builtin:
+		switch callee.Name() {
+		case "len", "cap", "make", "new", "min", "max", "real", "imag", "complex":
+			return true
+		}
+	case *types.Func:
+		return callee.Pkg() == t.Runtime && callee.Signature().Results().Len() > 0
+	}
+	return t.IsConversion(call)
+}

@@ -1,0 +1,150 @@
+package tidy
+
+import (
+	"go/token"
+	"go/types"
+	"slices"
+
+	"github.com/dave/dst"
+
+	"github.com/goskel/skel/skeleton/internal/draft"
+)
+
+// dropUnusedVariables removes the local variables that are never read, which Go would reject.
+func (t *tidier) dropUnusedVariables(file *draft.File) {
+	reads := t.mentions(file.Syntax, map[types.Object]int{})
+	eachTarget(file.Syntax, func(target *dst.Expr) {
+		if !t.Declares(*target) {
+			reads[t.Object(*target)]--
+		}
+	})
+	unused := func(e dst.Expr) bool {
+		variable, ok := t.Object(e).(*types.Var)
+		return ok && variable.Kind() == types.LocalVar && reads[variable] == 0 && !draft.IsBlank(e)
+	}
+	eachTarget(file.Syntax, func(target *dst.Expr) {
+		if unused(*target) {
+			*target, t.changed = draft.Blank(), true
+		}
+	})
+	dst.Inspect(file.Syntax, func(n dst.Node) bool {
+		switch n := n.(type) {
+		case *dst.ValueSpec:
+			for i, name := range n.Names {
+				if unused(name) {
+					n.Names[i], t.changed = draft.Blank(), true
+				}
+			}
+		case *dst.RangeStmt:
+			t.trimRange(n)
+		case *dst.TypeSwitchStmt:
+			if assign, ok := n.Assign.(*dst.AssignStmt); ok && draft.IsBlank(assign.Lhs[0]) {
+				n.Assign = &dst.ExprStmt{X: assign.Rhs[0]}
+			}
+			n.Init = t.withoutBlanks(n.Init)
+		case *dst.IfStmt:
+			n.Init = t.withoutBlanks(n.Init)
+		case *dst.SwitchStmt:
+			n.Init = t.withoutBlanks(n.Init)
+		case *dst.ForStmt:
+			n.Init, n.Post = t.withoutBlanks(n.Init), t.withoutBlanks(n.Post)
+		case *dst.CommClause:
+			n.Comm = t.withoutBlanks(n.Comm)
+		case *dst.LabeledStmt:
+			if n.Stmt = t.withoutBlanks(n.Stmt); n.Stmt == nil {
+				n.Stmt = &dst.EmptyStmt{Implicit: true}
+			}
+		}
+		return true
+	})
+	draft.EachList(file.Syntax, func(list []dst.Stmt) []dst.Stmt {
+		return draft.Rewrite(list, func(s dst.Stmt) []dst.Stmt {
+			if s = t.withoutBlanks(s); s == nil {
+				return nil
+			}
+			return []dst.Stmt{s}
+		})
+	})
+}
+
+// eachTarget visits the expressions that are assigned to without being read.
+func eachTarget(node dst.Node, visit func(*dst.Expr)) {
+	dst.Inspect(node, func(n dst.Node) bool {
+		switch n := n.(type) {
+		case *dst.AssignStmt:
+			for i := range n.Lhs {
+				if n.Tok == token.ASSIGN || n.Tok == token.DEFINE {
+					visit(&n.Lhs[i])
+				}
+			}
+		case *dst.RangeStmt:
+			visit(&n.Key)
+			visit(&n.Value)
+		}
+		return true
+	})
+}
+
+func (t *tidier) trimRange(loop *dst.RangeStmt) {
+	if draft.IsBlank(loop.Value) {
+		loop.Value = nil
+		if draft.IsBlank(loop.Key) {
+			loop.Key, loop.Tok = nil, token.ILLEGAL
+		}
+	}
+}
+
+// withoutBlanks returns a statement without its idle assignments to _, or nil if that is all it had.
+func (t *tidier) withoutBlanks(s dst.Stmt) dst.Stmt {
+	switch s := s.(type) {
+	case *dst.DeclStmt:
+		if decl := s.Decl.(*dst.GenDecl); decl.Tok == token.VAR {
+			if decl.Specs = draft.Filter(decl.Specs, t.trimSpec); len(decl.Specs) == 0 {
+				return nil
+			}
+		}
+	case *dst.AssignStmt:
+		if s.Lhs, s.Rhs = dropIdlePairs(t, s.Lhs, s.Rhs); len(s.Lhs) == 0 {
+			return nil
+		}
+		if s.Tok == token.DEFINE && !slices.ContainsFunc(s.Lhs, func(e dst.Expr) bool { return t.Declares(e) && !draft.IsBlank(e) }) {
+			s.Tok = token.ASSIGN
+		}
+		if len(s.Rhs) == 1 && !slices.ContainsFunc(s.Lhs, func(e dst.Expr) bool { return !draft.IsBlank(e) }) {
+			if alone, ok := t.Discard(s.Rhs[0], len(s.Lhs)).(*dst.ExprStmt); ok {
+				alone.Decs.NodeDecs = s.Decs.NodeDecs
+				t.StandFor(alone, s)
+				t.changed = true
+				return alone
+			}
+		}
+	}
+	return s
+}
+
+// trimSpec drops a spec's idle blanks, and reports whether anything is left.
+func (t *tidier) trimSpec(s dst.Spec) bool {
+	spec := s.(*dst.ValueSpec)
+	if len(spec.Values) == 0 {
+		spec.Names = slices.DeleteFunc(spec.Names, func(name *dst.Ident) bool { return draft.IsBlank(name) })
+	} else {
+		spec.Names, spec.Values = dropIdlePairs(t, spec.Names, spec.Values)
+	}
+	return len(spec.Names) > 0
+}
+
+func dropIdlePairs[E dst.Expr](t *tidier, targets []E, values []dst.Expr) ([]E, []dst.Expr) {
+	if len(targets) != len(values) {
+		if t.isIdle(values[0]) && !slices.ContainsFunc(targets, func(e E) bool { return !draft.IsBlank(e) }) {
+			t.changed = true
+			return nil, nil
+		}
+		return targets, values
+	}
+	for i := len(targets) - 1; i >= 0; i-- {
+		if draft.IsBlank(targets[i]) && t.isIdle(values[i]) {
+			targets, values, t.changed = slices.Delete(targets, i, i+1), slices.Delete(values, i, i+1), true
+		}
+	}
+	return targets, values
+}

@@ -1,0 +1,198 @@
+package skeleton
+
+import (
+	"cmp"
+	"fmt"
+	"go/scanner"
+	"go/token"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/goskel/skel/depgraph"
+	"github.com/goskel/skel/internal/program"
+	"github.com/goskel/skel/skeleton/cost"
+	"github.com/goskel/skel/skeleton/output"
+	"github.com/goskel/skel/slicer"
+)
+
+// A Report says what extraction kept, and why.
+type Report struct {
+	// Lines counts those with code in the user's packages, in the original and in the skeleton.
+	OriginalLines, KeptLines int
+	// KeptShare is the skeleton's part of the estimated computation.
+	KeptShare float64
+	// Decisions are what holds the kept loops in place, weightiest first.
+	Decisions []Decision
+	// Guesses are the regions whose trip counts are not known, as file:line.
+	Guesses []string
+	// Cautions say where the analysis could not see, and so kept everything.
+	Cautions []string
+}
+
+// A Decision is a branch, or an argument of an MPI call, that depends on computation.
+type Decision struct {
+	Place  string // file:line
+	Source string // the text of that line
+	What   string
+	// Share is the part of the original's estimated computation that it keeps.
+	Share float64
+}
+
+func newReport(s *slicer.Slice, plan *cost.Plan, files []output.File) Report {
+	p := s.Graph.Program
+	weight := cost.Weigh(s)
+	r := Report{
+		KeptShare: weight.Kept / max(weight.Total, 1),
+		Decisions: decisions(s, weight),
+		Guesses:   places(p, plan.Guesses()),
+		Cautions:  cautions(s),
+	}
+	users := map[string]bool{}
+	for _, pkg := range s.Graph.Sliced {
+		for _, name := range pkg.CompiledGoFiles {
+			if source, err := p.ReadFile(name); err == nil && p.Kind(pkg) == program.User {
+				users[name] = true
+				r.OriginalLines += codeLines(source)
+			}
+		}
+	}
+	for _, file := range files {
+		if users[file.Original] {
+			r.KeptLines += codeLines(file.Source)
+		}
+	}
+	return r
+}
+
+func codeLines(source []byte) (count int) {
+	file := token.NewFileSet().AddFile("", -1, len(source))
+	var tokens scanner.Scanner
+	tokens.Init(file, source, nil, 0)
+	for last := 0; ; {
+		pos, kind, _ := tokens.Scan()
+		if kind == token.EOF {
+			return count
+		}
+		if line := file.PositionFor(pos, false).Line; line != last {
+			count, last = count+1, line
+		}
+	}
+}
+
+// decisions charges each kept loop to the point where its chain of causes turns from control to data.
+func decisions(s *slicer.Slice, weight cost.Weight) []Decision {
+	p := s.Graph.Program
+	byPlace := map[string]Decision{}
+	for loop, work := range weight.Loops {
+		pos, what := decisionFor(s, s.Chain(loop))
+		if !pos.IsValid() {
+			continue
+		}
+		d := byPlace[place(p, pos)]
+		d.Place, d.Source, d.What = place(p, pos), sourceLine(p, pos), max(what, d.What)
+		d.Share += work / weight.Total
+		byPlace[d.Place] = d
+	}
+	return slices.SortedFunc(maps.Values(byPlace), func(a, b Decision) int {
+		const precision = 1e9 // sums of the same terms in another order must tie
+		return cmp.Or(cmp.Compare(int(b.Share*precision), int(a.Share*precision)), cmp.Compare(a.Place, b.Place))
+	})
+}
+
+func decisionFor(s *slicer.Slice, chain []slicer.Step) (pos token.Pos, what string) {
+	what = chain[0].Why.String()
+	if chain[0].Why == depgraph.Communicates {
+		what = "gives an MPI call its size, peer or tag"
+	}
+	for _, step := range chain {
+		n := step.Node
+		if n.In == nil || s.Graph.Root(n.In) == nil {
+			continue
+		}
+		if n.Kind == depgraph.Value && step.Why == depgraph.Decides {
+			return cmp.Or(n.Pos(), pos), "is a branch that communication depends on"
+		}
+		if n.Kind == depgraph.Value || n.Kind == depgraph.Memory {
+			return cmp.Or(pos, n.Pos()), what
+		}
+		pos = cmp.Or(n.Pos(), pos)
+	}
+	return chain[0].Node.Pos(), chain[0].Why.String()
+}
+
+func sourceLine(p *program.Program, pos token.Pos) string {
+	at := p.Position(pos)
+	source, err := p.ReadFile(at.Filename)
+	lines := strings.Split(string(source), "\n")
+	if err != nil || at.Line > len(lines) {
+		return ""
+	}
+	return strings.TrimSpace(lines[at.Line-1])
+}
+
+// cautions lists the packages kept whole, and the kept calls that may touch whatever they can reach.
+func cautions(s *slicer.Slice) (list []string) {
+	g := s.Graph
+	for pkg, why := range g.Whole {
+		list = append(list, fmt.Sprintf("package %s %s", pkg.PkgPath, why))
+	}
+	for _, external := range g.Points.Externals {
+		consumes := depgraph.ConsumesOf(external)
+		if !s.Has(consumes) || g.Root(consumes.In) == nil || !consumes.Pos().IsValid() {
+			continue
+		}
+		switch f := external.Function; {
+		case external.Summary.Unsafe:
+			list = append(list, place(g.Program, consumes.Pos())+" uses unsafe")
+		case f != nil && f.Pkg() != nil && (f.Pkg().Path() == "reflect" || external.Summary.State == f.Pkg().Path() && external.Summary.Files != 0):
+			list = append(list, fmt.Sprintf("%s calls %s", place(g.Program, consumes.Pos()), f.FullName()))
+		}
+	}
+	slices.Sort(list)
+	return slices.Compact(list)
+}
+
+// listed is how many entries of a list a report prints.
+const listed = 5
+
+// String is the text that extract ends with.
+func (r Report) String() string {
+	var text strings.Builder
+	fmt.Fprintf(&text, "lines of code  %d kept, %d removed\n", r.KeptLines, max(r.OriginalLines-r.KeptLines, 0))
+	fmt.Fprintf(&text, "computation    %s kept, %s removed (estimated, with %d trips to a loop)\n",
+		percent(r.KeptShare), percent(1-r.KeptShare), cost.NominalTrips)
+	if len(r.Decisions) > 0 {
+		text.WriteString("what holds the kept computation in place:\n")
+	}
+	for _, d := range r.Decisions[:min(len(r.Decisions), listed)] {
+		fmt.Fprintf(&text, "  %6s  %s %s\n          %s\n", percent(d.Share), d.Place, d.What, d.Source)
+	}
+	if more := len(r.Decisions) - listed; more > 0 {
+		fmt.Fprintf(&text, "          and %d more\n", more)
+	}
+	if len(r.Guesses) > 0 {
+		fmt.Fprintf(&text, "time is a guess, for want of a trip count, at %s\n", strings.Join(abridged(r.Guesses), ", "))
+	}
+	if len(r.Cautions) > 0 {
+		fmt.Fprintf(&text, "kept with all that it can reach, since the analysis cannot see through it:\n  %s\n", strings.Join(abridged(r.Cautions), "\n  "))
+	}
+	return text.String()
+}
+
+func abridged(list []string) []string {
+	if len(list) <= 2*listed {
+		return list
+	}
+	return append(slices.Clone(list[:2*listed]), fmt.Sprintf("and %d more", len(list)-2*listed))
+}
+
+func percent(share float64) string {
+	switch {
+	case share > 0 && share < 0.001:
+		return "<0.1%"
+	case share < 1 && share > 0.999:
+		return ">99.9%"
+	}
+	return fmt.Sprintf("%.1f%%", 100*share)
+}
