@@ -2,7 +2,6 @@ package extract
 
 import (
 	"context"
-	"fmt"
 
 	"github.com/goskel/skel/internal/program"
 	"github.com/goskel/skel/skeleton"
@@ -24,9 +23,6 @@ func Package(ctx context.Context, pkg string, o Options) (*skeleton.Report, erro
 		return nil, err
 	}
 	defer p.Close()
-	if p.Manifest != nil {
-		return nil, fmt.Errorf("%s is already a skeleton; extract its original, %s", pkg, p.Manifest.OriginalDir(p.SkeletonDir))
-	}
 	return Program(ctx, p, o.Dir, o.Force)
 }
 
