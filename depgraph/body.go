@@ -228,3 +228,11 @@ func (g *Graph) ArgumentSlot(call ssa.CallInstruction, i int) *outline.Unit {
 	}
 	return u.Slots[i]
 }
+
+// SlicedSite climbs from an instruction in an adapter to the call in sliced source that leads to it.
+func (g *Graph) SlicedSite(in *pointsto.Instance, instr ssa.Instruction) (*pointsto.Instance, ssa.Instruction) {
+	for g.Root(in) == nil && len(in.Callers) > 0 {
+		in, instr = in.Callers[0].Call.Caller, in.Callers[0].Call.Instr
+	}
+	return in, instr
+}

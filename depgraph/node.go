@@ -157,6 +157,9 @@ func Host(in *pointsto.Instance) *pointsto.Instance {
 	return in
 }
 
+// IsData reports whether the claim is about a value, rather than about what runs.
+func (n Node) IsData() bool { return n.Kind >= Consumes }
+
 // Instruction returns the instruction that a node speaks of, or nil.
 func (n Node) Instruction() ssa.Instruction {
 	if n.External != nil {

@@ -44,6 +44,7 @@ func Extract(p *program.Program) (*Skeleton, error) {
 		return nil, err
 	}
 	tidy.Program(d, tidyFacts(slice))
+	announce(d, p)
 	files, err := finish(p, d)
 	if err != nil {
 		return nil, err
@@ -52,6 +53,20 @@ func Extract(p *program.Program) (*Skeleton, error) {
 		Module: output.Module{Program: p, Files: files, ClockBranches: places(p, slice.ClockBranches())},
 		Report: newReport(slice, plan, files),
 	}, nil
+}
+
+// announce tells the reader of the main function's file what they are looking at.
+func announce(d *draft.Draft, p *program.Program) {
+	for _, pkg := range d.Packages {
+		for _, file := range pkg.Files {
+			if main := p.Main.Types.Scope().Lookup("main").Pos(); file.Original.FileStart <= main && main <= file.Original.FileEnd {
+				file.Syntax.Decs.Start.Prepend(
+					"// This is a skeleton, extracted by skel. It makes the same MPI calls as its original,",
+					"// but only takes the time of the computation, and its buffers hold nothing.", "
+")
+			}
+		}
+	}
 }
 
 // selfRegistering lists the standard packages that others can use once anything has imported them.

@@ -101,24 +101,24 @@ func decisions(s *slicer.Slice, weight cost.Weight) []Decision {
 }
 
 func decisionFor(s *slicer.Slice, chain []slicer.Step) (pos token.Pos, what string) {
-	what = chain[0].Why.String()
-	if chain[0].Why == depgraph.Communicates {
-		what = "gives an MPI call its size, peer or tag"
+	g, criterion := s.Graph, chain[0]
+	if criterion.Node.Kind != depgraph.Effect || criterion.Why == depgraph.Checks { // an extra, which by design holds little
+		return token.NoPos, ""
 	}
 	for _, step := range chain {
-		n := step.Node
-		if n.In == nil || s.Graph.Root(n.In) == nil {
-			continue
-		}
-		if n.Kind == depgraph.Value && step.Why == depgraph.Decides {
+		if n := step.Node; n.IsData() && step.Why == depgraph.Decides && g.Root(n.In) != nil {
 			return cmp.Or(n.Pos(), pos), "is a branch that communication depends on"
+		} else if n.IsData() {
+			break
+		} else if g.Root(n.In) != nil {
+			pos = cmp.Or(n.Pos(), pos)
 		}
-		if n.Kind == depgraph.Value || n.Kind == depgraph.Memory {
-			return cmp.Or(pos, n.Pos()), what
-		}
-		pos = cmp.Or(n.Pos(), pos)
 	}
-	return chain[0].Node.Pos(), chain[0].Why.String()
+	in, instr := g.SlicedSite(criterion.Node.In, criterion.Node.Instruction())
+	if what = criterion.Why.String(); criterion.Why == depgraph.Communicates {
+		what = "gives an MPI call its size, peer or tag"
+	}
+	return cmp.Or(pos, depgraph.ExecutesOf(in, instr).Pos()), what
 }
 
 func sourceLine(p *program.Program, pos token.Pos) string {

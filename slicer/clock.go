@@ -16,7 +16,7 @@ func (s *Slice) dependsOnClock(value depgraph.Node) bool {
 			return true
 		}
 		s.Graph.Needs(queue[0], func(edge depgraph.Edge) {
-			if isData(edge.To) && !visited[edge.To] && !s.timeless[edge.To] {
+			if edge.To.IsData() && !visited[edge.To] && !s.timeless[edge.To] {
 				visited[edge.To] = true
 				queue = append(queue, edge.To)
 			}
@@ -26,14 +26,6 @@ func (s *Slice) dependsOnClock(value depgraph.Node) bool {
 		s.timeless[n] = true
 	}
 	return false
-}
-
-func isData(n depgraph.Node) bool {
-	switch n.Kind {
-	case depgraph.Source, depgraph.Reached, depgraph.Runs, depgraph.Called, depgraph.Executes, depgraph.Effect:
-		return false
-	}
-	return true
 }
 
 // ClockBranches lists, in order, the kept conditions that depend on a clock reading.

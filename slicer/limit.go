@@ -29,7 +29,7 @@ func (s *Slice) isBulkWork(n depgraph.Node) bool {
 		if n.Unit.Kind == outline.Storage {
 			return s.isLargeBuffer(n.In, n.Unit)
 		}
-		return n.Unit.IsLoop() && !s.isTinyLoop(n.In, n.Unit) || isGoto(n.Unit)
+		return n.Unit.IsLoop() && !s.IsTinyLoop(n.In, n.Unit) || isGoto(n.Unit)
 	case depgraph.Runs:
 		return n.In.Recursive || s.isUnslicedLoop(n.In)
 	case depgraph.Consumes:
@@ -63,12 +63,17 @@ func isGoto(u *outline.Unit) bool {
 	return ok && branch.Tok == token.GOTO
 }
 
-func (s *Slice) isTinyLoop(in *pointsto.Instance, u *outline.Unit) bool {
-	loop, ok := u.Node.(*ast.RangeStmt)
-	if !ok {
-		return false
+// IsTinyLoop reports whether a loop has a fixed number of trips, at most Tiny.
+func (s *Slice) IsTinyLoop(in *pointsto.Instance, u *outline.Unit) bool {
+	info := s.Graph.Package(in.Fn).TypesInfo
+	if counted, ok := u.Node.(*ast.ForStmt); ok {
+		init, _ := counted.Init.(*ast.AssignStmt)
+		bound, _ := counted.Cond.(*ast.BinaryExpr)
+		_, steps := counted.Post.(*ast.IncDecStmt)
+		return init != nil && bound != nil && steps &&
+			IsTinyConstant(info.Types[init.Rhs[0]].Value) && IsTinyConstant(info.Types[bound.Y].Value)
 	}
-	over := s.Graph.Package(in.Fn).TypesInfo.Types[loop.X]
+	over := info.Types[u.Node.(*ast.RangeStmt).X]
 	if array, ok := over.Type.Underlying().(*types.Array); ok {
 		return array.Len() <= Tiny
 	}
@@ -77,7 +82,7 @@ func (s *Slice) isTinyLoop(in *pointsto.Instance, u *outline.Unit) bool {
 
 // IsTinyConstant reports whether a value is a constant count of at most Tiny.
 func IsTinyConstant(value constant.Value) bool {
-	return value != nil && value.Kind() == constant.Int && constant.Compare(value, token.LEQ, constant.MakeInt64(Tiny))
+	return value != nil && value.Kind() == constant.Int && constant.Sign(value) >= 0 && constant.Compare(value, token.LEQ, constant.MakeInt64(Tiny))
 }
 
 // isLargeBuffer reports whether a storage unit is that of a make that could have been free.

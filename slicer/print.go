@@ -23,17 +23,16 @@ func (s *Slice) keepChecks() {
 		if !s.Try(limit, depgraph.Checks, failure) {
 			continue
 		}
-		in, instr := failure.In, failure.Instruction()
-		for s.Graph.Root(in) == nil && len(in.Callers) == 1 { // out of an adapter's Abort
-			in, instr = in.Callers[0].Call.Caller, in.Callers[0].Call.Instr
-		}
+		in, instr := s.Graph.SlicedSite(failure.In, failure.Instruction())
 		if u := s.Graph.Owner(instr); u != nil {
 			explained[depgraph.SourceOf(in, u.Stmt)] = true
 		}
 	}
 	for _, p := range s.prints() {
 		if leadsTo(p, explained, s.Graph.Outline) {
-			s.Try(limit, depgraph.Checks, s.wholeOf(p)...)
+			s.TryEverywhere(limit, depgraph.Checks, depgraph.Host(p.call.Caller), func(host *pointsto.Instance) []depgraph.Node {
+				return s.wholeOf(host, p.unit)
+			})
 		}
 	}
 }
@@ -88,10 +87,10 @@ func leadsTo(p printing, failures map[depgraph.Node]bool, o *outline.Outline) bo
 	return false
 }
 
-// wholeOf lists what it takes for a print to say what it does in the original.
-func (s *Slice) wholeOf(p printing) []depgraph.Node {
-	nodes := []depgraph.Node{depgraph.SourceOf(p.call.Caller, p.unit)}
-	var gather func(call *pointsto.Call)
+// wholeOf lists what it takes for a print to say, in an instance, what it does in the original.
+func (s *Slice) wholeOf(host *pointsto.Instance, print *outline.Unit) []depgraph.Node {
+	nodes := []depgraph.Node{depgraph.SourceOf(host, print)}
+	var gather func(*pointsto.Call)
 	gather = func(call *pointsto.Call) {
 		for _, external := range call.Externals {
 			nodes = append(nodes, depgraph.ConsumesOf(external))
@@ -104,7 +103,11 @@ func (s *Slice) wholeOf(p printing) []depgraph.Node {
 			}
 		}
 	}
-	gather(p.call)
+	s.Graph.Owned(host, print, func(in *pointsto.Instance, instr ssa.Instruction) {
+		if call := in.Call(instr); call != nil {
+			gather(call)
+		}
+	})
 	return nodes
 }
 
@@ -112,45 +115,70 @@ func (s *Slice) wholeOf(p printing) []depgraph.Node {
 // arguments that come for free (rule 6).
 func (s *Slice) keepReports() {
 	for _, p := range s.prints() {
-		in, call := p.call.Caller, p.unit.Node.(*ast.CallExpr)
+		host, call := depgraph.Host(p.call.Caller), p.unit.Node.(*ast.CallExpr)
 		signature := p.call.Instr.(ssa.CallInstruction).Common().Signature()
-		fixed := signature.Params().Len() - 1
 		if !signature.Variadic() || call.Ellipsis.IsValid() || slices.Contains(p.unit.Slots, nil) {
 			continue
 		}
-		var timers, others [][]depgraph.Node
-		leading := []depgraph.Node{depgraph.SourceOf(in, p.unit)}
-		for i, slot := range p.unit.Slots {
-			nodes := []depgraph.Node{depgraph.SourceOf(in, slot)}
-			at, v := s.Graph.Evaluation(depgraph.Host(in), call.Args[i])
-			if v != nil {
-				nodes = append(nodes, depgraph.ValueOf(at, v, 0))
-			}
-			switch {
-			case i < fixed:
-				leading = append(leading, nodes...)
+		fixed := signature.Params().Len() - 1
+		var timers, others []*outline.Unit
+		for _, slot := range p.unit.Slots[fixed:] {
+			switch in, v := s.Graph.Evaluation(host, slot.Node.(ast.Expr)); {
 			case v != nil && !isPlain(v.Type()):
-			case v != nil && s.dependsOnClock(nodes[1]):
-				timers = append(timers, nodes)
+			case v != nil && s.dependsOnClock(depgraph.ValueOf(in, v, 0)):
+				timers = append(timers, slot)
 			default:
-				others = append(others, nodes)
+				others = append(others, slot)
 			}
 		}
 		reports := false
 		for _, timer := range timers {
-			reports = s.Try(s.isBulkWork, depgraph.Reports, slices.Concat(leading, timer)...) || reports
+			reports = s.show(s.isBulkWork, host, append(slices.Clone(p.unit.Slots[:fixed]), timer)...) || reports
 		}
-		if reports {
-			s.reports[p.unit] = true
-			for _, other := range others {
-				s.Try(s.IsWork, depgraph.Reports, other...)
+		for _, other := range others {
+			if reports {
+				s.show(s.IsWork, host, other)
 			}
 		}
 	}
 }
 
-// IsReport reports whether a call is a print that is kept for the timers among its arguments.
-func (s *Slice) IsReport(call *outline.Unit) bool { return s.reports[call] }
+// show tries to keep arguments of a print with their true values.
+func (s *Slice) show(limit Limit, host *pointsto.Instance, slots ...*outline.Unit) bool {
+	shown := s.TryEverywhere(limit, depgraph.Reports, host, func(host *pointsto.Instance) (nodes []depgraph.Node) {
+		for _, slot := range slots {
+			nodes = append(nodes, depgraph.SourceOf(host, slot))
+			if in, v := s.Graph.Evaluation(host, slot.Node.(ast.Expr)); v != nil {
+				nodes = append(nodes, depgraph.ValueOf(in, v, 0))
+			}
+		}
+		return nodes
+	})
+	for _, slot := range slots {
+		s.shown[shownSlot{s.VersionOf(host), slot}] = shown || s.shown[shownSlot{s.VersionOf(host), slot}]
+	}
+	return shown
+}
+
+type shownSlot struct {
+	version *Version
+	slot    *outline.Unit
+}
+
+// Misleads reports whether a kept argument of a print may be wrong, being there only for a call inside it.
+func (s *Slice) Misleads(v *Version, slot *outline.Unit) (misleads bool) {
+	if s.shown[shownSlot{v, slot}] {
+		return false
+	}
+	for _, host := range v.running[slot.Func] {
+		s.Graph.Owned(host, slot.Parent, func(in *pointsto.Instance, instr ssa.Instruction) {
+			if call := in.Call(instr); call != nil && s.printsOnly(call) {
+				misleads = misleads || slices.ContainsFunc(s.wholeOf(host, slot.Parent), func(n depgraph.Node) bool { return !s.Has(n) })
+			}
+		})
+	}
+	return misleads
+}
 
 // isPlain reports whether printing a value reads nothing else, and calls none of the program's methods.
 func isPlain(t types.Type) bool {

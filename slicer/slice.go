@@ -18,7 +18,7 @@ type Slice struct {
 
 	versions map[*pointsto.Instance]*Version
 	byRoot   map[*outline.Unit][]*Version
-	reports  map[*outline.Unit]bool
+	shown    map[shownSlot]bool
 	timeless map[depgraph.Node]bool
 
 	// While an extra is on trial, limit is what it must not pass, and undo takes it back.
@@ -48,7 +48,7 @@ func Compute(g *depgraph.Graph) *Slice {
 		waiting:  map[depgraph.Node][]deferredEdge{},
 		versions: map[*pointsto.Instance]*Version{},
 		byRoot:   map[*outline.Unit][]*Version{},
-		reports:  map[*outline.Unit]bool{},
+		shown:    map[shownSlot]bool{},
 		timeless: map[depgraph.Node]bool{},
 	}
 	s.makeVersions()

@@ -40,6 +40,10 @@ func Copy[E any](to, from []E) int { return min(len(to), len(from)) }
 // as "?" under any verb that formats a value.
 var Removed fmt.Formatter = removed{}
 
+// Hidden returns Removed. It wraps an argument of a print that is still evaluated, for the
+// calls in it, but whose value is no longer the original's.
+func Hidden[T any](T) fmt.Formatter { return Removed }
+
 type removed struct{}
 
 func (removed) Format(f fmt.State, _ rune) { io.WriteString(f, "?") }

@@ -24,6 +24,8 @@ type bill []Charge
 const (
 	// negligibleOps is the work, in a fixed number of trips, that is not worth a line.
 	negligibleOps = 500
+	// pointerBytes is what a trip reads that only fetches an object to call.
+	pointerBytes = 16
 	// overheadRatio is how many inner trips an outer loop's own work may be worth and still be left out.
 	overheadRatio = 8
 )
@@ -47,7 +49,11 @@ func (b *bill) add(trips count, ops, bytes float64) {
 func (b bill) charges() (charges []Charge) {
 	for _, c := range b {
 		minor := slices.ContainsFunc(b, func(inner Charge) bool {
-			return c.trips.isOuterOf(inner.trips) && c.Ops <= overheadRatio*max(inner.Ops, 4) && !(inner.Guess() && !c.Guess() && c.Ops > inner.Ops)
+			if inner.Guess() && !c.Guess() && c.Ops > inner.Ops {
+				return false
+			}
+			return c.trips.isOuterOf(inner.trips) && c.Ops <= overheadRatio*max(inner.Ops, 4) ||
+				c.trips.degree() < inner.trips.degree() && c.Ops <= inner.Ops
 		})
 		if !minor && (len(c.trips.factors) > 0 || c.Ops >= negligibleOps) {
 			c.Ops, c.Bytes = rounded(c.Ops), rounded(c.Bytes)

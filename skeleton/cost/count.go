@@ -111,9 +111,11 @@ func (c count) key() string {
 	return fmt.Sprint(sorted(c.factors), sorted(c.divisors), c.guess)
 }
 
+func (c count) degree() int { return len(c.factors) - len(c.divisors) }
+
 // isOuterOf reports whether c is plainly the count of a loop around the one that inner counts.
 func (c count) isOuterOf(inner count) bool {
-	if len(c.factors)-len(c.divisors) >= len(inner.factors)-len(inner.divisors) {
+	if c.degree() >= inner.degree() {
 		return false
 	}
 	if len(c.divisors) > 0 {

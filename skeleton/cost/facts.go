@@ -61,21 +61,27 @@ func (p *planner) isHeavy(in *pointsto.Instance, u *outline.Unit) bool {
 	f.weighed = true
 	f.heavy[p.graph.Root(in)] = in.Recursive
 	for statement, instructions := range f.instructions {
-		heavy := false
-		for around := statement; around != nil && !heavy; around = around.Parent {
-			heavy = around.IsLoop()
+		for around := statement; around != nil; around = around.Parent {
+			if around.IsLoop() && !p.slice.IsTinyLoop(in, around) {
+				f.markHeavy(around)
+			}
 		}
 		for _, at := range instructions {
-			heavy = p.bulkOperand(at) != nil || p.callsHeavy(at) || heavy
-		}
-		for ; heavy && statement != nil; statement = statement.Parent {
-			f.heavy[statement] = true
-			if statement.Owner != nil {
-				f.heavy[statement.Owner] = true
+			if p.callsHeavy(at) || p.bulkOperand(at) != nil {
+				f.markHeavy(statement)
 			}
 		}
 	}
 	return f.heavy[u]
+}
+
+func (f *facts) markHeavy(u *outline.Unit) {
+	for ; u != nil; u = u.Parent {
+		f.heavy[u] = true
+		if u.Owner != nil {
+			f.heavy[u.Owner] = true
+		}
+	}
 }
 
 func (p *planner) callsHeavy(at placed) bool {

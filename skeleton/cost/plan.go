@@ -250,6 +250,9 @@ func (p *planner) perTrip(in *pointsto.Instance, u *outline.Unit) (o outcome) {
 		return o
 	}
 	r := p.estimate(in, u, nil, func(r *region) { r.addBody(in, u, once, flat) })
+	if r.delegates {
+		return outcome{}
+	}
 	var total Charge
 	for _, c := range r.bill {
 		total.Ops, total.Bytes = rounded(total.Ops+c.Ops), rounded(total.Bytes+c.Bytes)
@@ -284,6 +287,9 @@ func (p *planner) place(in *pointsto.Instance, at site, add func(*region)) outco
 	for {
 		r := p.estimate(in, at.statement, banned, add)
 		charges := r.bill.charges()
+		if r.delegates {
+			charges = slices.DeleteFunc(charges, func(c Charge) bool { return c.Ops < negligibleOps && c.Bytes <= pointerBytes })
+		}
 		if len(charges) == 0 {
 			return outcome{}
 		}

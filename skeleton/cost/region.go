@@ -27,12 +27,14 @@ type region struct {
 	// banned holds the keys of the paths that the skeleton cannot afford.
 	banned map[string]bool
 
-	bill    bill
-	steps   int
-	callees map[*pointsto.Instance]bool              // all that the statement may call
-	entered map[*pointsto.Instance]*pointsto.Binding // how the estimate last came into each
-	active  map[*pointsto.Instance]bool
-	loops   map[variableIn]sum // the typical value of each loop variable
+	bill  bill
+	steps int
+	// delegates says that the region calls something that charges for loops of its own.
+	delegates bool
+	callees   map[*pointsto.Instance]bool              // all that the statement may call
+	entered   map[*pointsto.Instance]*pointsto.Binding // how the estimate last came into each
+	active    map[*pointsto.Instance]bool
+	loops     map[variableIn]sum // the typical value of each loop variable
 	// streams holds the slices whose bytes the innermost loop has counted.
 	streams map[stream]bool
 
@@ -119,7 +121,7 @@ func (r *region) addStatement(in *pointsto.Instance, u *outline.Unit, trips coun
 		return
 	}
 	if u.IsLoop() {
-		if d == everything {
+		if d == everything || !r.isHeavy(in, u) {
 			r.addInstructions(r.header(in, u), trips, d)
 			r.addLoop(in, u, trips, d)
 		}
@@ -188,13 +190,16 @@ func (r *region) addInstructions(instructions []placed, trips count, d depth) {
 			r.addStream(located{at.in, element.X}, trips)
 		}
 		if b := r.bulkOperand(at); b != nil && d == everything {
+			r.certain = r.graph.Owner(at.instr).Stmt == r.statement && at.in == r.host && isStraight(r.statement.Node)
 			r.addBulk(at.in, b, trips)
+			r.certain = false
 		}
 		callees := r.planner.callees(at)
 		for _, binding := range callees {
 			share := trips.scaled(1 / float64(len(callees)))
 			switch heavy := r.isHeavy(binding.Callee, r.graph.Root(binding.Callee)); {
 			case d == flat || r.slice.Has(depgraph.ExecutesOf(at.in, at.instr)): // it charges for its own loops
+				r.delegates = r.delegates || heavy
 				r.addCall(binding, share, flat)
 			case heavy && (len(callees) > 1 || binding.Via != nil):
 				r.addCall(binding, share.guessed(), everything)

@@ -37,7 +37,7 @@ func (r *region) holdsEverywhere(at *path, reached bool) bool {
 		if r.graph.Root(in) != r.statement.Func || pointsto.IsLoopBody(in.Fn) {
 			continue
 		}
-		if !(earlier && r.isStable(in, at.parent)) && !(at.parent.step == variableStep && r.neverNilVariable(in, at.parent)) {
+		if !(earlier && r.isStable(in, at.parent)) && !(reached && at.parent.step == variableStep && r.neverNilVariable(in, at.parent)) {
 			return false
 		}
 	}
@@ -126,7 +126,23 @@ func (r *region) initialises(writer depgraph.Node, variable *path) bool {
 
 func (r *region) neverNilVariable(in *pointsto.Instance, variable *path) bool {
 	homes := r.homes(in, variable.variable)
-	return len(homes) == 1 && r.holdsAddress(homes[0], map[located]bool{})
+	if len(homes) != 1 {
+		return false
+	}
+	// If the region only reads the variable, any read there sees all that it may hold in front.
+	var read *ssa.UnOp
+	for instr := range depgraph.Instructions(homes[0].in.Fn) {
+		if load, ok := instr.(*ssa.UnOp); ok && load.X == homes[0].value && inside(r.graph.Owner(load), r.statement) {
+			read = load
+		} else if store, ok := instr.(*ssa.Store); ok && store.Addr == homes[0].value && inside(r.graph.Owner(store), r.statement) {
+			read = nil
+			break
+		}
+	}
+	if read != nil {
+		return r.isAddress(located{homes[0].in, read}, map[located]bool{})
+	}
+	return r.holdsAddress(homes[0], map[located]bool{})
 }
 
 // holdsAddress reports whether a variable is declared with an address and only ever assigned one.
@@ -167,9 +183,11 @@ func (r *region) isAddress(v located, assumed map[located]bool) bool {
 		}
 	case *ssa.UnOp:
 		stores, zero, plain := r.graph.Reaching(value)
-		if in, address := v.in.Resolve(value.X); !plain {
+		if !plain {
+			in, address := v.in.Resolve(value.X)
 			return value.Op == token.MUL && isVariable(address) && r.holdsAddress(located{in, address}, assumed)
-		} else if zero {
+		}
+		if zero {
 			return false
 		}
 		for _, store := range stores {
@@ -177,7 +195,7 @@ func (r *region) isAddress(v located, assumed map[located]bool) bool {
 		}
 	case *ssa.Call:
 		call := v.in.Call(value)
-		if call != nil && len(call.Externals) == 1 && len(call.Bindings) == 0 || call != nil && value.Call.StaticCallee() != nil && len(call.Externals) == 1 {
+		if call != nil && value.Call.StaticCallee() != nil && len(call.Externals) > 0 {
 			return call.Externals[0].Summary.Fresh // as flag.Int's is
 		}
 		result, ok := r.result(v.in, value, 0)

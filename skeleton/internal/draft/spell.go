@@ -40,6 +40,17 @@ func (f *File) TypeOf(e dst.Expr) types.Type {
 	return nil
 }
 
+// HasOwnType reports whether e has type t wherever it stands, unlike a constant, a shift of
+// one, or a comparison, which take their type from their surroundings.
+func (f *File) HasOwnType(e dst.Expr, t types.Type) bool {
+	original, ok := f.Source(e).(ast.Expr)
+	if !ok {
+		return false
+	}
+	own := &types.Info{Types: map[ast.Expr]types.TypeAndValue{}}
+	return types.CheckExpr(f.Package.Fset, f.Package.Types, original.Pos(), original, own) == nil && types.Identical(own.TypeOf(original), t)
+}
+
 // Ident returns a new identifier for an object.
 func (d *Draft) Ident(object types.Object) *dst.Ident {
 	id := new(dst.Ident)

@@ -77,6 +77,10 @@ func (p pruner) declaration(s *dst.DeclStmt) []dst.Stmt {
 	lifts := false
 	decl.Specs = draft.Rewrite(decl.Specs, func(spec dst.Spec) []dst.Spec {
 		if !p.keeps(outline.Statement, spec) {
+			if blank := p.blankSpec(spec.(*dst.ValueSpec), decl.Lparen); blank != nil {
+				statements = append(statements, &dst.DeclStmt{Decl: &dst.GenDecl{Tok: token.VAR, Specs: []dst.Spec{blank}}})
+				return []dst.Spec{blank}
+			}
 			lifted := p.lifted(spec)
 			statements, lifts = append(statements, lifted...), lifts || len(lifted) > 0
 			return nil
@@ -95,6 +99,15 @@ func (p pruner) declaration(s *dst.DeclStmt) []dst.Stmt {
 	}
 	regroup(decl)
 	return []dst.Stmt{s}
+}
+
+// blankSpec turns a dropped x = f() into _ = f() if the call stays, so that it can stay in its group.
+func (p pruner) blankSpec(spec *dst.ValueSpec, grouped bool) *dst.ValueSpec {
+	if !grouped || len(spec.Names) != 1 || len(spec.Values) != 1 || !p.keeps(outline.Call, spec.Values[0]) {
+		return nil
+	}
+	spec.Names[0], spec.Type, spec.Values[0] = draft.Blank(), nil, p.within(spec.Values[0])
+	return spec
 }
 
 // regroup adds the parentheses that a declaration needs once it has several specs.

@@ -3,7 +3,6 @@ package prune
 import (
 	"go/ast"
 	"go/constant"
-	"go/token"
 	"go/types"
 	"slices"
 
@@ -12,7 +11,6 @@ import (
 
 	"github.com/goskel/skel/depgraph/outline"
 	"github.com/goskel/skel/skeleton/internal/draft"
-	"github.com/goskel/skel/slicer"
 )
 
 func (p pruner) expr(e dst.Expr) dst.Expr {
@@ -46,6 +44,7 @@ func (p pruner) evaluated(node dst.Node) {
 	}, func(c *dstutil.Cursor) bool {
 		if call, ok := c.Node().(*dst.CallExpr); ok {
 			p.callVersion(call)
+			p.hideMisleading(call)
 			if free := p.withoutStorage(call); free != nil {
 				*free.Decorations() = *call.Decorations()
 				p.StandFor(free, call)
@@ -54,6 +53,20 @@ func (p pruner) evaluated(node dst.Node) {
 		}
 		return true
 	})
+}
+
+// hideMisleading keeps a print from showing values that are no longer the original's.
+func (p pruner) hideMisleading(call *dst.CallExpr) {
+	u := p.unit(outline.Call, call)
+	if u == nil || !p.isFormatted(u.Node.(*ast.CallExpr)) {
+		return
+	}
+	for i, slot := range u.Slots {
+		if slot != nil && p.version.Keeps(slot) && isEmptyInterface(slot.Types[0]) && p.slice.Misleads(p.version, slot) &&
+			p.Package.TypesInfo.Types[slot.Node.(ast.Expr)].Value == nil && !p.Package.TypesInfo.Types[slot.Node.(ast.Expr)].IsNil() {
+			call.Args[i] = &dst.CallExpr{Fun: p.at(call).Runtime("Hidden"), Args: []dst.Expr{call.Args[i]}}
+		}
+	}
 }
 
 // standIn is what takes the place of a slot that nobody needs.
@@ -91,36 +104,6 @@ func isEmptyInterface(t types.Type) bool {
 	return ok && empty.Empty()
 }
 
-// dropElements leaves out the dead fields of a keyed struct literal, and shortens a long table of zeros.
-func (p pruner) dropElements(literal *dst.CompositeLit) {
-	original, ok := p.Source(literal).(*ast.CompositeLit)
-	if !ok || len(literal.Elts) == 0 {
-		return
-	}
-	_, keyed := original.Elts[0].(*ast.KeyValueExpr)
-	t := outline.CoreType(p.TypeOf(literal))
-	if pointer, ok := t.(*types.Pointer); ok {
-		t = outline.CoreType(pointer.Elem())
-	}
-	isDead := func(e dst.Expr) bool { return p.unit(outline.Slot, e) != nil && !p.isLive(e) }
-	switch _, isStruct := t.(*types.Struct); {
-	case isStruct && keyed:
-		first, last := literal.Elts[0].Decorations().Before, literal.Elts[len(literal.Elts)-1].Decorations().After
-		literal.Elts = slices.DeleteFunc(literal.Elts, func(e dst.Expr) bool { return isDead(e.(*dst.KeyValueExpr).Value) })
-		if n := len(literal.Elts); n > 0 {
-			literal.Elts[0].Decorations().Before = max(first, literal.Elts[0].Decorations().Before)
-			literal.Elts[n-1].Decorations().After = last
-		}
-	case slices.ContainsFunc(literal.Elts, func(e dst.Expr) bool { return !isDead(e) }):
-	case isStruct:
-		literal.Elts = nil
-	case len(literal.Elts) > slicer.Tiny:
-		last := literal.Elts[len(literal.Elts)-1]
-		*last.Decorations() = dst.NodeDecs{}
-		literal.Elts = []dst.Expr{&dst.KeyValueExpr{Key: draft.Int(len(literal.Elts) - 1), Value: last}}
-	}
-}
-
 // callVersion points a call at the version of its callee that was sliced for it (rule 4).
 func (p pruner) callVersion(call *dst.CallExpr) {
 	function, ok := p.Callee(call).(*types.Func)
@@ -132,53 +115,4 @@ func (p pruner) callVersion(call *dst.CallExpr) {
 			p.Refer(draft.CalleeName(call), name)
 		}
 	}
-}
-
-// lifted returns, as statements in their order, the kept calls under a node that goes.
-func (p pruner) lifted(node dst.Node) (statements []dst.Stmt) {
-	if node == nil {
-		return nil
-	}
-	dst.Inspect(node, func(n dst.Node) bool {
-		switch e := n.(type) {
-		case *dst.FuncLit:
-			return false
-		case *dst.BinaryExpr:
-			if (e.Op == token.LAND || e.Op == token.LOR) && p.keeps(outline.Operand, e.X) {
-				statements = append(statements, p.conditional(e))
-				return false
-			}
-		case *dst.CallExpr, *dst.UnaryExpr:
-			if p.keeps(outline.Call, e) {
-				values := 1
-				if tuple, ok := p.TypeOf(e.(dst.Expr)).(*types.Tuple); ok {
-					values = tuple.Len()
-				}
-				statements = append(statements, p.Discard(p.within(e.(dst.Expr)), values))
-				return false
-			}
-		}
-		return true
-	})
-	return statements
-}
-
-// within prunes the inside of an expression that stays although the slot that it fills does not.
-func (p pruner) within(e dst.Expr) dst.Expr {
-	p.lifting = e
-	return p.expr(e)
-}
-
-// conditional turns x && y, or x || y, into an if statement around what stays of y.
-func (p pruner) conditional(e *dst.BinaryExpr) dst.Stmt {
-	condition := draft.Unparen(p.within(e.X))
-	*condition.Decorations() = dst.NodeDecs{}
-	if e.Op == token.LOR {
-		condition = draft.Not(condition)
-	}
-	body := p.lifted(e.Y)
-	if len(body) > 0 {
-		draft.Inherit(body, dst.NodeDecs{})
-	}
-	return &dst.IfStmt{Cond: condition, Body: &dst.BlockStmt{List: body}}
 }

@@ -35,12 +35,13 @@ type tidier struct {
 	Facts
 	libraryMethods map[string]bool
 	structs        map[string][]*types.Struct
+	demoted        map[*types.Var]bool // results that have become local variables
 	changed        bool
 }
 
 // Program tidies a draft, and drops the files and packages of which nothing is left.
 func Program(d *draft.Draft, facts Facts) {
-	t := &tidier{Draft: d, Facts: facts, libraryMethods: interfaceMethods(facts.Others), structs: indexStructs(d)}
+	t := &tidier{Draft: d, Facts: facts, libraryMethods: interfaceMethods(facts.Others), structs: indexStructs(d), demoted: map[*types.Var]bool{}}
 	for t.changed = true; t.changed; {
 		t.changed = false
 		dynamic := t.dropUnreachable()

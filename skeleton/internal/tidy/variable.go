@@ -20,7 +20,7 @@ func (t *tidier) dropUnusedVariables(file *draft.File) {
 	})
 	unused := func(e dst.Expr) bool {
 		variable, ok := t.Object(e).(*types.Var)
-		return ok && variable.Kind() == types.LocalVar && reads[variable] == 0 && !draft.IsBlank(e)
+		return ok && (variable.Kind() == types.LocalVar || t.demoted[variable]) && reads[variable] == 0 && !draft.IsBlank(e)
 	}
 	eachTarget(file.Syntax, func(target *dst.Expr) {
 		if unused(*target) {
@@ -58,13 +58,34 @@ func (t *tidier) dropUnusedVariables(file *draft.File) {
 		return true
 	})
 	draft.EachList(file.Syntax, func(list []dst.Stmt) []dst.Stmt {
-		return draft.Rewrite(list, func(s dst.Stmt) []dst.Stmt {
+		return draft.Rewrite(t.joinDeclarations(file, list), func(s dst.Stmt) []dst.Stmt {
 			if s = t.withoutBlanks(s); s == nil {
 				return nil
 			}
 			return []dst.Stmt{s}
 		})
 	})
+}
+
+// joinDeclarations makes x := e of a var x T that x = e follows, where that gives x the same type.
+func (t *tidier) joinDeclarations(file *draft.File, list []dst.Stmt) []dst.Stmt {
+	joined := map[dst.Stmt]bool{}
+	for i := 1; i < len(list); i++ {
+		declaration, _ := list[i-1].(*dst.DeclStmt)
+		assign, _ := list[i].(*dst.AssignStmt)
+		if declaration == nil || assign == nil || assign.Tok != token.ASSIGN || len(assign.Lhs) != 1 || file.Source(declaration.Decl) != nil {
+			continue
+		}
+		spec := declaration.Decl.(*dst.GenDecl).Specs[0].(*dst.ValueSpec)
+		variable, value := t.Object(spec.Names[0]), assign.Rhs[0]
+		if variable == nil || variable != t.Object(assign.Lhs[0]) || len(spec.Names) > 1 || len(spec.Values) > 0 ||
+			t.mentions(value, map[types.Object]int{})[variable] > 0 || !file.HasOwnType(value, variable.Type()) {
+			continue
+		}
+		assign.Lhs[0], assign.Tok, joined[declaration] = spec.Names[0], token.DEFINE, true
+		assign.Decs.Start.Prepend(declaration.Decs.Start...)
+	}
+	return draft.Filter(list, func(s dst.Stmt) bool { return !joined[s] })
 }
 
 // eachTarget visits the expressions that are assigned to without being read.
