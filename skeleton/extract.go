@@ -62,8 +62,7 @@ func announce(d *draft.Draft, p *program.Program) {
 			if main := p.Main.Types.Scope().Lookup("main").Pos(); file.Original.FileStart <= main && main <= file.Original.FileEnd {
 				file.Syntax.Decs.Start.Prepend(
 					"// This is a skeleton, extracted by skel. It makes the same MPI calls as its original,",
-					"// but only takes the time of the computation, and its buffers hold nothing.", "
-")
+					"// but only takes the time of the computation, and its buffers hold nothing.", "\n")
 			}
 		}
 	}
