@@ -17,6 +17,7 @@ type speller struct {
 	*packageState
 	imports *addedImports
 	holes   []types.Type
+	helpers []string // functions that witnesses call
 }
 
 func newSpeller(s *packageState, imports *addedImports) *speller {
@@ -31,7 +32,7 @@ func (s *speller) declare(name string, variables []*types.Var) (string, error) {
 	for _, v := range variables {
 		fmt.Fprintf(&fields, "\t%s %s\n", v.Name(), s.spell(s.pkg.Compiled.Scope().Lookup(v.Name()).Type()))
 		for ; witnessed < len(s.holes); witnessed++ {
-			w, ok := s.witnessFor(s.holes[witnessed])
+			w, ok := s.witnessFor(s.holes[witnessed], nil)
 			if !ok {
 				return "", fmt.Errorf("%s: each rank needs its own %s, but its type %s cannot be named in this package\n"+
 					"declare the variable with a type that can, such as an interface", s.fset.Position(v.Pos()), v.Name(), v.Type())
@@ -40,20 +41,25 @@ func (s *speller) declare(name string, variables []*types.Var) (string, error) {
 			fmt.Fprintf(&arguments, "%s, ", w.write())
 		}
 	}
-	var declared, passed string
-	if len(s.holes) > 0 {
-		for i, hole := range s.holes {
-			constraint := "interface{}"
-			if types.Comparable(hole) {
-				constraint = predeclared("comparable", s.imports)
-			}
-			declared += fmt.Sprintf("%sT%d %s, ", s.prefix, i, constraint)
-		}
-		declared, passed = "["+declared+"]", "["+numbered(s.prefix+"T", len(s.holes))+"]"
-	}
+	declared, passed := s.typeParameters()
 	typeName := s.prefix + "globals"
 	return fmt.Sprintf("type %[1]s%[2]s struct {\n%[3]s}\n\nfunc %[1]sNew%[2]s(%[4]s) *%[1]s%[5]s { return &%[1]s%[5]s{} }\n\nvar %[6]s = %[1]sNew(%[7]s)\n\n",
-		typeName, declared, &fields, &parameters, passed, name, &arguments), nil
+		typeName, declared, &fields, &parameters, passed, name, &arguments) + strings.Join(s.helpers, ""), nil
+}
+
+// typeParameters returns the holes as a declaration's type parameters, and as arguments for them.
+func (s *speller) typeParameters() (declared, passed string) {
+	if len(s.holes) == 0 {
+		return "", ""
+	}
+	for i, hole := range s.holes {
+		constraint := "interface{}"
+		if types.Comparable(hole) {
+			constraint = predeclared("comparable", s.imports)
+		}
+		declared += fmt.Sprintf("%sT%d %s, ", s.prefix, i, constraint)
+	}
+	return "[" + declared + "]", "[" + numbered(s.prefix+"T", len(s.holes)) + "]"
 }
 
 // predeclared returns a name for a predeclared type that nothing can shadow.

@@ -16,16 +16,55 @@ type witness struct {
 
 // witnessFor searches the package's initialisers: a type that the package
 // cannot name came from a function, variable, constant, method or field there.
-func (s *speller) witnessFor(hole types.Type) (witness, bool) {
+//
+// sought holds the holes whose witnesses are waiting for this one.
+func (s *speller) witnessFor(hole types.Type, sought []types.Type) (witness, bool) {
+	if includes(sought, hole) {
+		return witness{}, false
+	}
+	sought = append(slices.Clip(sought), hole)
 	for spec := range variableSpecs(s.pkg) {
 		for n := range ast.Preorder(spec) {
-			w, ok := s.witnessAt(n)
-			if ok && slices.ContainsFunc(s.holesIn(w.typ), func(t types.Type) bool { return types.Identical(t, hole) }) {
+			if w, ok := s.witnessAt(n); ok && includes(s.holesIn(w.typ), hole) {
 				return w, true
+			}
+			if selector, ok := n.(*ast.SelectorExpr); ok && s.pkg.Info.Selections[selector] != nil {
+				if selection := s.pkg.Info.Selections[selector]; includes(s.holesIn(selection.Type()), hole) {
+					if w, ok := s.memberOfHole(selection, sought); ok {
+						return w, true
+					}
+				}
 			}
 		}
 	}
 	return witness{}, false
+}
+
+// memberOfHole makes a witness of a field or method whose holder is itself a
+// hole. A generic helper turns the holder's witness into a new holder.
+func (s *speller) memberOfHole(selection *types.Selection, sought []types.Type) (witness, bool) {
+	holder := selection.Recv()
+	if pointer, ok := holder.Underlying().(*types.Pointer); ok {
+		holder = pointer.Elem()
+	}
+	// Selecting through an embedded field or from an interface would meet a nil.
+	if !s.isHole(holder) || types.IsInterface(holder) || len(selection.Index()) > 1 {
+		return witness{}, false
+	}
+	inner, ok := s.witnessFor(holder, sought)
+	return witness{selection.Type(), func() string {
+		argument := inner.write()
+		helper := newSpeller(s.packageState, s.imports)
+		parameter, result := helper.spell(inner.typ), helper.spell(holder)
+		declared, _ := helper.typeParameters()
+		name := fmt.Sprintf("%szero%d", s.prefix, len(s.helpers))
+		s.helpers = append(s.helpers, fmt.Sprintf("func %s%s(%s) *%s { var zero %[4]s; return &zero }\n\n", name, declared, parameter, result))
+		return fmt.Sprintf("%s(%s).%s", name, argument, selection.Obj().Name())
+	}}, ok
+}
+
+func includes(list []types.Type, t types.Type) bool {
+	return slices.ContainsFunc(list, func(listed types.Type) bool { return types.Identical(listed, t) })
 }
 
 func (s *speller) witnessAt(n ast.Node) (witness, bool) {
