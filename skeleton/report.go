@@ -6,6 +6,7 @@ import (
 	"go/scanner"
 	"go/token"
 	"maps"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -65,6 +66,7 @@ func newReport(s *slicer.Slice, plan *cost.Plan, files []output.File) Report {
 	return r
 }
 
+// codeLines counts the lines with code, apart from the charges that a skeleton adds.
 func codeLines(source []byte) (count int) {
 	file := token.NewFileSet().AddFile("", -1, len(source))
 	var tokens scanner.Scanner
@@ -75,10 +77,14 @@ func codeLines(source []byte) (count int) {
 			return count
 		}
 		if line := file.PositionFor(pos, false).Line; line != last {
-			count, last = count+1, line
+			if last = line; !addedLine.Match(source[file.Offset(pos):]) {
+				count++
+			}
 		}
 	}
 }
+
+var addedLine = regexp.MustCompile(`^(skel\d*\.(Compute|Guess)\(|(import )?(skel\d+ )?"` + program.SkelPath + `")`)
 
 // decisions charges each kept loop to the point where its chain of causes turns from control to data.
 func decisions(s *slicer.Slice, weight cost.Weight) []Decision {

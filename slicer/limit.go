@@ -50,7 +50,7 @@ func (s *Slice) isNewNumber(n depgraph.Node) bool {
 		return false
 	}
 	owner := s.Graph.Owner(store)
-	return owner != nil && owner.Kind == outline.Target
+	return owner != nil && owner.Kind == outline.Target // a counter's ++ has no target
 }
 
 func isNumber(t types.Type, kinds types.BasicInfo) bool {

@@ -11,6 +11,7 @@ import (
 	"github.com/goskel/skel/depgraph"
 	"github.com/goskel/skel/depgraph/outline"
 	"github.com/goskel/skel/depgraph/pointsto"
+	"github.com/goskel/skel/depgraph/summary"
 	"github.com/goskel/skel/internal/program"
 )
 
@@ -29,10 +30,13 @@ func (s *Slice) keepChecks() {
 		}
 	}
 	for _, p := range s.prints() {
-		if leadsTo(p, explained, s.Graph.Outline) {
-			s.TryEverywhere(limit, depgraph.Checks, depgraph.Host(p.call.Caller), func(host *pointsto.Instance) []depgraph.Node {
-				return s.wholeOf(host, p.unit)
-			})
+		host := depgraph.Host(p.call.Caller)
+		if !explained[depgraph.SourceOf(host, p.unit.Stmt)] && !leadsTo(p, explained, s.Graph.Outline) {
+			continue
+		}
+		whole := func(host *pointsto.Instance) []depgraph.Node { return s.wholeOf(host, p.unit) }
+		if fixed, ok := p.fixedArguments(); !s.TryEverywhere(s.IsWork, depgraph.Checks, host, whole) && ok && s.show(s.IsWork, host, fixed...) {
+			s.showFree(host, p.unit.Slots[len(fixed):])
 		}
 	}
 }
@@ -41,6 +45,15 @@ func (s *Slice) keepChecks() {
 type printing struct {
 	call *pointsto.Call
 	unit *outline.Unit
+}
+
+// fixedArguments returns the stream and the format, and whether each other argument has a slot of its own.
+func (p printing) fixedArguments() ([]*outline.Unit, bool) {
+	signature := p.call.Instr.(ssa.CallInstruction).Common().Signature()
+	if !signature.Variadic() || p.unit.Node.(*ast.CallExpr).Ellipsis.IsValid() || slices.Contains(p.unit.Slots, nil) {
+		return nil, false
+	}
+	return slices.Clone(p.unit.Slots[:signature.Params().Len()-1]), true
 }
 
 func (s *Slice) prints() (prints []printing) {
@@ -59,7 +72,8 @@ func (s *Slice) prints() (prints []printing) {
 
 func (s *Slice) printsOnly(call *pointsto.Call) bool {
 	if len(call.Externals) == 1 {
-		return s.Graph.PrintsOnly(call.Externals[0])
+		e := call.Externals[0]
+		return s.Graph.PrintsOnly(e) || e.Summary.Role == summary.Abort && e.Summary.Total
 	}
 	// Some bindings have functions that print on one rank.
 	callee := call.Instr.(ssa.CallInstruction).Common().StaticCallee()
@@ -115,30 +129,29 @@ func (s *Slice) wholeOf(host *pointsto.Instance, print *outline.Unit) []depgraph
 // arguments that come for free (rule 6).
 func (s *Slice) keepReports() {
 	for _, p := range s.prints() {
-		host, call := depgraph.Host(p.call.Caller), p.unit.Node.(*ast.CallExpr)
-		signature := p.call.Instr.(ssa.CallInstruction).Common().Signature()
-		if !signature.Variadic() || call.Ellipsis.IsValid() || slices.Contains(p.unit.Slots, nil) {
+		host := depgraph.Host(p.call.Caller)
+		fixed, ok := p.fixedArguments()
+		if !ok {
 			continue
 		}
-		fixed := signature.Params().Len() - 1
-		var timers, others []*outline.Unit
-		for _, slot := range p.unit.Slots[fixed:] {
-			switch in, v := s.Graph.Evaluation(host, slot.Node.(ast.Expr)); {
-			case v != nil && !isPlain(v.Type()):
-			case v != nil && s.dependsOnClock(depgraph.ValueOf(in, v, 0)):
-				timers = append(timers, slot)
-			default:
-				others = append(others, slot)
-			}
-		}
 		reports := false
-		for _, timer := range timers {
-			reports = s.show(s.isBulkWork, host, append(slices.Clone(p.unit.Slots[:fixed]), timer)...) || reports
-		}
-		for _, other := range others {
-			if reports {
-				s.show(s.IsWork, host, other)
+		for _, slot := range p.unit.Slots[len(fixed):] {
+			in, v := s.Graph.Evaluation(host, slot.Node.(ast.Expr))
+			if v != nil && isPlain(v.Type()) && s.dependsOnClock(depgraph.ValueOf(in, v, 0)) {
+				reports = s.show(s.isBulkWork, host, append(slices.Clip(fixed), slot)...) || reports
 			}
+		}
+		if reports {
+			s.showFree(host, p.unit.Slots[len(fixed):])
+		}
+	}
+}
+
+// showFree keeps those arguments of a print that take no work.
+func (s *Slice) showFree(host *pointsto.Instance, slots []*outline.Unit) {
+	for _, slot := range slots {
+		if _, v := s.Graph.Evaluation(host, slot.Node.(ast.Expr)); v == nil || isPlain(v.Type()) {
+			s.show(s.IsWork, host, slot)
 		}
 	}
 }

@@ -90,7 +90,7 @@ func (c callee) ofLog() Summary {
 	}
 	switch {
 	case c.startsWith("Fatal"):
-		return Summary{Role: Abort, Methods: formatters}
+		return Summary{Role: Abort, Total: true, Methods: formatters}
 	case c.startsWith("Panic"):
 		return Summary{Role: Panic, Methods: formatters}
 	case c.startsWith("Print"):

@@ -51,7 +51,7 @@ const (
 type Summary struct {
 	Role Role
 
-	// Total says that it returns promptly whatever it is given.
+	// Total says that it does no harm, and takes no time, on the wrong arguments.
 	Total bool
 
 	// Shares lists the arguments through which it may also write, and which it may keep or return.

@@ -55,7 +55,7 @@ func (b bill) charges() (charges []Charge) {
 			return c.trips.isOuterOf(inner.trips) && c.Ops <= overheadRatio*max(inner.Ops, 4) ||
 				c.trips.degree() < inner.trips.degree() && c.Ops <= inner.Ops
 		})
-		if !minor && (len(c.trips.factors) > 0 || c.Ops >= negligibleOps) {
+		if !minor && (len(c.trips.factors) > 0 || c.Ops >= negligibleOps || c.Guess()) {
 			c.Ops, c.Bytes = rounded(c.Ops), rounded(c.Bytes)
 			charges = append(charges, c)
 		}

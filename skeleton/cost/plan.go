@@ -18,21 +18,29 @@ import (
 // A Plan holds the charges of a skeleton.
 type Plan struct{ charges map[site][]Charge }
 
-// A site is in front of a statement or, with inside set, at the top of a loop's body.
+// A site is a part of a statement that is charged for as one.
 type site struct {
 	version   *slicer.Version
 	statement *outline.Unit
-	inside    bool
+	part      part
 }
+
+type part uint8
+
+const (
+	header   part = iota // what it does first and once
+	branches             // the statements inside it; for a loop, all its trips
+	trip                 // one trip of a loop, charged at the top of its body
+)
 
 // Before lists the charges that go in front of a statement, or in its place.
 func (p *Plan) Before(v *slicer.Version, statement *outline.Unit) []Charge {
-	return p.charges[site{v, statement, false}]
+	return slices.Concat(p.charges[site{v, statement, header}], p.charges[site{v, statement, branches}])
 }
 
 // Inside lists the charges that go at the top of a loop's body.
 func (p *Plan) Inside(v *slicer.Version, loop *outline.Unit) []Charge {
-	return p.charges[site{v, loop, true}]
+	return p.charges[site{v, loop, trip}]
 }
 
 // Guesses lists, in order, the regions whose trip counts are not known.
@@ -120,29 +128,28 @@ func (p *planner) descend(in *pointsto.Instance, u *outline.Unit) (o outcome) {
 	return o
 }
 
-func (p *planner) statement(in *pointsto.Instance, u *outline.Unit) (o outcome) {
-	whole := func(r *region) { r.addStatement(in, u, once, everything) }
-	switch {
-	case u.IsLoop():
+func (p *planner) statement(in *pointsto.Instance, u *outline.Unit) outcome {
+	if u.IsLoop() {
 		return p.loop(in, u)
-	case len(p.children(u)) == 0:
-		return p.simple(in, u)
-	case p.slice.Has(depgraph.SourceOf(in, u)):
-		return p.simple(in, u).and(p.descend(in, u))
+	}
+	first := p.simple(in, u)
+	if p.slice.Has(depgraph.SourceOf(in, u)) {
+		return first.and(p.descend(in, u))
 	}
 	// A branch is worth keeping for the work that it guards.
-	if p.slice.Attempt(func() bool {
+	var guarded outcome
+	if len(p.children(u)) > 0 && p.slice.Attempt(func() bool {
 		if p.slice.Try(p.slice.IsWork, depgraph.Counts, depgraph.SourceOf(in, u)) {
-			o = p.simple(in, u).and(p.descend(in, u))
+			guarded = p.descend(in, u)
 		}
-		return o.charged
+		return guarded.charged
 	}) {
-		return o
+		return first.and(guarded)
 	}
-	if isClause(u) {
-		return outcome{}
+	if len(p.children(u)) == 0 || isClause(u) {
+		return first
 	}
-	return p.place(in, site{statement: u}, whole)
+	return first.and(p.place(in, site{statement: u, part: branches}, func(r *region) { r.addBranches(in, u, once, everything) }))
 }
 
 func isClause(u *outline.Unit) bool {
@@ -158,13 +165,13 @@ func (p *planner) simple(in *pointsto.Instance, u *outline.Unit) (o outcome) {
 	if isClause(u) {
 		return o
 	}
-	header := p.header(in, u)
-	inline := func(r *region) { r.addInstructions(header, once, everything) }
-	for _, at := range header {
+	instructions := p.header(in, u)
+	inline := func(r *region) { r.addInstructions(instructions, once, everything) }
+	for _, at := range instructions {
 		o = o.and(p.shell(at, func() bool { return !anyGuess(p.estimate(in, u, nil, inline).bill.charges()) }))
 	}
-	return o.and(p.place(in, site{statement: u}, func(r *region) {
-		for _, at := range header {
+	return o.and(p.place(in, site{statement: u, part: header}, func(r *region) {
+		for _, at := range instructions {
 			// The straight-line code of a call that stays is not worth a line.
 			if len(p.callees(at)) == 0 || !p.slice.Has(depgraph.ExecutesOf(at.in, at.instr)) {
 				r.addInstructions([]placed{at}, once, everything)
@@ -219,7 +226,7 @@ func (p *planner) loop(in *pointsto.Instance, u *outline.Unit) (o outcome) {
 		return p.simple(in, u).and(p.descend(in, u))
 	}
 	if activity == quiet && p.slice.Attempt(func() bool {
-		o = p.place(in, site{statement: u}, whole)
+		o = p.place(in, site{statement: u, part: branches}, whole)
 		return !o.guessed
 	}) {
 		return o
@@ -238,13 +245,13 @@ func (p *planner) loop(in *pointsto.Instance, u *outline.Unit) (o outcome) {
 	}) {
 		return o
 	}
-	return p.place(in, site{statement: u}, whole)
+	return p.place(in, site{statement: u, part: branches}, whole)
 }
 
 // perTrip charges for the straight-line part of a loop that stays.
 func (p *planner) perTrip(in *pointsto.Instance, u *outline.Unit) (o outcome) {
 	if p.slice.Attempt(func() bool {
-		o = p.place(in, site{statement: u}, func(r *region) { r.addLoop(in, u, once, flat) })
+		o = p.place(in, site{statement: u, part: branches}, func(r *region) { r.addLoop(in, u, once, flat) })
 		return !o.guessed
 	}) {
 		return o
@@ -258,7 +265,7 @@ func (p *planner) perTrip(in *pointsto.Instance, u *outline.Unit) (o outcome) {
 		total.Ops, total.Bytes = rounded(total.Ops+c.Ops), rounded(total.Bytes+c.Bytes)
 	}
 	total.trips = once
-	return p.record(site{p.slice.VersionOf(in), u, true}, []Charge{total})
+	return p.record(site{p.slice.VersionOf(in), u, trip}, []Charge{total})
 }
 
 func (p *planner) rangesOverObjects(in *pointsto.Instance, u *outline.Unit) bool {

@@ -128,6 +128,11 @@ func (r *region) addStatement(in *pointsto.Instance, u *outline.Unit, trips coun
 		return
 	}
 	r.addInstructions(r.header(in, u), trips, d)
+	r.addBranches(in, u, trips, d)
+}
+
+// addBranches adds the statements inside one that is not a loop, taking each branch equally often.
+func (r *region) addBranches(in *pointsto.Instance, u *outline.Unit, trips count, d depth) {
 	groups := r.children(u)
 	for _, group := range groups {
 		share := trips.scaled(1 / float64(len(groups)))
@@ -187,7 +192,9 @@ func (r *region) addInstructions(instructions []placed, trips count, d depth) {
 	for _, at := range instructions {
 		total += ops(at)
 		if element, ok := at.instr.(*ssa.IndexAddr); ok {
-			r.addStream(located{at.in, element.X}, trips)
+			if _, fixed := element.Index.(*ssa.Const); !fixed {
+				r.addStream(located{at.in, element.X}, trips)
+			}
 		}
 		if b := r.bulkOperand(at); b != nil && d == everything {
 			r.certain = r.graph.Owner(at.instr).Stmt == r.statement && at.in == r.host && isStraight(r.statement.Node)
