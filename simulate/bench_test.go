@@ -55,7 +55,10 @@ func BenchmarkHalo(b *testing.B) {
 	})
 	if *million {
 		b.Run("1048576", func(b *testing.B) {
-			benchmark(b, eager(b, 1<<20), halo(1024, 5))
+			benchmark(b, eager(b, 1<<20), func(world *mpi.Comm, rank int) {
+				sleep(ns) // Every rank is then alive at once, the worst case for memory.
+				halo(1024, 5)(world, rank)
+			})
 			var memory runtime.MemStats
 			runtime.ReadMemStats(&memory)
 			b.ReportMetric(float64(memory.Sys)/1e6, "MB")

@@ -23,13 +23,16 @@ type Message struct {
 
 	envelopeAt Time
 	departure  Time // of the data
-	arrival    Time // of the data, once timed
-	timed      bool
+	arrival    Time // of the data, or untimed
 
 	sender   *Request // nil in an eager message
 	receiver *Request
 	storage  []byte // for a copy of the data, kept when the message is reused
 }
+
+// untimed is an arrival that is not known yet. A flag would push a Message over
+// two cache lines, and cache misses are most of what a message costs.
+const untimed Time = -1
 
 // A mailbox holds what waits to be matched at one rank.
 type mailbox struct {
@@ -57,7 +60,7 @@ func (t *Task) transmit(c *Comm, context int32, to, tag int, data payload.Buffer
 	m := e.newMessage()
 	m.key = match.Key{Context: context, Source: c.rank, Tag: int32(tag)}
 	m.site, m.from, m.to, m.data = t.site, t.rank, &e.ranks[c.group.worldRank(to)], data
-	m.order, m.departure = e.nextOrder(messageEvent, t.rank), t.clock
+	m.order, m.departure, m.arrival = e.nextOrder(messageEvent, t.rank), t.clock, untimed
 	if e.jitter.most > 0 {
 		m.departure = e.jitter.delay(m.from, m.to, m.departure)
 	}
@@ -176,7 +179,7 @@ func (m *Message) deliverTo(r *Request) {
 		answer := m.to.engine.network.Latency(m.to.ID(), m.from.ID())
 		m.departure = max(m.envelopeAt, r.posted).Add(answer)
 		m.moveData()
-	} else if m.timed {
+	} else if m.arrival != untimed {
 		m.finish()
 	}
 }
@@ -193,7 +196,7 @@ type transfer Message
 // Arrived implements network.Receiver.
 func (x *transfer) Arrived(at Time) {
 	m := (*Message)(x)
-	m.arrival, m.timed = at, true
+	m.arrival = at
 	stall := &m.to.engine.stall
 	stall.lastDue = max(stall.lastDue, at)
 	if m.receiver != nil {
@@ -213,7 +216,7 @@ func (m *Message) finish() {
 		m.storage = nil
 	}
 	e := m.to.engine
-	m.sender, m.receiver, m.data, m.timed = nil, nil, payload.Buffer{}, false
+	m.sender, m.receiver, m.data = nil, nil, payload.Buffer{}
 	e.freeMessages = append(e.freeMessages, m)
 }
 

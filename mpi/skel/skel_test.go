@@ -48,6 +48,14 @@ func TestGrowHasTheShapeOfAppend(t *testing.T) {
 	assert.Equal(t, row{1, 2}, real)
 }
 
+func TestCloneAndCopyKeepOnlyTheShape(t *testing.T) {
+	real := []int{1, 2, 3}
+	skel.Clone(real)[2] = 9
+	assert.Nil(t, skel.Clone([]int(nil)))
+	assert.Equal(t, 2, skel.Copy(real, []int{7, 7}))
+	assert.Equal(t, []int{1, 2, 3}, real)
+}
+
 func TestRemovedPrintsAQuestionMark(t *testing.T) {
 	assert.Equal(t, "? ? ? ?", fmt.Sprintf("%d %8.3f %s %v", skel.Removed, skel.Removed, skel.Removed, skel.Removed))
 }
