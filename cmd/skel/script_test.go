@@ -20,7 +20,11 @@ import (
 
 var update = flag.Bool("update", false, "rewrite the expected output in the scenario files")
 
+// lazyGC makes the many short-lived compilers and linkers about a quarter cheaper.
+const lazyGC = "400"
+
 func TestMain(m *testing.M) {
+	os.Setenv("GOGC", lazyGC)
 	testscript.Main(m, map[string]func(){"skel": main})
 }
 
@@ -37,6 +41,7 @@ func TestScenarios(t *testing.T) {
 		Setup: func(env *testscript.Env) error {
 			env.Setenv("GOCACHE", strings.TrimSpace(string(goCache)))
 			env.Setenv("GOPROXY", "off")
+			env.Setenv("GOGC", lazyGC)
 			return nil
 		},
 		Cmds: map[string]func(*testscript.TestScript, bool, []string){
