@@ -24,6 +24,7 @@ const (
 	NonZeroExit          FindingKind = "exit"
 	Panic                FindingKind = "panic"
 	Failure              FindingKind = "failure" // from Task.Fail
+	Crash                FindingKind = "crash"   // of the whole process; the launcher reports it
 	TimeLimit            FindingKind = "time limit"
 	TimeOverflow         FindingKind = "time overflow"
 )

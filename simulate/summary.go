@@ -22,6 +22,13 @@ type Result struct {
 	Finding *Finding `json:"finding,omitempty"`
 	// Error says why the run could not start, or its trace could not be written.
 	Error string `json:"error,omitempty"`
+	// CutOff says that the engine could not wind the run up: the summary has no totals, and the trace no end.
+	CutOff bool `json:"cut_off,omitempty"`
+}
+
+// CutOff returns the result of a run that a finding ended behind the engine's back.
+func CutOff(c Config, finding *Finding) Result {
+	return Result{Summary: newSummary(c, finding), Finding: finding, CutOff: true}
 }
 
 // A Summary holds the totals of a run.
@@ -88,15 +95,21 @@ func (e *engine) result() Result {
 	return result
 }
 
+func newSummary(c Config, finding *Finding) Summary {
+	s := Summary{
+		Version: SummaryVersion, Ranks: c.Ranks, Machine: c.Machine, Compute: c.Compute, Seed: c.Seed,
+		Repeatable: c.Compute != Measured,
+	}
+	if finding != nil {
+		s.Finding = finding.Kind
+	}
+	return s
+}
+
 func (e *engine) summarize() (s Summary, end Time) {
 	c := e.config
-	s = Summary{
-		Version: SummaryVersion, Ranks: c.Ranks, Machine: c.Machine, Compute: c.Compute, Seed: c.Seed,
-		Repeatable: c.Compute != Measured, Messages: e.messages, Bytes: e.bytes, Unreceived: e.messages - e.matched,
-	}
-	if e.finding != nil {
-		s.Finding = e.finding.Kind
-	}
+	s = newSummary(c, e.finding)
+	s.Messages, s.Bytes, s.Unreceived = e.messages, e.bytes, e.messages-e.matched
 	guessed := 0.0
 	for i := range e.ranks {
 		r := &e.ranks[i]

@@ -9,4 +9,6 @@
 //
 // [Executable.Run] starts it with the program's own arguments and streams. The
 // request and the result travel as JSON files in a folder private to that run.
+// If the process dies without a result, the finding is made from Go's crash
+// report, which arrives on a pipe, and from a mapped file that names the running rank.
 package launch

@@ -1,7 +1,10 @@
 package launch
 
 import (
+	"bytes"
+	"cmp"
 	"context"
+	"encoding/binary"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -10,6 +13,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"sync"
 	"time"
 
 	"github.com/goskel/skel/simulate"
@@ -66,8 +70,11 @@ func (e *Executable) Run(ctx context.Context, o RunOptions) (simulate.Result, er
 		return simulate.Result{}, err
 	}
 	defer os.RemoveAll(dir)
-	requestFile, resultFile := filepath.Join(dir, "request.json"), filepath.Join(dir, "result.json")
-	request := process.Request{Config: o.Config, Sites: e.sites, Files: e.files, Output: o.Output, Scratch: dir, Result: resultFile, Sandbox: o.Sandbox}
+	request := process.Request{
+		Config: o.Config, Sites: e.sites, Files: e.files, Output: o.Output, Sandbox: o.Sandbox,
+		Scratch: dir, Result: filepath.Join(dir, "result.json"), Running: filepath.Join(dir, "running"),
+	}
+	requestFile := filepath.Join(dir, "request.json")
 	if err := writeRequest(requestFile, request); err != nil {
 		return simulate.Result{}, err
 	}
@@ -78,15 +85,56 @@ func (e *Executable) Run(ctx context.Context, o RunOptions) (simulate.Result, er
 	cmd.Env = append(cmd.Environ(), process.RequestVariable+"="+requestFile)
 	cmd.Cancel = func() error { return cmd.Process.Signal(os.Interrupt) }
 	cmd.WaitDelay = gracePeriod
-	ended := cmd.Run()
-	if ctx.Err() != nil {
-		return simulate.Result{}, ctx.Err()
+	report, err := runForReport(cmd)
+	if err = cmp.Or(ctx.Err(), err); err != nil {
+		return simulate.Result{}, err
 	}
-	result, err := readResult(resultFile, ended)
+	result, err := readResult(request.Result)
+	if errors.Is(err, fs.ErrNotExist) {
+		var finding *simulate.Finding
+		finding, err = e.explainDeath(cmd.ProcessState, report, lastRank(request))
+		result = simulate.CutOff(o.Config, finding)
+	}
 	if result.Finding != nil {
 		result.Finding.Text = e.originalNames(result.Finding.Text)
 	}
 	return result, err
+}
+
+// runForReport runs cmd to its end, however that comes, and returns Go's report if it crashed.
+func runForReport(cmd *exec.Cmd) (report string, err error) {
+	reader, writer, err := os.Pipe()
+	if err != nil {
+		return "", err
+	}
+	defer reader.Close()
+	cmd.ExtraFiles = []*os.File{writer} // process.ReportDescriptor
+	err = cmd.Start()
+	writer.Close()
+	if err != nil {
+		return "", err
+	}
+	// Only a file may be written while cmd writes to it too.
+	var late bytes.Buffer
+	passOn := io.Writer(&late)
+	if file, ok := cmd.Stderr.(*os.File); ok {
+		passOn = file
+	}
+	var reading sync.WaitGroup
+	reading.Go(func() {
+		var whole bool
+		if report, whole = readReport(reader, passOn); whole {
+			cmd.Process.Kill()
+		}
+	})
+	cmd.Wait() // The result, or its absence, says how it went.
+	// A process that C code started may hold the pipe open.
+	reader.SetReadDeadline(time.Now().Add(gracePeriod))
+	reading.Wait()
+	if cmd.Stderr != nil {
+		late.WriteTo(cmd.Stderr)
+	}
+	return report, nil
 }
 
 func writeRequest(name string, request process.Request) (err error) {
@@ -99,20 +147,21 @@ func writeRequest(name string, request process.Request) (err error) {
 	if err != nil {
 		return err
 	}
-	return os.WriteFile(name, data, 0o600)
+	const noRank = "\xff\xff\xff\xff"
+	return cmp.Or(os.WriteFile(request.Running, []byte(noRank), 0o600), os.WriteFile(name, data, 0o600))
 }
 
-// readResult reads what a run left behind. ended is how its process ended.
-func readResult(name string, ended error) (simulate.Result, error) {
+// lastRank returns the rank that ran last, or -1.
+func lastRank(request process.Request) int {
+	data, _ := os.ReadFile(request.Running)
+	rank := int32(-1)
+	binary.Decode(data, binary.NativeEndian, &rank)
+	return int(rank)
+}
+
+func readResult(name string) (simulate.Result, error) {
 	var result simulate.Result
 	data, err := os.ReadFile(name)
-	if errors.Is(err, fs.ErrNotExist) {
-		if ended == nil {
-			ended = errors.New("exit status 0")
-		}
-		return result, fmt.Errorf("the simulation ended without a result (%w); "+
-			"it ran out of memory or stack, or the program ended the whole process", ended)
-	}
 	if err == nil {
 		err = json.Unmarshal(data, &result)
 	}

@@ -16,6 +16,7 @@ type run struct {
 	console  *console
 	files    fileSystem
 	running  *Rank
+	last     lastWords
 }
 
 // Main is the main function of a rewritten program. On every rank it
@@ -51,6 +52,9 @@ func newRun(initOrder []string) (*run, error) {
 	if err := json.Unmarshal(data, &r.Request); err != nil {
 		return nil, err
 	}
+	if err := r.last.prepare(r.Request); err != nil {
+		return nil, err
+	}
 	r.console = newConsole(r.Scratch)
 	return r, r.files.open(r.Request)
 }
@@ -65,7 +69,7 @@ func (r *run) switchTo(to *simulate.Rank) {
 	if r.running != nil && r.running.streams != nil {
 		r.console.settle(r.running)
 	}
-	r.running = rank
+	r.running, *r.last.running = rank, int32(rank.ID())
 	for i, pkg := range r.packages {
 		*pkg.current = rank.globals[i]
 	}
@@ -99,5 +103,5 @@ func (r *run) finish(result simulate.Result) {
 // fatal ends the process when the machinery, not the program, has failed.
 func fatal(err error) {
 	fmt.Fprintln(os.Stderr, "skel:", err)
-	os.Exit(2)
+	os.Exit(ExitBroken)
 }

@@ -5,6 +5,12 @@ import "github.com/goskel/skel/simulate"
 // RequestVariable is the environment variable that names the file of a run's [Request].
 const RequestVariable = "SKEL_REQUEST"
 
+// ReportDescriptor is a pipe that the launcher opens for Go's report of a crash.
+const ReportDescriptor = 3
+
+// ExitBroken is the exit status when the machinery, not the program, has failed.
+const ExitBroken = 125
+
 // A Request is what the launcher asks of a rewritten program, as JSON.
 type Request struct {
 	Config simulate.Config `json:"config"`
@@ -18,6 +24,8 @@ type Request struct {
 	Scratch string `json:"scratch"`
 	// Result is the file to write the simulate.Result to.
 	Result string `json:"result"`
+	// Running is a file of one int32, in the host's byte order, that always holds the running rank.
+	Running string `json:"running"`
 }
 
 // An OutputMode says which ranks' output is shown.

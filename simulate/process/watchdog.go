@@ -27,7 +27,7 @@ func (r *run) watch() {
 	for range time.Tick(watchInterval) {
 		if os.Getppid() != launcher {
 			os.RemoveAll(r.Scratch)
-			os.Exit(2)
+			os.Exit(ExitBroken)
 		}
 		before := used
 		if used = cpuTime(); used-before > watchInterval/100 {
@@ -36,7 +36,7 @@ func (r *run) watch() {
 		}
 		if idle += watchInterval; idle >= patience {
 			if finding := r.findStuckTask(); finding != nil {
-				r.finish(simulate.Result{Finding: finding})
+				r.finish(simulate.CutOff(r.Config, finding))
 			}
 			// It waits for the user or the disk. Looking is costly, so do it ever less often.
 			patience *= 2

@@ -29,11 +29,17 @@ type bench struct {
 	reached map[trace.SiteID]bool
 }
 
-// An outcome is how one side's run went. Its trace must be closed.
+// An outcome is how one side's run went. It must be closed.
 type outcome struct {
-	trace   *trace.Reader
+	trace   *trace.Reader // nil if the finding cut it off
 	finding *simulate.Finding
 	output  string
+}
+
+func (o outcome) close() {
+	if o.trace != nil {
+		o.trace.Close()
+	}
 }
 
 // try runs both sides. It returns the number of calls in which they agreed, or why the trial failed.
@@ -42,7 +48,7 @@ func (b *bench) try(ctx context.Context, t Trial) (int64, *Failure, error) {
 	if err != nil {
 		return 0, nil, err
 	}
-	defer original.trace.Close()
+	defer original.close()
 	if original.finding != nil {
 		return 0, &Failure{Trial: t, Finding: original.finding, Output: original.output}, nil
 	}
@@ -65,12 +71,15 @@ func (b *bench) trySkeleton(ctx context.Context, t Trial, original *trace.Reader
 	if err != nil {
 		return 0, nil, err
 	}
-	defer skeleton.trace.Close()
+	defer skeleton.close()
+	if skeleton.trace == nil {
+		return 0, &Failure{Trial: t, OfSkeleton: true, Finding: skeleton.finding, Output: skeleton.output}, nil
+	}
 	result, err := compare.Traces(ctx, [2]*trace.Reader{original, skeleton.trace}, [2]string{originalName, skeletonName})
 	if err != nil || result.Same() {
 		return result.Calls, nil, err
 	}
-	return 0, &Failure{Trial: t, Comparison: &result, Finding: skeleton.finding, Output: skeleton.output}, nil
+	return 0, &Failure{Trial: t, OfSkeleton: true, Comparison: &result, Finding: skeleton.finding, Output: skeleton.output}, nil
 }
 
 func (b *bench) run(ctx context.Context, t Trial, isSkeleton bool, limit simulate.Time) (outcome, error) {
@@ -93,6 +102,9 @@ func (b *bench) run(ctx context.Context, t Trial, isSkeleton bool, limit simulat
 	})
 	if err != nil {
 		return outcome{}, fmt.Errorf("running %s %v: %w\n%s", name, t, err, output.String())
+	}
+	if result.CutOff {
+		return outcome{nil, result.Finding, output.String()}, nil
 	}
 	reader, err := trace.Open(config.Trace)
 	return outcome{reader, result.Finding, output.String()}, err

@@ -70,7 +70,9 @@ func (t Trial) String() string {
 // A Failure is a trial that did not pass.
 type Failure struct {
 	Trial Trial
-	// Comparison is nil if the original itself failed, and the skeleton was not run.
+	// OfSkeleton is false if the original itself failed, and the skeleton was not run.
+	OfSkeleton bool
+	// Comparison is nil then, and if the skeleton's failure cut its trace off.
 	Comparison *compare.Result
 	// Finding is what stopped the last side to run, if anything did, and Output is the last that it printed.
 	Finding *simulate.Finding
@@ -83,11 +85,14 @@ func (f *Failure) stoppedAtLimit() bool {
 }
 
 func (f *Failure) String() string {
-	if f.Comparison == nil {
+	if !f.OfSkeleton {
 		return f.describeFinding(originalName) +
 			fmt.Sprintf("not verified: the original itself fails %v (%s), so there is nothing to compare\n", f.Trial, f.Finding.Kind)
 	}
-	text := f.Comparison.String()
+	text := ""
+	if f.Comparison != nil {
+		text = f.Comparison.String()
+	}
 	if f.Finding != nil && !f.stoppedAtLimit() {
 		text += f.describeFinding(skeletonName)
 	}
