@@ -3,7 +3,9 @@ package simulate
 import (
 	"cmp"
 	"fmt"
+	"maps"
 	"os"
+	"slices"
 
 	"github.com/goskel/skel/simulate/payload"
 	"github.com/goskel/skel/simulate/trace"
@@ -13,6 +15,7 @@ import (
 type recorder struct {
 	file *os.File
 	*trace.Writer
+	foldedPolls map[SiteID]bool
 }
 
 func newRecorder(c Config, sites []Site) (*recorder, error) {
@@ -28,11 +31,11 @@ func newRecorder(c Config, sites []Site) (*recorder, error) {
 		file.Close()
 		return nil, fmt.Errorf("cannot write the trace: %w", err)
 	}
-	return &recorder{file, writer}, nil
+	return &recorder{file, writer, map[SiteID]bool{}}, nil
 }
 
 func (e *engine) closeTrace(end Time) error {
-	footer := trace.Footer{End: end}
+	footer := trace.Footer{End: end, FoldedPolls: slices.Sorted(maps.Keys(e.recorder.foldedPolls))}
 	if e.finding != nil {
 		footer.Finding = string(e.finding.Kind)
 	}
@@ -158,6 +161,8 @@ func (t *Task) countPoll(start Time, r *Request) {
 	if t.spin.row == nil {
 		row := t.messageRow(start, r.comm.group, r.asked())
 		t.spin.row = &row
+	} else if t.site != t.spin.row.Site {
+		t.engine.recorder.foldedPolls[t.site] = true
 	}
 	t.spin.row.Polls++
 }

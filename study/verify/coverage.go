@@ -8,6 +8,9 @@ import (
 )
 
 func (b *bench) markReached(original *trace.Reader) error {
+	for _, site := range original.Footer.FoldedPolls {
+		b.reached[site] = true
+	}
 	for rank := range original.Header.Ranks {
 		for call, err := range original.Calls(rank) {
 			if err != nil {
