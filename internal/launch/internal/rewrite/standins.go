@@ -31,15 +31,16 @@ func standInsOf(path string) standIns {
 		return standIns{names: "ReadDir ReadFile TempDir TempFile WriteFile"}
 	case "log":
 		return standIns{
-			names:   "Default Fatal Fatalf Fatalln",
-			members: "Flags Output Panic Panicf Panicln Prefix Print Printf Println SetFlags SetOutput SetPrefix Writer",
+			names:   "Default Fatal Fatalf Fatalln New SetOutput Writer",
+			members: "Flags Output Panic Panicf Panicln Prefix Print Printf Println SetFlags SetPrefix",
 			holder:  "Default",
-			methods: "Logger.Fatal Logger.Fatalf Logger.Fatalln",
+			methods: "Logger.Fatal Logger.Fatalf Logger.Fatalln Logger.SetOutput Logger.Writer",
 			sited:   "Fatal Fatalf Fatalln Logger.Fatal Logger.Fatalf Logger.Fatalln",
 		}
 	case "log/slog":
 		return standIns{
-			names:   "Default SetDefault",
+			names:   "Default New SetDefault",
+			methods: "Logger.Handler",
 			members: "Debug DebugContext Error ErrorContext Info InfoContext Log LogAttrs Warn WarnContext With",
 			holder:  "Default",
 		}

@@ -1,4 +1,5 @@
-// Package log gives each rank its own standard logger, and makes Fatal end only the rank.
+// Package log gives each rank its own standard logger, makes Fatal end only the
+// rank, and stamps lines with simulated time.
 package log
 
 import (
@@ -14,7 +15,7 @@ type standard struct{ logger *log.Logger }
 func Default() *log.Logger {
 	s := process.Local[standard]()
 	if s.logger == nil {
-		s.logger = log.New(process.Current().ErrorPrinter(), "", log.LstdFlags)
+		s.logger = New(process.Current().ErrorPrinter(), "", log.LstdFlags)
 	}
 	return s.logger
 }
@@ -23,7 +24,7 @@ func Fatal(v ...any)                 { fatal(Default(), fmt.Sprint(v...)) }
 func Fatalf(format string, v ...any) { fatal(Default(), fmt.Sprintf(format, v...)) }
 func Fatalln(v ...any)               { fatal(Default(), fmt.Sprintln(v...)) }
 
-// A Logger replaces the methods of log.Logger that end the process.
+// A Logger replaces the methods of log.Logger that end the process or touch its output.
 type Logger struct{ *log.Logger }
 
 // WrapLogger returns the stand-in for l's methods.

@@ -18,6 +18,9 @@ func Now() time.Time                  { return instant(simulate.Current().Now())
 func Since(t time.Time) time.Duration { return Now().Sub(t) }
 func Until(t time.Time) time.Duration { return t.Sub(Now()) }
 
+// Timestamp is Now for a log line. It takes no time, since a skeleton drops such lines.
+func Timestamp() time.Time { return instant(simulate.Current().Clock()) }
+
 func Sleep(d time.Duration) {
 	if d <= 0 {
 		process.Look("time.Sleep")

@@ -1,4 +1,4 @@
-// Package slog gives each rank its own default logger.
+// Package slog gives each rank its own default logger, and stamps records with simulated time.
 package slog
 
 import (
@@ -13,11 +13,11 @@ type chosen struct{ logger *slog.Logger }
 
 // The initial handler writes through the process's standard logger, which the
 // program itself no longer reaches.
-func init() { log.SetOutput(rankOutput{}) }
+func init() { ranklog.WrapLogger(log.Default()).SetOutput(rankOutput{}) }
 
 type rankOutput struct{}
 
-func (rankOutput) Write(p []byte) (int, error) { return ranklog.Default().Writer().Write(p) }
+func (rankOutput) Write(p []byte) (int, error) { return ranklog.Writer().Write(p) }
 
 func Default() *slog.Logger {
 	if c := process.Local[chosen](); c.logger != nil {
