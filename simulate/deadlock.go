@@ -31,6 +31,7 @@ type wait struct {
 	site       SiteID
 	what       string
 	relation   string // "from" or "to" when it is for one rank
+	offWorld   bool   // it is for a message on another communicator than the world
 	goroutine  bool
 	collective collectiveID
 }
@@ -45,6 +46,7 @@ type collectiveID struct {
 type waitGroup struct {
 	wait
 	ranks, peers, tags []int
+	comm               *group // nil unless all wait on the same one
 }
 
 // A waitGraph is who waits for whom.
@@ -106,8 +108,10 @@ func (graph *waitGraph) add(t *Task) {
 		w.what = "looping on " + t.reason
 	}
 	peer, tag := noPeer, 0
+	var comm *group
 	if r != nil {
 		peer, tag = graph.explain(&w, r)
+		comm = r.comm.group
 	}
 
 	rank := t.rank.ID()
@@ -116,8 +120,10 @@ func (graph *waitGraph) add(t *Task) {
 	}
 	g := graph.byWait[w]
 	if g == nil {
-		g = &waitGroup{wait: w}
+		g = &waitGroup{wait: w, comm: comm}
 		graph.byWait[w], graph.groups = g, append(graph.groups, g)
+	} else if g.comm != comm {
+		g.comm = nil
 	}
 	if len(g.ranks) == 0 || g.ranks[len(g.ranks)-1] != rank {
 		g.ranks, g.peers, g.tags = append(g.ranks, rank), append(g.peers, peer), append(g.tags, tag)
@@ -147,6 +153,7 @@ func (graph *waitGraph) explain(w *wait, r *Request) (peer, tag int) {
 	if w.relation = "from"; r.kind == sending {
 		w.relation = "to"
 	}
+	w.offWorld = g.id != 0
 	if r.key.Source >= 0 {
 		peer = g.worldRank(int(r.key.Source))
 	}
@@ -167,6 +174,11 @@ func (graph *waitGraph) describe(g *waitGroup) []string {
 		}
 	} else if g.relation != "" {
 		line += fmt.Sprintf(" %s %s, %s", g.relation, describePeers(g.ranks, g.peers, len(e.ranks)), describeTags(g.tags))
+		if g.offWorld && g.comm != nil {
+			line += ", on " + g.comm.String()
+		} else if g.offWorld {
+			line += ", on various communicators"
+		}
 	}
 	lines := []string{line}
 	if site := e.site(g.site); site.File != "" {
@@ -197,6 +209,9 @@ func describePeers(ranks, peers []int, size int) string {
 		steps[i] = (peers[i] - ranks[i] + size) % size
 	}
 	if step := steps[0]; len(ranks) > 2 && allEqual(steps) && !slices.Contains(peers, noPeer) {
+		if step == 0 {
+			return "itself"
+		}
 		if step > size/2 {
 			step -= size
 		}

@@ -175,6 +175,12 @@ func TestDeadlockReports(t *testing.T) {
   ranks 0-1: blocked in recv from rank 1 (for 0), rank 0 (for 1), any tag
       main.go:5: statement5()
   cycle: rank 0 -> 1 -> 0`},
+		"each from itself, off the world": {4, func(world *mpi.Comm, rank int) {
+			mpi.Recv(world.Split(rank%2, 0), bytesOf(1), rank/2, 0)
+		}, `
+  ranks 0-3: blocked in recv from itself, tag 0, on various communicators
+      main.go:5: statement5()
+  cycle: rank 0 -> 0`},
 		"one misses a barrier": {8, func(world *mpi.Comm, rank int) {
 			if rank == 3 {
 				r := mpi.Irecv(world, bytesOf(1), 6, 9)
