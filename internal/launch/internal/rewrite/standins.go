@@ -90,7 +90,8 @@ func standInsOf(path string) standIns {
 	case "sync":
 		return standIns{
 			names: "Cond Map Mutex NewCond Once OnceFunc OnceValue OnceValues Pool RWMutex WaitGroup",
-			sited: "Cond.Wait Mutex.Lock Once.Do RWMutex.Lock RWMutex.RLock WaitGroup.Go WaitGroup.Wait",
+			sited: `Cond.Wait Mutex.Lock Mutex.Unlock Once.Do RWMutex.Lock RWMutex.RLock RWMutex.RUnlock RWMutex.Unlock
+				WaitGroup.Go WaitGroup.Wait`,
 		}
 	case "sync/atomic":
 		return standIns{names: `Bool Int32 Int64 Pointer Uint32 Uint64 Uintptr Value
