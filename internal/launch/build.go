@@ -8,6 +8,7 @@ import (
 	"os"
 	"path"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/goskel/skel/internal/launch/internal/rewrite"
@@ -50,7 +51,7 @@ func Build(ctx context.Context, p *program.Program) (*Executable, error) {
 		return nil, err
 	}
 	if e.dir, err = filepath.Abs(e.dir); err == nil {
-		err = e.compile(ctx, tree)
+		err = e.compile(ctx, tree, slices.ContainsFunc(p.Packages, p.UsesCgo))
 	}
 	if err != nil {
 		e.Close()
@@ -92,14 +93,21 @@ func layOut(p *program.Program, rewritten rewrite.Output) (*program.Tree, error)
 	return tree, nil
 }
 
-func (e *Executable) compile(ctx context.Context, tree *program.Tree) error {
+func (e *Executable) compile(ctx context.Context, tree *program.Tree, usesCgo bool) error {
 	dir := filepath.Join(e.dir, "source")
 	defer os.RemoveAll(dir)
 	if err := tree.Write(dir); err != nil {
 		return err
 	}
 	// Stack traces need neither symbols nor DWARF, and linking is much faster without them.
-	cmd := program.GoCommand(ctx, dir, "build", "-trimpath", "-ldflags=-s -w", "-o", e.binary(), "./"+tree.Main)
+	const lean = "-ldflags=-s -w"
+	// Unlike go build, go run keeps what it links in the build cache. With cp to
+	// "run" it, a repeated build links nothing.
+	args := []string{"run", "-trimpath", lean, "-exec", "cp", "./" + tree.Main, e.binary()}
+	if usesCgo { // The cache does not notice a changed C library.
+		args = []string{"build", "-trimpath", lean, "-o", e.binary(), "./" + tree.Main}
+	}
+	cmd := program.GoCommand(ctx, dir, args...)
 	// An interrupted go command leaves its work folder, so that must be one that Close removes.
 	cmd.Env = append(cmd.Env, "GOTMPDIR="+e.dir)
 	said, err := cmd.CombinedOutput()
