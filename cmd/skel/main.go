@@ -11,6 +11,7 @@ import (
 	"fmt"
 	"os"
 	"os/signal"
+	"runtime"
 	"strings"
 	"syscall"
 
@@ -27,7 +28,14 @@ const (
 // errFinding is what a command returns once it has printed a finding.
 var errFinding = errors.New("finding")
 
-func main() { os.Exit(execute()) }
+func main() {
+	// Nearly all that loading allocates stays live, so collecting a small heap is wasted
+	// work. The ballast puts off the first collection; never touched, it takes no memory.
+	ballast := make([]byte, 64<<20)
+	status := execute()
+	runtime.KeepAlive(ballast)
+	os.Exit(status)
+}
 
 func execute() int {
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
