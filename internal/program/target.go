@@ -88,6 +88,10 @@ func (t *target) locate(pkg string) (err error) {
 	if t.dir, err = realPath(dir); err != nil {
 		return err
 	}
+	// It would pass for an original, and be measured or verified as one.
+	if isFile(filepath.Join(t.dir, manifest.Name)) && !isFile(filepath.Join(t.dir, "go.mod")) {
+		return fmt.Errorf("%s: the skeleton has lost its go.mod; restore it, or run skel extract again", pkg)
+	}
 	if t.root = moduleRoot(t.dir); t.root != "" {
 		return nil
 	}
