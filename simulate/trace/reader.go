@@ -41,6 +41,10 @@ func Open(path string) (*Reader, error) {
 	if err != nil {
 		return nil, err
 	}
+	if _, err := file.Seek(0, io.SeekStart); err != nil {
+		file.Close()
+		return nil, fmt.Errorf("%s: a trace cannot be read from a pipe; save it to a file first", path)
+	}
 	r, err := NewReader(path, file)
 	if err != nil {
 		file.Close()
