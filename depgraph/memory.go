@@ -79,7 +79,7 @@ func (g *Graph) indexBulkWrites(in *pointsto.Instance, instr ssa.Instruction) {
 			}
 			if len(args) > 1 && isBasic(args[1].Type(), types.IsString) {
 				g.addWriter(effectOf(in, instr), g.Points.Pointees(in, to)...)
-				if storage, ok := g.storageAt(in, instr); ok {
+				if storage, ok := g.StorageAt(in, instr); ok {
 					g.addWriter(storage, g.Points.Pointees(in, to)...)
 				}
 			}
@@ -110,7 +110,7 @@ func (e edges) ofStored(instr ssa.Instruction, move, part int) {
 		return
 	}
 	e.unit(e.bodyOf(e.in.Fn).owners[instr].Value, Computes)
-	if storage, ok := e.storageAt(e.in, instr); ok {
+	if storage, ok := e.StorageAt(e.in, instr); ok {
 		e.need(storage, Occupies)
 	}
 	if store, ok := instr.(*ssa.Store); ok && isPrivate(store.Addr) {
@@ -139,9 +139,9 @@ func (e edges) ofRegrown(call *ssa.Call, part int) {
 	e.moved(pointsto.Move{From: pointsto.Place{Value: old, Indirect: true}}, part)
 }
 
-// storageAt returns the claim that an allocation or bulk copy works on real memory, if the
+// StorageAt returns the claim that an allocation or bulk copy works on real memory, if the
 // skeleton has a way to do without.
-func (g *Graph) storageAt(in *pointsto.Instance, instr ssa.Instruction) (Node, bool) {
+func (g *Graph) StorageAt(in *pointsto.Instance, instr ssa.Instruction) (Node, bool) {
 	var storage *outline.Unit
 	switch u := g.Owner(instr); {
 	case u == nil:
@@ -171,8 +171,8 @@ func (g *Graph) conversionStorage(conversion *ssa.Convert) *outline.Unit {
 
 // storage asks that an object have memory of its own (rule 7).
 func (e edges) storage(object *pointsto.Object) {
-	if site, ok := object.Site.(ssa.Instruction); ok && object.Kind == pointsto.Variable {
-		if storage, ok := e.storageAt(object.Instance, site); ok {
+	if site, ok := object.Site.(ssa.Instruction); ok && (object.Kind == pointsto.Variable || object.Kind == pointsto.Library) {
+		if storage, ok := e.StorageAt(object.Instance, site); ok {
 			e.need(storage, Occupies)
 		}
 	}
@@ -189,7 +189,7 @@ func (e edges) storageOf(slice ssa.Value) {
 func (e edges) pointersNeedStorage(instr ssa.Instruction, slice types.Type) {
 	for _, part := range e.Points.Layout(pointsto.Elem(slice)) {
 		if part.Pointer || isBasic(part.Type, types.IsString) {
-			if storage, ok := e.storageAt(e.in, instr); ok {
+			if storage, ok := e.StorageAt(e.in, instr); ok {
 				e.need(storage, Occupies)
 			}
 			return

@@ -2,6 +2,7 @@ package depgraph
 
 import (
 	"go/token"
+	"go/types"
 
 	"golang.org/x/tools/go/ssa"
 
@@ -48,12 +49,17 @@ func (g *Graph) whyObservable(in *pointsto.Instance, instr ssa.Instruction) Reas
 		}
 	}
 	switch {
-	case pointsto.Builtin(instr) == "close":
+	case pointsto.Builtin(instr) == "close", pointsto.Builtin(instr) == "len" && isChannel(instr.(ssa.CallInstruction).Common().Args[0]):
 		return Synchronises
 	case g.resumes(in, instr), g.decidesPanic(in, instr):
 		return MayPanic
 	}
 	return 0
+}
+
+func isChannel(v ssa.Value) bool {
+	_, ok := v.Type().Underlying().(*types.Chan)
+	return ok
 }
 
 // Failures lists the places where the program ends a run in failure on purpose (rule 5).

@@ -85,13 +85,15 @@ func IsTinyConstant(value constant.Value) bool {
 	return value != nil && value.Kind() == constant.Int && constant.Sign(value) >= 0 && constant.Compare(value, token.LEQ, constant.MakeInt64(Tiny))
 }
 
-// isLargeBuffer reports whether a storage unit is that of a make that could have been free.
+// isLargeBuffer reports whether a storage unit is that of a make, or a file, that could have been free.
 func (s *Slice) isLargeBuffer(in *pointsto.Instance, storage *outline.Unit) bool {
 	large := false
 	s.Graph.Owned(in, storage.Parent, func(_ *pointsto.Instance, instr ssa.Instruction) {
 		switch instr := instr.(type) {
 		case *ssa.MakeSlice:
 			large = !s.Graph.Points.HasPointers(pointsto.Elem(instr.Type()))
+		case *ssa.Call:
+			large = large || pointsto.Builtin(instr) == "" // a whole file
 		case *ssa.Alloc:
 			large = depgraph.IsTemporary(instr, "makeslice") && pointsto.Elem(instr.Type()).(*types.Array).Len() > Tiny
 		}
@@ -112,7 +114,8 @@ func (s *Slice) isUnslicedLoop(in *pointsto.Instance) bool {
 
 func (s *Slice) hasSideEffects(external *pointsto.External) bool {
 	e := external.Summary
-	if e.Role == summary.Abort || s.Graph.PrintsOnly(external) {
+	_, sizeOnly := s.Graph.StorageAt(external.Call.Caller, external.Call.Instr)
+	if sizeOnly || e.Role == summary.Abort || s.Graph.PrintsOnly(external) {
 		return false
 	}
 	return e.Files != 0 || e.Permutes || slices.ContainsFunc(external.Writes, func(cell pointsto.Cell) bool {

@@ -59,10 +59,23 @@ func Compute(g *depgraph.Graph) *Slice {
 		s.keep(depgraph.RunsOf(root), Cause{Why: depgraph.Calls})
 	}
 	s.close()
+	s.readNeededFiles()
 	s.mergeVersions()
 	s.keepChecks()
 	s.keepReports()
 	return s
+}
+
+// readNeededFiles makes the skeleton really read each file that a criterion depends on. An extra
+// can make do with the size that the file system reports, which for a pipe is not the truth.
+func (s *Slice) readNeededFiles() {
+	for _, external := range s.Graph.Points.Externals {
+		consumes := depgraph.ConsumesOf(external)
+		if storage, ok := s.Graph.StorageAt(consumes.In, consumes.Instruction()); ok && s.Has(consumes) {
+			s.keep(storage, Cause{consumes, depgraph.Occupies})
+		}
+	}
+	s.close()
 }
 
 // Has reports whether a node is in the slice.

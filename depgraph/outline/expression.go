@@ -182,7 +182,7 @@ func HasStorage(callee types.Object) bool {
 	case *types.Builtin:
 		return callee.Name() == "make" || callee.Name() == "append" || callee.Name() == "copy"
 	case *types.Func:
-		return callee.FullName() == "slices.Clone" || callee.FullName() == "bytes.Clone"
+		return slices.Contains([]string{"slices.Clone", "bytes.Clone", "os.ReadFile"}, callee.FullName())
 	}
 	return false
 }

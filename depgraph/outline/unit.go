@@ -16,7 +16,7 @@ const (
 	Slot                  // an expression for which a zero can stand
 	Call                  // a call or channel receive, which can stand alone as a statement
 	Operand               // the left side of && or ||
-	Storage               // the real memory behind a make, append, copy, clone or conversion
+	Storage               // the real memory behind a make, append, copy, clone, conversion or os.ReadFile
 )
 
 // A Unit is a piece of source that is kept or dropped as one, apart from the units inside it.

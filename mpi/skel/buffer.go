@@ -3,6 +3,7 @@ package skel
 import (
 	"fmt"
 	"io"
+	"io/fs"
 
 	"github.com/goskel/skel/simulate/payload"
 )
@@ -35,6 +36,14 @@ func Clone[S ~[]E, E any](s S) S { return Grow(s[:0:0], len(s)) }
 
 // Copy is like the built-in copy, to a slice whose content does not matter. It moves nothing.
 func Copy[E any](to, from []E) int { return min(len(to), len(from)) }
+
+// FileBuffer takes the results of os.Stat, and is like os.ReadFile for a file of which only the size matters.
+func FileBuffer(file fs.FileInfo, err error) ([]byte, error) {
+	if err != nil {
+		return nil, err
+	}
+	return Buffer[byte](int(file.Size())), nil
+}
 
 // Removed stands in a print call for a value that is no longer computed. It prints
 // as "?" under any verb that formats a value.

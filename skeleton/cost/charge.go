@@ -13,6 +13,8 @@ type Charge struct {
 	Guarded bool
 
 	trips count
+	// repeat is a constant number of trips, which Ops and Bytes include until the bill is final.
+	repeat float64
 }
 
 // Guess reports whether the trip count rests on a default.
@@ -32,6 +34,10 @@ const (
 
 func (b *bill) add(trips count, ops, bytes float64) {
 	trips = trips.settled()
+	repeat := 1.0
+	if trips.scale >= 2 {
+		repeat = min(math.Round(trips.scale), largestConstant)
+	}
 	ops, bytes, trips.scale = ops*trips.scale, bytes*trips.scale, 1
 	if ops == 0 && bytes == 0 {
 		return
@@ -40,9 +46,10 @@ func (b *bill) add(trips count, ops, bytes float64) {
 	if i := slices.IndexFunc(*b, func(c Charge) bool { return c.trips.key() == key }); i >= 0 {
 		(*b)[i].Ops += ops
 		(*b)[i].Bytes += bytes
+		(*b)[i].repeat = max((*b)[i].repeat, repeat)
 		return
 	}
-	*b = append(*b, Charge{Ops: ops, Bytes: bytes, trips: trips})
+	*b = append(*b, Charge{Ops: ops, Bytes: bytes, trips: trips, repeat: repeat})
 }
 
 // charges is the bill without the items that another dwarfs.
@@ -56,7 +63,7 @@ func (b bill) charges() (charges []Charge) {
 				c.trips.degree() < inner.trips.degree() && c.Ops <= inner.Ops
 		})
 		if !minor && (len(c.trips.factors) > 0 || c.Ops >= negligibleOps || c.Guess()) {
-			c.Ops, c.Bytes = rounded(c.Ops), rounded(c.Bytes)
+			c.Ops, c.Bytes = rounded(c.Ops/c.repeat), rounded(c.Bytes/c.repeat)
 			charges = append(charges, c)
 		}
 	}

@@ -208,6 +208,10 @@ func (p *planner) shell(at placed, exactInline func() bool) (o outcome) {
 	}) {
 		return outcome{}
 	}
+	// A method that ignores its receiver would run on nil, but would not read well.
+	if common := at.instr.(ssa.CallInstruction).Common(); len(common.Args) > common.Signature().Params().Len() {
+		p.slice.Try(p.slice.IsWork, depgraph.Counts, depgraph.ValueOf(at.in, common.Args[0], 0))
+	}
 	return o
 }
 

@@ -20,7 +20,11 @@ type Namer interface {
 // Trips writes the charge's trip count, an expression of type int.
 func (c Charge) Trips(names Namer) dst.Expr {
 	w := writer{names}
-	trips := w.product(c.trips.factors)
+	factors := c.trips.factors
+	if c.repeat > 1 {
+		factors = append([]sum{number(c.repeat)}, factors...)
+	}
+	trips := w.product(factors)
 	if len(c.trips.divisors) > 0 {
 		return w.call("Div", trips, w.product(c.trips.divisors))
 	}

@@ -36,6 +36,13 @@ func (p pruner) withoutStorage(call *dst.CallExpr) dst.Expr {
 		}
 	case p.Callee(call).Name() == "make":
 		return p.made(call, original)
+	case p.Callee(call).Name() == "ReadFile":
+		if _, qualified := call.Fun.(*dst.SelectorExpr); qualified {
+			stat := *call
+			stat.Decs = dst.CallExprDecorations{}
+			p.Refer(draft.CalleeName(call), p.Callee(call).Pkg().Scope().Lookup("Stat"))
+			return runtime("FileBuffer", &stat)
+		}
 	case p.Callee(call).Name() == "Clone" && sliceArguments:
 		return runtime("Clone", call.Args...)
 	case p.Callee(call).Name() == "copy" && sliceArguments:
