@@ -60,6 +60,8 @@ type Result struct {
 	Skeleton map[string][]byte
 	// Calls counts the MPI calls that agreed.
 	Calls int64
+	// Merged says that the program shared its executables with others.
+	Merged bool
 }
 
 // String names the case and lists its problems.

@@ -93,6 +93,7 @@ func (h Harness) checkBatch(ctx context.Context, scratch string, batch []*subjec
 	}
 	defer sides.close()
 	inParallel(h.Workers, batch, func(s *subject) {
+		s.Merged = true
 		sides.compare(ctx, s, append([]string{s.id}, s.Args...))
 	})
 }

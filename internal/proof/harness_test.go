@@ -78,7 +78,7 @@ func TestHarnessBlamesOnlyTheFaultyPrograms(t *testing.T) {
 	for _, name := range []string{"size", "site", "crash", "vet", "panic"} {
 		cases = append(cases, newCase(name))
 	}
-	assertKinds(t, cases, map[string][]proof.Kind{
+	results := assertKinds(t, cases, map[string][]proof.Kind{
 		"text":    {proof.NotGone, proof.BadCase, proof.NotKept, proof.NotSaid},
 		"failing": {proof.BadCase},
 		"size":    {proof.Differs},
@@ -87,6 +87,7 @@ func TestHarnessBlamesOnlyTheFaultyPrograms(t *testing.T) {
 		"vet":     {proof.NotClean},
 		"panic":   {proof.NoExtract},
 	})
+	assert.True(t, results[0].Merged)
 }
 
 func TestHarnessSplitsABatchThatDoesNotBuild(t *testing.T) {
@@ -94,7 +95,7 @@ func TestHarnessSplitsABatchThatDoesNotBuild(t *testing.T) {
 	assertKinds(t, []proof.Case{newCase("build"), newCase("size")}, map[string][]proof.Kind{"build": {proof.NoBuild}, "size": {proof.Differs}})
 }
 
-func assertKinds(t *testing.T, cases []proof.Case, want map[string][]proof.Kind) {
+func assertKinds(t *testing.T, cases []proof.Case, want map[string][]proof.Kind) []proof.Result {
 	results, err := proof.Harness{Extract: sabotage}.Check(t.Context(), cases)
 	require.NoError(t, err)
 	require.Len(t, results, len(cases))
@@ -105,4 +106,5 @@ func assertKinds(t *testing.T, cases []proof.Case, want map[string][]proof.Kind)
 		}
 		assert.Equal(t, want[result.Name], kinds, result.String())
 	}
+	return results
 }
