@@ -20,7 +20,7 @@ func hasEffect(instr ssa.Instruction) bool {
 	case *ssa.UnOp:
 		return instr.Op == token.ARROW
 	case *ssa.Convert:
-		return instr.Type().Underlying() == types.Typ[types.UnsafePointer]
+		return instr.Type().Underlying() == types.Typ[types.UnsafePointer] && !pointsto.IsAddressOnly(instr)
 	}
 	return false
 }

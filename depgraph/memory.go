@@ -109,7 +109,9 @@ func (e edges) ofStored(instr ssa.Instruction, move, part int) {
 	if _, box := instr.(*ssa.MakeInterface); box {
 		return
 	}
-	e.unit(e.bodyOf(e.in.Fn).owners[instr].Value, Computes)
+	if _, entry := instr.(*ssa.MapUpdate); !entry || move > 0 { // its first move is the key
+		e.unit(e.bodyOf(e.in.Fn).owners[instr].Value, Computes)
+	}
 	if storage, ok := e.StorageAt(e.in, instr); ok {
 		e.need(storage, Occupies)
 	}

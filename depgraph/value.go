@@ -68,6 +68,8 @@ func (e edges) ofComputed(instr ssa.Instruction, part int) {
 		e.shape(Computes, instr.X)
 		if isBasic(instr.Type(), types.IsString) {
 			e.elements(instr.X)
+		} else if pointsto.IsAddressOnly(instr) {
+			e.compared(instr.X, Computes)
 		}
 	case *ssa.FieldAddr:
 		e.shape(Computes, instr.X)

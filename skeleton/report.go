@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"go/scanner"
 	"go/token"
+	"go/types"
 	"maps"
 	"regexp"
 	"slices"
@@ -140,8 +141,10 @@ func sourceLine(p *program.Program, pos token.Pos) string {
 // cautions lists the packages kept whole, and the kept calls that may touch whatever they can reach.
 func cautions(s *slicer.Slice) (list []string) {
 	g := s.Graph
-	for pkg, why := range g.Whole {
-		list = append(list, fmt.Sprintf("package %s %s", pkg.PkgPath, why))
+	for _, in := range g.Points.Instances {
+		if pkg := g.Package(in.Fn); g.Whole[pkg] != "" && s.Has(depgraph.RunsOf(in)) && in.Fn.Synthetic == "" {
+			list = append(list, fmt.Sprintf("package %s %s", pkg.PkgPath, g.Whole[pkg]))
+		}
 	}
 	for _, external := range g.Points.Externals {
 		consumes := depgraph.ConsumesOf(external)
@@ -151,12 +154,21 @@ func cautions(s *slicer.Slice) (list []string) {
 		switch f := external.Function; {
 		case external.Summary.Unsafe:
 			list = append(list, place(g.Program, consumes.Pos())+" uses unsafe")
-		case f != nil && f.Pkg() != nil && (f.Pkg().Path() == "reflect" || external.Summary.State == f.Pkg().Path() && external.Summary.Files != 0):
+		case f != nil && g.Whole[g.Program.Package(pathOf(f))] != "":
+			list = append(list, fmt.Sprintf("%s calls %s, which is not written in Go", place(g.Program, consumes.Pos()), f.FullName()))
+		case f != nil && (pathOf(f) == "reflect" || external.Summary.State == pathOf(f) && external.Summary.Files != 0):
 			list = append(list, fmt.Sprintf("%s calls %s", place(g.Program, consumes.Pos()), f.FullName()))
 		}
 	}
 	slices.Sort(list)
 	return slices.Compact(list)
+}
+
+func pathOf(function *types.Func) string {
+	if function.Pkg() == nil {
+		return ""
+	}
+	return function.Pkg().Path()
 }
 
 // listed is how many entries of a list a report prints.

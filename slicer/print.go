@@ -21,7 +21,9 @@ func (s *Slice) keepChecks() {
 	limit := func(n depgraph.Node) bool { return s.IsWork(n) || s.isNewNumber(n) }
 	explained := map[depgraph.Node]bool{}
 	for _, failure := range s.Graph.Failures() {
-		if !s.Try(limit, depgraph.Checks, failure) {
+		// A library's checks are no reason to call it.
+		library := s.Graph.Package(failure.In.Fn) != nil && s.Graph.Program.Kind(s.Graph.Package(failure.In.Fn)) == program.Dependency
+		if library && !s.Has(depgraph.RunsOf(failure.In)) || !s.Try(limit, depgraph.Checks, failure) {
 			continue
 		}
 		in, instr := s.Graph.SlicedSite(failure.In, failure.Instruction())

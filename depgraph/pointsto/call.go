@@ -129,8 +129,9 @@ func (a *Analysis) callExternal(call *Call, function *types.Func, args []ssa.Val
 			return
 		}
 	}
-	s := summary.Stateless() // a function value reaches its state through its own cell
-	if function != nil {
+	// Assembly has no state, and a library's object or function value has it in its own cell.
+	s := summary.Stateless()
+	if function != nil && (function.Pkg() == nil || !a.analysed(function.Pkg()) || summary.Replaces(function)) {
 		s = summary.Of(function)
 	}
 	a.newExternal(call, function, s, args)

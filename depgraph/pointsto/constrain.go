@@ -1,7 +1,9 @@
 package pointsto
 
 import (
+	"go/token"
 	"go/types"
+	"slices"
 
 	"golang.org/x/tools/go/ssa"
 
@@ -103,11 +105,46 @@ func (a *Analysis) constrainConversion(in *Instance, conversion *ssa.Convert) {
 	switch {
 	case isSlice(conversion.Type()):
 		a.point(to, a.newArray(conversion.Type(), in, conversion))
+	case IsAddressOnly(conversion):
 	case isUnsafePointer(conversion.Type()) && a.HasPointers(conversion.X.Type()):
 		a.newExternal(a.newCall(in, conversion), nil, summary.UnsafeUse(), []ssa.Value{conversion.X})
 	case to != NoCell:
 		a.point(to, a.hiddenState(summary.UnsafeState))
 	}
+}
+
+// IsAddressOnly reports whether a pointer becomes an unsafe.Pointer only so that its address can
+// be computed with, as in a test for overlap, in a function that makes no pointer of a number.
+func IsAddressOnly(conversion *ssa.Convert) bool {
+	if _, fromPointer := conversion.X.Type().Underlying().(*types.Pointer); !fromPointer {
+		return false
+	}
+	for _, block := range conversion.Parent().Blocks {
+		for _, instr := range block.Instrs {
+			if back, ok := instr.(*ssa.Convert); ok && isUnsafePointer(back.Type()) && isNumber(back.X.Type()) {
+				return false
+			}
+		}
+	}
+	return usedOnlyBy(conversion, func(user ssa.Instruction) bool {
+		address, ok := user.(*ssa.Convert)
+		return ok && isNumber(address.Type()) && usedOnlyBy(address, func(user ssa.Instruction) bool {
+			operation, ok := user.(*ssa.BinOp)
+			return ok && operation.Op != token.ADD
+		})
+	})
+}
+
+func usedOnlyBy(v ssa.Value, allowed func(ssa.Instruction) bool) bool {
+	return !slices.ContainsFunc(*v.Referrers(), func(user ssa.Instruction) bool {
+		_, debug := user.(*ssa.DebugRef)
+		return !debug && !allowed(user)
+	})
+}
+
+func isNumber(t types.Type) bool {
+	basic, ok := t.Underlying().(*types.Basic)
+	return ok && basic.Info()&types.IsNumeric != 0
 }
 
 func (a *Analysis) constrainBuiltin(in *Instance, call ssa.CallInstruction, name string) {

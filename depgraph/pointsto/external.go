@@ -2,7 +2,6 @@ package pointsto
 
 import (
 	"go/types"
-	"slices"
 
 	"golang.org/x/tools/go/ssa"
 
@@ -24,6 +23,10 @@ type External struct {
 	// The pools gather what the arguments reach: the shared ones, and those only viewed.
 	shared, viewed Cell
 	fresh          Cell
+	// A library can find a value's methods only by way of an interface. Until it has one,
+	// the cells that it reaches wait.
+	hasInterface bool
+	unexamined   []Cell
 }
 
 // IsPayload reports whether the i-th argument is a buffer that MPI only carries.
@@ -36,6 +39,10 @@ func (a *Analysis) newExternal(call *Call, function *types.Func, s summary.Summa
 	call.Externals = append(call.Externals, e)
 	a.Externals = append(a.Externals, e)
 
+	if s.Holds {
+		a.hold(e)
+		return
+	}
 	a.watch(e.shared, func(target Cell) { a.reach(e, e.shared, target) })
 	a.watch(e.viewed, func(target Cell) { a.reach(e, e.viewed, target) })
 	for i, arg := range args {
@@ -151,9 +158,16 @@ func (a *Analysis) reach(e *External, pool, target Cell) {
 		if part.Pointer {
 			a.flow(pool, cell)
 		}
-		a.callMethods(e, part.Type, cell)
+		e.unexamined = append(e.unexamined, cell)
 		if pool == e.shared && object.Kind != Box { // what an interface holds cannot change
 			a.overwrite(e, cell, part)
+		}
+	}
+	if e.hasInterface = e.hasInterface || object.Kind == Box; e.hasInterface {
+		cells := e.unexamined
+		e.unexamined = nil
+		for _, cell := range cells {
+			a.callMethods(e, a.Part(cell).Type, cell)
 		}
 	}
 }
@@ -183,55 +197,4 @@ func (a *Analysis) permute(e *External, box Cell) {
 			e.Writes = append(e.Writes, element+Cell(i))
 		}
 	})
-}
-
-// callMethods calls back the methods of the value of type t at cell.
-func (a *Analysis) callMethods(e *External, t types.Type, cell Cell) {
-	named, ok := types.Unalias(t).(*types.Named)
-	if !ok || named.NumMethods() == 0 || !a.analysed(named.Obj().Pkg()) {
-		return
-	}
-	pointer := a.pointerTo(named)
-	for method := range named.Methods() {
-		if method.Exported() && e.Summary.CallsBack(method.Name()) {
-			a.callBack(e, a.program.LookupMethod(pointer, method.Pkg(), method.Name()), nil, cell)
-		}
-	}
-}
-
-func (a *Analysis) pointerTo(t *types.Named) *types.Pointer {
-	if a.pointers[t] == nil {
-		a.pointers[t] = types.NewPointer(t)
-	}
-	return a.pointers[t]
-}
-
-// callBack lets the library call fn with anything it has, and do what it likes with the results.
-func (a *Analysis) callBack(e *External, fn *ssa.Function, closure *Object, receiver Cell) {
-	if !a.hasBody(fn) {
-		// One library function handed to another: the call takes on what either may do.
-		inner := summary.Of(fn.Object().(*types.Func))
-		if !slices.ContainsFunc(e.Call.Externals, func(known *External) bool { return known.Function == fn.Object() }) {
-			inner.MPI, inner.Shares = nil, min(inner.Shares, summary.First)*summary.AllArgs
-			a.newExternal(e.Call, fn.Object().(*types.Func), inner, e.Args)
-		}
-		return
-	}
-	binding, isNew := a.bind(e.Call, fn, closure, e)
-	parameters := fn.Params
-	if receiver != NoCell {
-		a.point(a.cellOf(binding.Callee, parameters[0]), receiver)
-		parameters = parameters[1:]
-	}
-	if !isNew {
-		return
-	}
-	for _, parameter := range parameters {
-		if cell := a.cellOf(binding.Callee, parameter); cell != NoCell {
-			a.point(e.shared, a.freshCell(e))
-			a.spread(parameter.Type(), cell, e.shared)
-			a.spread(parameter.Type(), cell, e.viewed)
-		}
-	}
-	a.gather(e.shared, ResultType(fn.Signature), binding.Callee.first)
 }

@@ -2,8 +2,8 @@ package pointsto
 
 import (
 	"go/types"
+	"slices"
 
-	"golang.org/x/tools/container/intsets"
 	"golang.org/x/tools/go/ssa"
 )
 
@@ -46,8 +46,8 @@ type Analysis struct {
 
 // A node is the solver's state for one cell.
 type node struct {
-	targets  intsets.Sparse
-	pending  []Cell // targets that successors and watchers have yet to see
+	index    map[Cell]struct{} // of all the targets, once they are too many to search
+	pending  []Cell            // targets that successors and watchers have yet to see
 	settled  []Cell
 	next     []Cell
 	watchers []func(target Cell)
@@ -111,12 +111,29 @@ func (a *Analysis) point(c, target Cell) {
 	if c == NoCell || target == NoCell {
 		return
 	}
-	if n := a.node(c); n.targets.Insert(int(target)) {
+	if n := a.node(c); n.isNew(target) {
 		if len(n.pending) == 0 {
 			a.changed = append(a.changed, c)
 		}
 		n.pending = append(n.pending, target)
 	}
+}
+
+// isNew reports whether the node lacks a target, which the caller must then add.
+func (n *node) isNew(target Cell) bool {
+	const searchable = 32
+	if n.index == nil && len(n.settled)+len(n.pending) < searchable {
+		return !slices.Contains(n.settled, target) && !slices.Contains(n.pending, target)
+	}
+	if n.index == nil {
+		n.index = map[Cell]struct{}{}
+		for _, known := range slices.Concat(n.settled, n.pending) {
+			n.index[known] = struct{}{}
+		}
+	}
+	_, known := n.index[target]
+	n.index[target] = struct{}{}
+	return !known
 }
 
 // flow records that to may point to whatever from does.

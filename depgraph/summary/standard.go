@@ -194,8 +194,14 @@ func (c callee) ofRuntime() Summary {
 }
 
 func (c callee) ofSync() Summary {
+	switch c.receiver {
+	case "Pool":
+		return Summary{Holds: true}
+	case "Map", "Value", "Pointer":
+		return Summary{Role: Synchronise, Holds: true}
+	}
 	s := Summary{Role: Synchronise, Shares: AllArgs, Methods: []string{"Lock", "Unlock", "Done", "Err", "Value", "Deadline", "AfterFunc"}}
-	if c.receiver == "WaitGroup" || c.receiver == "Once" || c.is("Range") {
+	if c.receiver == "WaitGroup" || c.receiver == "Once" {
 		s.Shares = First // the function runs now or in a goroutine, and is not kept for later calls
 	}
 	return s

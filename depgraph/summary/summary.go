@@ -62,6 +62,9 @@ type Summary struct {
 	Fresh bool
 	// Permutes says that it only reorders the slice in its first argument.
 	Permutes bool
+	// Holds says that its receiver is a container, which keeps and hands back the other
+	// arguments without looking through their pointers.
+	Holds bool
 	// Unsafe says that a pointer gives it the whole of the variable or array pointed into.
 	Unsafe bool
 

@@ -129,10 +129,10 @@ func (p *planner) descend(in *pointsto.Instance, u *outline.Unit) (o outcome) {
 }
 
 func (p *planner) statement(in *pointsto.Instance, u *outline.Unit) outcome {
-	if u.IsLoop() {
-		return p.loop(in, u)
-	}
 	first := p.simple(in, u)
+	if u.IsLoop() {
+		return first.and(p.loop(in, u))
+	}
 	if p.slice.Has(depgraph.SourceOf(in, u)) {
 		return first.and(p.descend(in, u))
 	}
@@ -223,11 +223,12 @@ func takesFunction(call ssa.CallInstruction) bool {
 	})
 }
 
+// loop charges for a loop: as a whole if its counts are known, and otherwise from the inside.
 func (p *planner) loop(in *pointsto.Instance, u *outline.Unit) (o outcome) {
-	whole := func(r *region) { r.addStatement(in, u, once, everything) }
+	whole := func(r *region) { r.addLoop(in, u, once, everything) }
 	activity := p.activity[statementIn{in, u}]
 	if activity == communicating {
-		return p.simple(in, u).and(p.descend(in, u))
+		return p.descend(in, u)
 	}
 	if activity == quiet && p.slice.Attempt(func() bool {
 		o = p.place(in, site{statement: u, part: branches}, whole)
@@ -236,7 +237,7 @@ func (p *planner) loop(in *pointsto.Instance, u *outline.Unit) (o outcome) {
 		return o
 	}
 	if p.slice.Has(depgraph.SourceOf(in, u)) {
-		return p.simple(in, u).and(p.perTrip(in, u)).and(p.descend(in, u))
+		return p.perTrip(in, u).and(p.descend(in, u))
 	}
 	// A loop over objects that the skeleton has anyway can stay, and let each charge for itself.
 	limit := func(n depgraph.Node) bool { return n.Unit != u && p.slice.IsWork(n) }
@@ -244,7 +245,7 @@ func (p *planner) loop(in *pointsto.Instance, u *outline.Unit) (o outcome) {
 		if !p.slice.Try(limit, depgraph.Counts, depgraph.SourceOf(in, u)) {
 			return false
 		}
-		o = p.simple(in, u).and(p.descend(in, u))
+		o = p.descend(in, u)
 		return o.charged && !o.guessed
 	}) {
 		return o

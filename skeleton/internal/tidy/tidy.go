@@ -47,6 +47,7 @@ func Program(d *draft.Draft, facts Facts) {
 		dynamic := t.dropUnreachable()
 		t.eachFile(t.dropUnusedVariables)
 		t.eachFile(t.straighten)
+		t.eachFile(t.foldLoops)
 		t.trimSignatures(dynamic)
 		t.dropUnusedFields()
 	}

@@ -1,0 +1,64 @@
+package pointsto
+
+import (
+	"go/types"
+	"slices"
+
+	"golang.org/x/tools/go/ssa"
+
+	"github.com/goskel/skel/depgraph/summary"
+)
+
+// callMethods calls back the methods of the value of type t at cell.
+func (a *Analysis) callMethods(e *External, t types.Type, cell Cell) {
+	named, ok := types.Unalias(t).(*types.Named)
+	if !ok || named.NumMethods() == 0 || !a.analysed(named.Obj().Pkg()) {
+		return
+	}
+	pointer := a.pointerTo(named)
+	for method := range named.Methods() {
+		if method.Exported() && e.Summary.CallsBack(method.Name()) {
+			a.callBack(e, a.program.LookupMethod(pointer, method.Pkg(), method.Name()), nil, cell)
+		}
+	}
+}
+
+func (a *Analysis) pointerTo(t *types.Named) *types.Pointer {
+	if a.pointers[t] == nil {
+		a.pointers[t] = types.NewPointer(t)
+	}
+	return a.pointers[t]
+}
+
+// callBack lets the library call fn with anything it has, and do what it likes with the results.
+func (a *Analysis) callBack(e *External, fn *ssa.Function, closure *Object, receiver Cell) {
+	if !a.hasBody(fn) {
+		// One library function handed to another: the call takes on what either may do.
+		inner := summary.Of(fn.Object().(*types.Func))
+		if !slices.ContainsFunc(e.Call.Externals, func(known *External) bool { return known.Function == fn.Object() }) {
+			inner.MPI, inner.Holds, inner.Permutes = nil, false, false
+			inner.Shares = summary.AllArgs
+			a.newExternal(e.Call, fn.Object().(*types.Func), inner, e.Args)
+		}
+		return
+	}
+	binding, isNew := a.bind(e.Call, fn, closure, e)
+	parameters := fn.Params
+	if receiver != NoCell {
+		a.point(a.cellOf(binding.Callee, parameters[0]), receiver)
+		parameters = parameters[1:]
+	}
+	if !isNew {
+		return
+	}
+	for _, parameter := range parameters {
+		if cell := a.cellOf(binding.Callee, parameter); cell != NoCell {
+			if !e.Summary.Holds {
+				a.point(e.shared, a.freshCell(e))
+			}
+			a.spread(parameter.Type(), cell, e.shared)
+			a.spread(parameter.Type(), cell, e.viewed)
+		}
+	}
+	a.gather(e.shared, ResultType(fn.Signature), binding.Callee.first)
+}
