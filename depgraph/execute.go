@@ -185,6 +185,7 @@ func (e edges) executeCall(instr ssa.CallInstruction) {
 		}
 	case "append", "copy", "Clone":
 		e.shape(Guards, common.Args...)
+		e.unit(e.ArgumentSlot(instr, 0), Passes) // Clone's argument has one, as a function's does
 		e.pointersNeedStorage(instr, common.Args[0].Type())
 	case "close", "clear", "ssa:wrapnilchk":
 		e.shape(Guards, common.Args[0])

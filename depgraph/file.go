@@ -109,8 +109,8 @@ func (h *history) before(call *pointsto.Call) {
 
 func (h *history) scan(in *pointsto.Instance, block *ssa.BasicBlock, end int) {
 	for _, instr := range block.Instrs[:end] {
-		if call := in.Call(instr); call != nil {
-			h.include(call)
+		if _, later := instr.(*ssa.Defer); in.Call(instr) != nil && !later {
+			h.include(in.Call(instr))
 		}
 	}
 	for _, earlier := range block.Preds {

@@ -3,10 +3,7 @@ package skeleton
 import (
 	"fmt"
 	"go/token"
-	"go/types"
 	"slices"
-
-	"golang.org/x/tools/go/ssa"
 
 	"github.com/goskel/skel/depgraph"
 	"github.com/goskel/skel/internal/program"
@@ -66,64 +63,6 @@ func announce(d *draft.Draft, p *program.Program) {
 			}
 		}
 	}
-}
-
-// selfRegistering lists the standard packages that others can use once anything has imported them.
-var selfRegistering = []string{
-	"image/gif", "image/jpeg", "image/png", "crypto/md5", "crypto/sha1", "crypto/sha256", "crypto/sha512", "crypto/sha3",
-}
-
-// tidyFacts gathers from the slice what tidying must respect.
-func tidyFacts(s *slicer.Slice) tidy.Facts {
-	g := s.Graph
-	facts := tidy.Facts{CalledBack: map[types.Object]bool{}, Inspected: map[types.Object]bool{}, Recovers: g.Recovers()}
-	starts := map[*types.Package]bool{}
-	for _, pkg := range g.Program.Packages {
-		if !slices.Contains(g.Sliced, pkg) {
-			facts.Others = append(facts.Others, pkg)
-			starts[pkg.Types] = g.Whole[pkg] != "" || slices.Contains(selfRegistering, pkg.PkgPath)
-		}
-	}
-	facts.Starts = func(pkg *types.Package) bool { return starts[pkg] }
-	for _, external := range g.Points.Externals {
-		if !s.Has(depgraph.ConsumesOf(external)) {
-			continue
-		}
-		for _, cell := range external.Reads {
-			inspect(g.Points.Part(cell).Type, facts.Inspected)
-		}
-		for _, binding := range external.Call.Bindings {
-			facts.CalledBack[declared(binding.Callee.Fn)] = true
-		}
-	}
-	return facts
-}
-
-// inspect adds the fields that reflection finds from a type, even where no value of theirs exists.
-func inspect(t types.Type, fields map[types.Object]bool) {
-	if t == nil {
-		return
-	}
-	switch t := t.Underlying().(type) {
-	case *types.Struct:
-		for field := range t.Fields() {
-			if !fields[field] {
-				fields[field], fields[field.Origin()] = true, true
-				inspect(field.Type(), fields)
-			}
-		}
-	case interface{ Elem() types.Type }:
-		if _, isStruct := t.Elem().Underlying().(*types.Struct); isStruct || types.Unalias(t.Elem()) == t.Elem().Underlying() {
-			inspect(t.Elem(), fields)
-		}
-	}
-}
-
-func declared(fn *ssa.Function) types.Object {
-	if function, ok := fn.Object().(*types.Func); ok {
-		return function.Origin()
-	}
-	return nil
 }
 
 // place writes a position as file:line.

@@ -16,10 +16,10 @@ import (
 // drops the files that are left with nothing, and the packages that nothing imports.
 func (t *tidier) fixImports() {
 	starts := map[*types.Package]bool{}
-	mustStart := func(pkg *types.Package) bool { return starts[pkg] || t.Starts(pkg) }
+	mustStart := func(pkg *types.Package) bool { return starts[pkg] || t.Starts[pkg] }
 	imported := map[*draft.Package][]*types.Package{}
 	for _, pkg := range t.Packages {
-		starts[pkg.Types] = slices.ContainsFunc(pkg.Types.Imports(), func(other *types.Package) bool { return starts[other] || t.Starts(other) }) ||
+		starts[pkg.Types] = slices.ContainsFunc(pkg.Types.Imports(), mustStart) ||
 			slices.ContainsFunc(pkg.Files, t.initialises)
 		for _, file := range pkg.Files {
 			imported[pkg] = append(imported[pkg], t.fixImportsOf(file, mustStart)...)

@@ -63,7 +63,7 @@ func (t *tidier) dropUnreachable() (isDynamic func(*dst.FuncDecl) bool) {
 
 func (r reachability) isDynamic(method *dst.FuncDecl) bool {
 	name := method.Name.Name
-	return method.Recv != nil && (r.dynamic[name] || r.libraryMethods[name] && token.IsExported(name) || r.CalledBack[r.Object(method.Name)])
+	return method.Recv != nil && (r.dynamic[name] || r.libraryMethods[name] && token.IsExported(name) || r.Inspected[r.Object(method.Name)])
 }
 
 // index notes what a file declares, and returns the declarations that run by themselves.

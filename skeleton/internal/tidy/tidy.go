@@ -20,11 +20,9 @@ import (
 type Facts struct {
 	// Others lists the program's packages that are not in the draft.
 	Others []*packages.Package
-	// Starts reports whether one of those must be imported for the sake of its initialisation.
-	Starts func(*types.Package) bool
-	// CalledBack holds the methods that run without being named.
-	CalledBack map[types.Object]bool
-	// Inspected holds the fields that a library sees, by reflection or by their place in memory.
+	// Starts holds those of them that must be imported for the sake of their initialisation.
+	Starts map[*types.Package]bool
+	// Inspected holds the fields and methods that a library may find without being given their names.
 	Inspected map[types.Object]bool
 	// Recovers says that the program goes on after some panics, so that what may panic must stay.
 	Recovers bool

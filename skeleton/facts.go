@@ -1,0 +1,88 @@
+package skeleton
+
+import (
+	"go/types"
+	"slices"
+
+	"golang.org/x/tools/go/ssa"
+
+	"github.com/goskel/skel/depgraph"
+	"github.com/goskel/skel/depgraph/pointsto"
+	"github.com/goskel/skel/skeleton/internal/tidy"
+	"github.com/goskel/skel/slicer"
+)
+
+// selfRegistering lists the standard packages that others can use once anything has imported them.
+var selfRegistering = []string{
+	"image/gif", "image/jpeg", "image/png", "crypto/md5", "crypto/sha1", "crypto/sha256", "crypto/sha512", "crypto/sha3",
+}
+
+// tidyFacts gathers from the slice what tidying must respect.
+func tidyFacts(s *slicer.Slice) tidy.Facts {
+	g := s.Graph
+	facts := tidy.Facts{Starts: map[*types.Package]bool{}, Inspected: map[types.Object]bool{}, Recovers: g.Recovers()}
+	for _, pkg := range g.Program.Packages {
+		if !slices.Contains(g.Sliced, pkg) {
+			facts.Others = append(facts.Others, pkg)
+			facts.Starts[pkg.Types] = g.Whole[pkg] != "" || slices.Contains(selfRegistering, pkg.PkgPath)
+		}
+	}
+	seen := map[inspection]bool{}
+	for _, external := range g.Points.Externals {
+		if !s.Has(depgraph.ConsumesOf(external)) {
+			continue
+		}
+		for _, t := range typesGivenTo(g, external) {
+			inspection{t, external.Summary.AnyMethod}.add(facts.Inspected, seen)
+		}
+		for _, binding := range external.Call.Bindings {
+			if method, ok := binding.Callee.Fn.Object().(*types.Func); ok {
+				facts.Inspected[method.Origin()] = true
+			}
+		}
+	}
+	return facts
+}
+
+func typesGivenTo(g *depgraph.Graph, external *pointsto.External) (given []types.Type) {
+	for _, cell := range external.Reads {
+		if t := g.Points.Part(cell).Type; t != nil {
+			given = append(given, t)
+		}
+	}
+	if call, ok := external.Call.Instr.(ssa.CallInstruction); ok && call.Common().StaticCallee() != nil && !external.Summary.Holds {
+		given = append(given, call.Common().StaticCallee().TypeArgs()...)
+	}
+	return given
+}
+
+// An inspection is a library's look at a type by reflection, which needs no value to find its members.
+type inspection struct {
+	typ     types.Type
+	methods bool
+}
+
+func (i inspection) add(members map[types.Object]bool, seen map[inspection]bool) {
+	if seen[i] {
+		return
+	}
+	seen[i] = true
+	inner := func(t types.Type) { inspection{t, i.methods}.add(members, seen) }
+	if named, ok := types.Unalias(i.typ).(*types.Named); ok && i.methods {
+		for method := range named.Origin().Methods() {
+			members[method] = members[method] || method.Exported()
+		}
+	}
+	switch t := i.typ.Underlying().(type) {
+	case *types.Struct:
+		for field := range t.Fields() {
+			members[field.Origin()] = true
+			inner(field.Type())
+		}
+	case *types.Map:
+		inner(t.Key())
+		inner(t.Elem())
+	case interface{ Elem() types.Type }:
+		inner(t.Elem())
+	}
+}
