@@ -1,4 +1,4 @@
-.PHONY: build install test lint update-scenarios clean
+.PHONY: build install test soak lint update-scenarios clean
 
 build:
 	go build -o bin/skel ./cmd/skel
@@ -9,6 +9,15 @@ install:
 test:
 	go test ./...
 
+# Checks generated programs; see docs/testing.md. The collector is held back because
+# the work is many short-lived loads and compilations.
+COUNT = 2000
+SEED = 1
+OUT = bin/counter-examples
+SHRINK = 3
+soak:
+	GOGC=400 go run ./internal/proof/soak -count $(COUNT) -seed $(SEED) -out "$(OUT)" -shrink $(SHRINK)
+
 lint:
 	@unformatted=$$(gofmt -l .) && test -z "$$unformatted" || { echo "gofmt would change:"; echo "$$unformatted"; exit 1; }
 	go vet ./...
@@ -17,6 +26,7 @@ lint:
 # Rewrites the expected output inside the scenario files. Read the diff afterwards.
 update-scenarios:
 	go test ./cmd/skel -run Scenarios -update
+	go test ./internal/proof/scenario -update
 
 clean:
 	rm -rf bin

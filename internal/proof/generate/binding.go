@@ -51,7 +51,7 @@ func start() *mpi.Comm {
 			"#s := mpi.Isend(world, make([]float64, mod($E, 40)), (rank+1)%size, mod($E, 40))\n#t := world.Probe((rank+size-1)%size, mpi.AnyTag)\nmpi.Recv(world, make([]float64, mpi.Count[float64](#t)), #t.Source, #t.Tag)\n#s.Wait()«uniform; +#t.Tag; =#t.Bytes»",
 			"#a := []int{0}\n#r := mpi.Irecv(world, #a, (rank+1)%size, $T1)\nmpi.Send(world, []int{$E}, (rank+size-1)%size, $T1)\nfor {\nif _, #ok := #r.Test(); #ok {\nbreak\n}\n$W += $D\n}«uniform; +#a[0]»",
 			"#a, #b := []int{0}, []int{0}\nmpi.Sendrecv(world, []int{$E}, (rank+1)%size, $T1, #a, (rank+size-1)%size, $T1)\nmpi.Sendrecv(world, []int{$D}, (rank+1)%size, $T2, #b, (rank+size-1)%size, $T2)«uniform; +#a[0]; -#b[0]»",
-			"#c := world.Split($E&1, $E&7)\n#a := []int{$E}\nmpi.Bcast(#c, #a, 0)«uniform; +#a[0]; =#c.Rank()»",
+			"#c := world.Split($E&1, $E&7)\n#a := []int{$E}\nmpi.Bcast(#c, #a, 0)\n#n := #c.Rank()«uniform; +#a[0]; =#n»",
 		},
 	},
 	{
@@ -72,7 +72,8 @@ func start() *mpi.Communicator {
 		messages: []string{
 			"#a, #f := []int64{0}, []float64{0}\nworld.AllreduceInt64s(#a, []int64{int64($E)}, mpi.OpSum, 0)\nworld.AllreduceFloat64s(#f, []float64{float64($D)}, mpi.OpMax, 0)\n#x, #d := int(#a[0]), int(#f[0])«uniform; +#x; -#d»",
 			"#a := []int64{int64($E)}\nif #err := world.ReduceInt64s(#a, []int64{int64($E)}, mpi.OpMax, 0); #err != nil {\npanic(#err)\n}«uniform; =int(#a[0])»",
-			"if rank == 1 {\nworld.SendString(fmt.Sprint($E), 0, $T1)\n} else if rank == 0 {\n#s, _ := world.RecvString(1, $T1)\n#x, _ := strconv.Atoi(#s)«+#x»}",
+			// Bytes can match a send of any type whose tag is computed, so only their number may be live.
+			"if rank == 1 {\nworld.SendString(fmt.Sprint($E), 0, $T1)\n} else if rank == 0 {\n#s, _ := world.RecvString(1, $T1)«=len(#s)»}",
 			"if rank > 0 {\nworld.SendInt64(int64($E), 0, $T1)\n} else {\nfor range size - 1 {\n#v, #s := world.RecvInt64(mpi.AnySource, $T1)«=int(#v); =#s.GetSource()»}\n}",
 		},
 	},

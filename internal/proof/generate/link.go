@@ -31,7 +31,7 @@ func withHelpers(text string) string {
 
 var standard = []string{
 	"bufio", "bytes", "cmp", "container/heap", "container/list", "container/ring", "encoding/binary", "encoding/gob",
-	"encoding/json", "errors", "fmt", "io", "iter", "log", "maps", "math", "math/bits", "math/rand", "os", "slices",
+	"encoding/json", "errors", "fmt", "io", "iter", "log", "maps", "math", "math/bits", "math/rand", "os", "runtime", "slices",
 	"sort", "strconv", "strings", "sync", "sync/atomic",
 }
 

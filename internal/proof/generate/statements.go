@@ -37,6 +37,24 @@ var simpleLive = []string{
 	"if math.IsNaN(float64($W)) {\npanic(\"not a number\")\n}",
 	"if err := check($E); err != nil {\nfmt.Fprintln(os.Stderr, err)\nos.Exit(1)\n}",
 	"#c := &counted{}\nfmt.Println(#c, $E)\n$V += #c.calls",
+	"#b := make([]float64, $N)\n#b = append(#b, float64($D))\n#b = append(#b, #b...)\nemit(cap(#b))\nSELF(#b, 0)",
+	"var #b []float64\nif $C {\n#b = append(#b, make([]float64, $N)...)\n}\nif #b == nil {\n#b = []float64{float64($D), 1, 2, 3, 4}\n}\nSELF(#b, 0)",
+	"#b := slices.Concat(make([]float64, $N), []float64{float64($D)})\nSELF(slices.Repeat(#b, $N), 0)",
+	"#b := slices.Grow(make([]float64, 1), $N)\n#b[0] = float64($D)\nSELF(slices.Clip(#b[:cap(#b)]), 0)",
+	"#m := map[int][]float64{}\nfor #i := range 4 {\n#m[#i&$N] = append(#m[#i&$N], float64($D))\n}\nSELF(#m[0], 0)",
+	"#b := [6]float64{2: float64($D)}\nSELF(#b[$N:], 0)\nSELF([]float64{4: float64($D)}, 0)",
+	"#b, #c := make([]float64, 4), make([]float64, 2)\n#b[1] = float64($E & 255)\n#c[0] = float64($D)\n#d := choose($C, #b, #b[1:])\nSELF(#c, 0)\nemit(int(#d[0]))",
+	"#b := make([]float64, 3)\n#c := choose($C, #b, make([]float64, 3))\nif &#b[0] == &#c[0] {\n$V++\n}\nSELF(#c, 0)",
+	"#b := append([]byte(nil), strconv.Itoa($E)...)\n$V += copy(#b, \"ab\") + len([]rune(string(#b)))",
+	"for $V, $V = range []int{$E, $E} {\n}",
+	"$V, _ = map[int]int{1: $E}[$N]",
+	"#m := map[int]int{}\n#m[tick()&3], $W = $E, $D\n#m[$N]++\nemit(len(#m))",
+	"show(len([]int{tick(), $D}) + len([2]int{loud($E)}))",
+	"$W += map[int]int{tick(): $D}[loud($E)]",
+	"switch tick() & 1 {\ncase loud($E) & 1, tick():\n$W += $D\n}",
+	"for #i := tick(); #i&3 != 0; #i = #i + 1 + loud($E)*4 {\n$W += $D\n}",
+	"for range series(tick()&3, $D) {\n$W++\n}",
+	"if #x := tick(); $W > #x {\n$W += $D\n}",
 }
 
 // data statements set up memory and offer ways into it.
@@ -78,6 +96,16 @@ var data = []string{
 	"#x := $E\n#get, #add := func() int { return #x }, func(n int) { #x += n }«uniform; +#x»#add($E)\n$O(#get())",
 	"#f, #g := counter($E), counter($D)\n#f()\nshow(#g())«uniform»$O(#f())",
 	"#p, #q := &$V, &$V\nif #p == #q {«»}",
+	"#p := new($E)\n#q := new(*#p)«uniform; +(*#p); +(*#q)»",
+	"type #T struct {\nrow [2]int\nf func() int\nd int\n}\nvar #s #T\n#s.f, #s.d = func() int { return #s.row[1] }, $D\n#t := #s«uniform; +#s.row[1]; +#t.row[1]; -#t.d»$O(#t.f())",
+	"type #T pair\n#s := pair{$E, $D}\n#p, #c := (*#T)(&#s), #T(#s)«uniform; +#p.a; +#c.a; -#c.b»$O(#s.a)",
+	"#s := struct{ p *int }{&$V}\n#m := map[any]int{#s: $E, pair{$N, 1}: $E}\n#m[struct{ p *int }{&$V}]++«uniform; =#m[#s]; =#m[pair{1, 1}]»",
+	"#s := pair{$E, $E}\nvar #i, #j any = #s, &#s«uniform; +#s.a; =#i.(pair).a; +#j.(*pair).b»if #i == any(#s) {\n$V++\n}",
+	"#s := []pair{{$E, $D}, {$E, $D}}\n#p := &#s[1]\n#s = append(#s[:$N&1], pair{$E, $D}, pair{})«uniform; +#p.a; +#s[0].a; -#p.b»",
+	"#a := [2][2]int{{$E}, {1: $E}}\n#r := &#a[$N&1]\n#a[0], #a[1] = #a[1], *#r«uniform; +#r[0]; +#a[1][1]»",
+	"const (\n#A = iota + 1\n#B\n)\nvar #a [#B]int\n#a[#A] = $E«uniform; +#a[#A]; =len(#a)»",
+	"{\nskel, nil := $E, $E\n#d := $D\nshow(first(skel, #d))\n$V += first(nil, #d)\n}",
+	"#r := &rect{$E, $K}\n#f, #g := shape.area, (*rect).scale\n#g(#r, $E)«uniform; +#r.h»$O(#f(#r))",
 }
 
 // control statements branch, repeat, call and jump.
@@ -113,6 +141,11 @@ var control = []string{
 	"#s := pair{$E, $E}\nfunc() {\ndefer #s.grow($E)\ndefer func(#c pair) { $V += #c.a }(#s)«func; +#s.a; ^return»}()\n$O(#s.a)",
 	"if $C && func() bool {«func; ^return false»return $C\n}() {«»}",
 	"each($N, func(#i int) {«func; =#i; ^return»})",
+	"#s := []int{$E, $E, $E}\nfor #i, #v := range #s {\n#s = append(#s[:2], $E)«=#v; =#i; +#s[1]; ^continue»}",
+	"var #ps []*int\nfor #i := 0; #i < 3; #i++ {\n#x := $E\n#ps = append(#ps, &#x)«+#x; ^break»}\n$O(*#ps[0])",
+	"#x := func() (#r int) {\nfor #v := range upTo(2) {\ndefer func() { #r = #r*2 + #v }()«func; ^return $E; ^continue»}\nreturn $E\n}()\n$O(#x)",
+	"switch #x := $E; #v := choose[any]($C, nil, level(#x)).(type) {\ncase nil, int:«+#x»case fmt.Stringer:\n$W += len(#v.String())\n}",
+	"#f := func(#xs ...*int) {«func; +(*#xs[0]); +(*#xs[len(#xs)-1])»}\n#f(&$V, &$V)",
 }
 
 // liveOnly statements recover or synchronise, which a skeleton always keeps.
@@ -128,9 +161,15 @@ var liveOnly = []string{
 	"#c, #d := make(chan int, 1), make(chan int, 1)\n#c <- $E\nselect {\ncase $V = <-#c:\ncase #d <- $E:«»}\nemit(len(#c) + 2*len(#d))",
 	"#c := make(chan func() int, 1)\n#c <- counter($E)\nclose(#c)\nfor range 2 {\nif #f, #ok := <-#c; #ok {\n$V += #f()\n} else {«»}\n}",
 	"var #once sync.Once\nfor range 2 {\n#once.Do(func() {«func; ^return»})\n}",
-	"var #n atomic.Int64\nvar #wg sync.WaitGroup\nfor _, #v := range []int{$E, $E} {\n#wg.Go(func() { #n.Add(int64(#v)) })\n}\n#wg.Wait()«uniform; =int(#n.Load())»",
+	"var #n atomic.Int64\nvar #wg sync.WaitGroup\nfor _, #v := range []int{$E, $E} {\n#wg.Go(func() { #n.Add(int64(#v)) })\n}\n#wg.Wait()\n#x := int(#n.Load())«uniform; +#x»",
 	"#next, #stop := iter.Pull(upTo(1 + $N))\n#next()\n#v, _ := #next()\n#stop()«uniform; +#v»",
 	"var #b bytes.Buffer\nvar #s record\ngob.NewEncoder(&#b).Encode(record{$E, []int{$E}})\nemit(#b.Len())\ngob.NewDecoder(&#b).Decode(&#s)«uniform; +#s.Count»",
+	"#done := make(chan int)\ngo func() {\ndefer close(#done)\ndefer func() { $V++ }()«func; ^runtime.Goexit()»$V += $E\n}()\n<-#done",
+	"#e := try(func() {\ndefer func() {\nif #r := recover(); #r != nil && $C {\npanic(#r)\n}\n}()\nfor #v := range upTo(3) {«func; guard; =#v; ^panic(level($E)); ^_ = [2]int(make([]int, $N)); ^_ = make([]int, $N-1); ^_ = 1 << ($N - 1)»}\n})\nemit(len(fmt.Sprint(#e)))",
+	"#e := try(func() {\nvar #m map[any]int\nvar #f func()\nif $C {\n#m, #f = map[any]int{}, func() {}\n}«func; guard; ^#m[1]++; ^#f(); ^defer #f(); ^_ = #m[[]int{}]; ^_ = strings.Repeat(\"a\", $N-1); ^_ = \"ab\"[$N:]»#f()\n$V += len(#m)\n})\nemit(len(fmt.Sprint(#e)))",
+	"#c := make(chan int, 2)\nselect {\ncase #c <- loud($E):\ncase <-choose($C, #c, nil):\n}\nclose(#c)\n$V, _ = <-#c",
+	"#f := sync.OnceValue(func() int {«func»return $E\n})\n#f()\n#x := #f()«uniform; +#x»",
+	"var #m sync.Map\n#m.Store(1, &$V)\n#v, _ := #m.Load(1)«uniform; +(*#v.(*int))»",
 }
 
 // library statements send values through the standard library.
@@ -146,7 +185,7 @@ var library = []string{
 	"#s := slices.Compact([]int{$N, $N, $N})«uniform; =len(#s)»",
 	"#m := map[int]int{$N: $E}\n#n := maps.Clone(#m)\nmaps.Copy(#m, map[int]int{$N: $E})\nfor _, #k := range slices.Sorted(maps.Keys(#m)) {«=#m[#k]; =#n[#k]; ^break»}",
 	"var #b strings.Builder\nfor range $N {«^continue»fmt.Fprintf(&#b, \"%v,\", level($E))\n}\n$O(#b.Len() + len(strings.Split(#b.String(), \"1\")))",
-	"#t := strings.Map(func(r rune) rune {\n$V += int(r)\nreturn r + 1\n}, strconv.Itoa($E&63))\nfor _, #r := range #t {«=int(#r); ^break»}",
+	"#t := strings.Map(func(r rune) rune {\n$V += int(r)\nreturn r + 1\n}, strconv.Itoa($N*37))\nfor _, #r := range #t {«=int(#r); ^break»}",
 	"var #x int\nfmt.Sscan(fmt.Sprint($E), &#x)«uniform; +#x»",
 	"#s := &pair{$E, $E}«uniform; +#s.b»$O(len(fmt.Sprintf(\"%+v\", *#s)))",
 	"#c := &counted{}\n_ = fmt.Sprint([]any{#c, $E})«uniform; +#c.calls»",
@@ -156,6 +195,6 @@ var library = []string{
 	"#s := record{$E, []int{$E}}«uniform; +#s.Items[0]»#b, _ := json.Marshal(#s)\nvar #t record\njson.Unmarshal(#b, &#t)\n$O(#t.Count + len(#b))",
 	"var #b bytes.Buffer\n#w := bufio.NewWriter(&#b)\nfmt.Fprintln(#w, $E)\nif $C {\n#w.Flush()\n}«uniform; =#b.Len()»",
 	"#r := rand.New(rand.NewSource(int64($E)))\nshow(#r.Intn(9))\n#s := []int{$E, $E, $K}\n#r.Shuffle(3, func(i, j int) { #s[i], #s[j] = #s[j], #s[i] })«uniform; +#s[0]»$O(#r.Intn(99))",
-	"#r := randv2.New(randv2.NewPCG(uint64($E), 1))\nfor range $N {\n#r.Float64()\n}«uniform; =#r.IntN(99)»",
+	"#r := randv2.New(randv2.NewPCG(uint64($E), 1))\nfor range $N {\n#r.Float64()\n}\n#x := #r.IntN(99)«uniform; +#x»",
 	"var #f *fault\nif #err := fmt.Errorf(\"wrapped: %w\", choose[error]($C, &fault{$E}, io.EOF)); errors.As(#err, &#f) {«+#f.code»}",
 }
