@@ -1,6 +1,7 @@
 package skeleton
 
 import (
+	"bytes"
 	"cmp"
 	"fmt"
 	"go/scanner"
@@ -131,11 +132,11 @@ func decisionFor(s *slicer.Slice, chain []slicer.Step) (pos token.Pos, what stri
 func sourceLine(p *program.Program, pos token.Pos) string {
 	at := p.Position(pos)
 	source, err := p.ReadFile(at.Filename)
-	lines := strings.Split(string(source), "\n")
-	if err != nil || at.Line > len(lines) {
+	if err != nil || at.Offset > len(source) {
 		return ""
 	}
-	return strings.TrimSpace(lines[at.Line-1])
+	line, _, _ := bytes.Cut(source[at.Offset-(at.Column-1):], []byte("\n"))
+	return string(bytes.TrimSpace(line))
 }
 
 // cautions lists the packages kept whole, and the kept calls that may touch whatever they can reach.

@@ -43,14 +43,36 @@ func isArithmetic(n depgraph.Node) bool {
 	return ok && n.Kind == depgraph.Value && isNumber(operation.Type(), types.IsFloat|types.IsComplex)
 }
 
-// isNewNumber reports whether a node assigns a number, which a check must not ask for (rule 5).
-func (s *Slice) isNewNumber(n depgraph.Node) bool {
-	store, ok := n.At.(*ssa.Store)
-	if !ok || n.Kind != depgraph.Stored || !isNumber(store.Val.Type(), types.IsNumeric) {
+// isNewValue is the limit of checks and messages, which may use kept numbers but not ask for more (rule 5).
+func (s *Slice) isNewValue(n depgraph.Node) bool {
+	if s.IsWork(n) || n.Kind == depgraph.Received {
+		return true
+	}
+	var t types.Type
+	switch instr := n.At.(type) {
+	case *ssa.Store:
+		t = instr.Val.Type()
+	case *ssa.BinOp:
+		t = instr.Type()
+	default:
 		return false
 	}
-	owner := s.Graph.Owner(store)
-	return owner != nil && owner.Kind == outline.Target // a counter's ++ has no target
+	owner := s.Graph.Owner(n.Instruction())
+	if owner == nil || owner.Stmt == nil || !isNumber(t, types.IsNumeric) || n.Kind != depgraph.Stored && n.Kind != depgraph.Value {
+		return false
+	}
+	switch owner.Stmt.Node.(type) {
+	case *ast.IfStmt, *ast.SwitchStmt, *ast.IncDecStmt: // the condition itself, or a count such as a line number
+		return false
+	}
+	return owner.Kind != outline.Slot || len(owner.Types) != 1 || owner.Types[0] == nil || !types.IsInterface(owner.Types[0]) // unless it is only to be printed
+}
+
+// revives reports whether a dead expression would be evaluated again for the sake of a call inside it.
+func revives(n depgraph.Node, cause Cause) bool {
+	inner := cause.Needer.Unit
+	return n.Kind == depgraph.Source && n.Unit.Kind == outline.Slot && cause.Why == depgraph.Encloses &&
+		inner != nil && inner.Kind == outline.Call && inner.Node != n.Unit.Node
 }
 
 func isNumber(t types.Type, kinds types.BasicInfo) bool {

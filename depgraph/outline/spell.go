@@ -10,13 +10,13 @@ import (
 
 // A Speller knows which types and zeros can be written at each place in a file.
 type Speller struct {
-	pkg     *types.Package
-	imports map[*types.Package]*types.PkgName
+	file, function *types.Scope
+	imports        map[*types.Package]*types.PkgName
 }
 
 // NewSpeller returns the speller for one file of a package.
 func NewSpeller(pkg *packages.Package, file *ast.File) *Speller {
-	s := &Speller{pkg: pkg.Types, imports: map[*types.Package]*types.PkgName{}}
+	s := &Speller{file: pkg.TypesInfo.Scopes[file], imports: map[*types.Package]*types.PkgName{}}
 	for _, spec := range file.Imports {
 		if name := pkg.TypesInfo.PkgNameOf(spec); name != nil && name.Name() != "_" && name.Name() != "." {
 			s.imports[name.Imported()] = name
@@ -27,12 +27,26 @@ func NewSpeller(pkg *packages.Package, file *ast.File) *Speller {
 
 // Sees reports whether the object's bare name denotes it at pos.
 func (s *Speller) Sees(object types.Object, pos token.Pos) bool {
-	scope := s.pkg.Scope().Innermost(pos)
-	if scope == nil {
-		return false
+	return s.Lookup(object.Name(), pos) == object
+}
+
+// Lookup returns what a name denotes at pos, or nil.
+func (s *Speller) Lookup(name string, pos token.Pos) types.Object {
+	// A file may have thousands of functions, and questions come in runs about one.
+	if s.function == nil || !s.function.Contains(pos) {
+		s.function = s.file.Innermost(pos)
+		for s.function != nil && s.function != s.file && s.function.Parent() != s.file {
+			s.function = s.function.Parent()
+		}
 	}
-	_, found := scope.LookupParent(object.Name(), pos)
-	return found == object
+	scope := s.function
+	if scope == nil || scope == s.file {
+		scope, s.function = s.file, nil
+	} else {
+		scope = scope.Innermost(pos)
+	}
+	_, found := scope.LookupParent(name, pos)
+	return found
 }
 
 // SeesBuiltin reports whether a predeclared name has its usual meaning at pos.

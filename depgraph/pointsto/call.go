@@ -101,13 +101,20 @@ func (a *Analysis) callFunction(call *Call, fn *ssa.Function, closure *Object, a
 	return binding
 }
 
+type bindingKey struct {
+	call    *Call
+	fn      *ssa.Function
+	closure *Object
+	via     *External
+}
+
 func (a *Analysis) bind(call *Call, fn *ssa.Function, closure *Object, via *External) (binding *Binding, isNew bool) {
-	for _, known := range call.Bindings {
-		if known.Callee.Fn == fn && known.Via == via && (known.Callee.Closure == nil || known.Callee.Closure == closure) {
-			return known, false
-		}
+	key := bindingKey{call, fn, closure, via}
+	if known := a.bindings[key]; known != nil {
+		return known, false
 	}
-	binding = &Binding{Call: call, Callee: a.instanceFor(call.Caller, fn, closure), Via: via}
+	binding = &Binding{Call: call, Callee: a.instanceFor(call.Caller, call.Instr, fn, closure), Via: via}
+	a.bindings[key] = binding
 	call.Bindings = append(call.Bindings, binding)
 	binding.Callee.Callers = append(binding.Callee.Callers, binding)
 	return binding, true

@@ -65,7 +65,7 @@ func (a *Analysis) constrainAddresses(in *Instance, instr ssa.Instruction) {
 	case *ssa.MakeClosure:
 		closure := allocate(Closure, self.Type())
 		if fn := closure.Function(); IsLoopBody(fn) {
-			in.Loops = append(in.Loops, a.instanceFor(in, fn, closure))
+			in.Loops = append(in.Loops, a.instanceFor(in, instr, fn, closure))
 		}
 	case *ssa.FieldAddr:
 		shift(instr.X, a.Offset(Elem(instr.X.Type()), instr.Field))

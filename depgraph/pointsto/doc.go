@@ -16,7 +16,7 @@
 //
 // Each call site gets its own [Instance] of the callee, with its own cells and allocations, so
 // that two uses of a helper stay apart (rule 4). A recursive call returns to the instance that
-// is already on its chain. Cloning stops at a budget proportional to the program's size; later
+// is already on its chain. Cloning stops at budgets proportional to the program's size; later
 // calls then share an instance, which costs precision and never soundness.
 //
 // # Libraries

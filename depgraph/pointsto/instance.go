@@ -19,10 +19,11 @@ type Instance struct {
 	// Recursive says that calls made during its run may come back to it.
 	Recursive bool
 
-	origin *Instance // the caller that gave rise to it
-	frame  *frame
-	first  Cell
-	calls  map[ssa.Instruction]*Call
+	origin    *Instance // the caller that gave rise to it
+	allowance *int      // what is left of the one that paid for it, if any did
+	frame     *frame
+	first     Cell
+	calls     map[ssa.Instruction]*Call
 }
 
 // Enclosing is the instance that evaluated this one's literal, or nil.
@@ -52,6 +53,14 @@ func (in *Instance) Resolve(v ssa.Value) (*Instance, ssa.Value) {
 func IsLoopBody(fn *ssa.Function) bool {
 	_, ok := fn.Syntax().(*ast.RangeStmt)
 	return ok
+}
+
+// TakesFunction reports whether a function has a parameter that is a function.
+func TakesFunction(signature *types.Signature) bool {
+	return slices.ContainsFunc(slices.Collect(signature.Params().Variables()), func(parameter *types.Var) bool {
+		_, ok := parameter.Type().Underlying().(*types.Signature)
+		return ok
+	})
 }
 
 // ResultType is the type of a call of a function with that signature.
@@ -135,12 +144,15 @@ type literalKey struct {
 	literal *ssa.Function
 }
 
-// The cloning budget, in instructions.
+// What cloning may cost, in instructions. Both kinds of budget grow in step with the program.
 const (
+	// Each call in the source can have a small helper to itself, with all that the helper calls.
+	helperAllowance = 400
+	// Beyond that, functions are cloned from a common budget.
 	minClones       = 4
 	clonesPerFunc   = 4_000
-	clonesBase      = 150_000
-	clonesPerSource = 4
+	clonesBase      = 50_000
+	clonesPerSource = 3
 )
 
 type sharedKey struct {
@@ -149,26 +161,49 @@ type sharedKey struct {
 }
 
 // instanceFor chooses the instance that a call from caller goes to.
-func (a *Analysis) instanceFor(caller *Instance, fn *ssa.Function, closure *Object) *Instance {
+func (a *Analysis) instanceFor(caller *Instance, site ssa.Instruction, fn *ssa.Function, closure *Object) *Instance {
 	if closure != nil && closure.Instance == nil {
 		closure = nil
 	}
-	for ancestor := caller; ancestor != nil; ancestor = ancestor.origin {
-		if ancestor.Fn == fn && ancestor.Closure == closure {
-			ancestor.Recursive = true
-			return ancestor
+	f := a.frameOf(fn)
+	allowance := a.allowanceFor(caller, site, f)
+	// A helper that is passed a function may well be called again from there, with no recursion to speak of.
+	if reentered := allowance != nil && *a.allowances[site] == helperAllowance && TakesFunction(fn.Signature); !reentered {
+		for ancestor := caller; ancestor != nil; ancestor = ancestor.origin {
+			if ancestor.Fn == fn && ancestor.Closure == closure {
+				ancestor.Recursive = true
+				return ancestor
+			}
 		}
 	}
-	if f := a.frameOf(fn); !IsLoopBody(fn) && (a.isThin(fn) || a.canClone(f)) {
-		f.clones++
-		a.clonedSize += f.instructions
-		return a.newInstance(fn, closure, caller)
+	if !IsLoopBody(fn) && (allowance != nil || a.isThin(fn) || a.canClone(f)) {
+		in := a.newInstance(fn, closure, caller)
+		if in.allowance = allowance; allowance != nil {
+			*allowance -= f.instructions
+		} else {
+			f.clones++
+			a.clonedSize += f.instructions
+		}
+		return in
 	}
 	key := sharedKey{fn, closure}
 	if a.shared[key] == nil {
 		a.shared[key] = a.newInstance(fn, closure, caller)
 	}
 	return a.shared[key]
+}
+
+// allowanceFor returns the helper allowance that covers a clone, if one does.
+func (a *Analysis) allowanceFor(caller *Instance, site ssa.Instruction, callee *frame) *int {
+	if a.allowances[site] == nil {
+		a.allowances[site] = new(helperAllowance)
+	}
+	for _, allowance := range []*int{a.allowances[site], caller.allowance} {
+		if allowance != nil && *allowance >= callee.instructions {
+			return allowance
+		}
+	}
+	return nil
 }
 
 func (a *Analysis) canClone(f *frame) bool {

@@ -26,15 +26,17 @@ type Analysis struct {
 	program        *ssa.Program
 	analysed, thin func(*types.Package) bool
 
-	layouts   map[types.Type][]Part
-	arrays    map[types.Type]*types.Array
-	pointers  map[*types.Named]*types.Pointer
-	frames    map[*ssa.Function]*frame
-	shared    map[sharedKey]*Instance
-	states    map[string]*Object
-	constants map[ssa.Value]Cell
-	literals  map[literalKey]Cell
-	panics    Cell // every value passed to panic
+	layouts    map[types.Type][]Part
+	arrays     map[types.Type]*types.Array
+	pointers   map[*types.Named]*types.Pointer
+	frames     map[*ssa.Function]*frame
+	shared     map[sharedKey]*Instance
+	allowances map[ssa.Instruction]*int
+	bindings   map[bindingKey]*Binding
+	states     map[string]*Object
+	constants  map[ssa.Value]Cell
+	literals   map[literalKey]Cell
+	panics     Cell // every value passed to panic
 
 	programSize, clonedSize int
 
@@ -57,15 +59,17 @@ type node struct {
 func Analyse(config Config) *Analysis {
 	a := &Analysis{
 		program: config.Program, analysed: config.Analysed, thin: config.Thin,
-		layouts:   map[types.Type][]Part{},
-		arrays:    map[types.Type]*types.Array{},
-		pointers:  map[*types.Named]*types.Pointer{},
-		frames:    map[*ssa.Function]*frame{},
-		shared:    map[sharedKey]*Instance{},
-		states:    map[string]*Object{},
-		constants: map[ssa.Value]Cell{},
-		literals:  map[literalKey]Cell{},
-		edges:     map[[2]Cell]struct{}{},
+		layouts:    map[types.Type][]Part{},
+		arrays:     map[types.Type]*types.Array{},
+		pointers:   map[*types.Named]*types.Pointer{},
+		frames:     map[*ssa.Function]*frame{},
+		shared:     map[sharedKey]*Instance{},
+		allowances: map[ssa.Instruction]*int{},
+		bindings:   map[bindingKey]*Binding{},
+		states:     map[string]*Object{},
+		constants:  map[ssa.Value]Cell{},
+		literals:   map[literalKey]Cell{},
+		edges:      map[[2]Cell]struct{}{},
 	}
 	a.reserve(1, nil) // NoCell
 	a.panics = a.reserve(1, nil)

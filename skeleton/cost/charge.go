@@ -60,7 +60,8 @@ func (b bill) charges() (charges []Charge) {
 				return false
 			}
 			return c.trips.isOuterOf(inner.trips) && c.Ops <= overheadRatio*max(inner.Ops, 4) ||
-				c.trips.degree() < inner.trips.degree() && c.Ops <= inner.Ops
+				c.trips.degree() < inner.trips.degree() && c.Ops <= inner.Ops ||
+				c.trips.degree() == inner.trips.degree() && c.Guess() && !inner.Guess() && overheadRatio*c.Ops <= inner.Ops
 		})
 		if !minor && (len(c.trips.factors) > 0 || c.Ops >= negligibleOps || c.Guess()) {
 			c.Ops, c.Bytes = rounded(c.Ops/c.repeat), rounded(c.Bytes/c.repeat)

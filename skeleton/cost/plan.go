@@ -196,7 +196,8 @@ func (p *planner) shell(at placed, exactInline func() bool) (o outcome) {
 		planCallees()
 		return outcome{charged: o.charged, guessed: o.guessed}
 	}
-	if takesFunction(at.instr.(ssa.CallInstruction)) && exactInline != nil {
+	// The work of a call that is passed a function differs from call to call.
+	if pointsto.TakesFunction(at.instr.(ssa.CallInstruction).Common().Signature()) && exactInline != nil {
 		return o
 	}
 	inlineIsExact := exactInline != nil && exactInline()
@@ -213,14 +214,6 @@ func (p *planner) shell(at placed, exactInline func() bool) (o outcome) {
 		p.slice.Try(p.slice.IsWork, depgraph.Counts, depgraph.ValueOf(at.in, common.Args[0], 0))
 	}
 	return o
-}
-
-// takesFunction reports whether a call's work depends on a function that it is passed.
-func takesFunction(call ssa.CallInstruction) bool {
-	return slices.ContainsFunc(call.Common().Args, func(arg ssa.Value) bool {
-		_, ok := arg.Type().Underlying().(*types.Signature)
-		return ok
-	})
 }
 
 // loop charges for a loop: as a whole if its counts are known, and otherwise from the inside.
@@ -305,6 +298,10 @@ func (p *planner) place(in *pointsto.Instance, at site, add func(*region)) outco
 		if len(charges) == 0 {
 			return outcome{}
 		}
+		// Another instance of the same source may have settled this, for all of them.
+		if earlier, ok := p.charges[at]; ok {
+			return outcome{charged: true, guessed: anyGuess(earlier), clashed: !anyGuess(earlier) && !sameTrips(earlier, charges)}
+		}
 		// A charge must at least be somewhere that the skeleton has.
 		if !p.slice.Try(p.slice.IsWork, depgraph.Counts, depgraph.SourceOf(in, at.statement.Parent)) {
 			return outcome{guessed: true}
@@ -342,14 +339,11 @@ func (p *planner) afford(in *pointsto.Instance, charges []Charge, banned map[str
 }
 
 func (p *planner) record(at site, charges []Charge) outcome {
-	o := outcome{charged: true, guessed: anyGuess(charges)}
-	if earlier, ok := p.charges[at]; ok {
-		o.clashed = !sameTrips(earlier, charges)
-		return o
+	if _, settled := p.charges[at]; !settled {
+		p.charges[at] = charges
+		p.slice.OnUndo(func() { delete(p.charges, at) })
 	}
-	p.charges[at] = charges
-	p.slice.OnUndo(func() { delete(p.charges, at) })
-	return o
+	return outcome{charged: true, guessed: anyGuess(charges)}
 }
 
 func (p *planner) spellerAt(pkg *packages.Package, pos token.Pos) *outline.Speller {

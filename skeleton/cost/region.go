@@ -15,7 +15,7 @@ import (
 )
 
 // maxSteps bounds the work spent on one estimate.
-const maxSteps = 20_000
+const maxSteps = 3_000
 
 // A region estimates the work of one statement, in terms of what is in scope just before it.
 type region struct {
@@ -31,7 +31,7 @@ type region struct {
 	steps int
 	// delegates says that the region calls something that charges for loops of its own.
 	delegates bool
-	callees   map[*pointsto.Instance]bool              // all that the statement may call
+	calls     *reach
 	entered   map[*pointsto.Instance]*pointsto.Binding // how the estimate last came into each
 	active    map[*pointsto.Instance]bool
 	loops     map[variableIn]sum // the typical value of each loop variable
@@ -58,50 +58,22 @@ type variableIn struct {
 func (p *planner) newRegion(host *pointsto.Instance, statement *outline.Unit, banned map[string]bool) *region {
 	r := &region{
 		planner: p, host: host, statement: statement, pkg: p.graph.Package(host.Fn), banned: banned,
-		callees: map[*pointsto.Instance]bool{},
+		calls:   &reach{graph: p.graph, in: host, within: statement},
 		entered: map[*pointsto.Instance]*pointsto.Binding{},
 		active:  map[*pointsto.Instance]bool{host: true},
 		loops:   map[variableIn]sum{},
 		proven:  map[string]bool{},
 	}
 	r.speller = p.spellerAt(r.pkg, statement.Pos())
-	r.addCallees(host, statement, r.callees)
 	return r
-}
-
-// addCallees adds to set whatever the calls inside a statement or function of an instance may run.
-func (p *planner) addCallees(in *pointsto.Instance, within *outline.Unit, set map[*pointsto.Instance]bool) {
-	for _, call := range in.Calls {
-		if within != nil && !inside(p.graph.Owner(call.Instr), within) {
-			continue
-		}
-		for _, binding := range call.Bindings {
-			if !set[binding.Callee] && len(set) < maxSteps {
-				set[binding.Callee] = true
-				p.addCallees(binding.Callee, nil, set)
-			}
-		}
-	}
-	for _, loop := range in.Loops {
-		p.addCallees(loop, within, set)
-	}
-}
-
-// inside reports whether u lies in a statement, or in its init statement.
-func inside(u, statement *outline.Unit) bool {
-	return u != nil && (u.Within(statement) || u.Stmt != nil && u.Stmt.Owner == statement)
 }
 
 // writes reports whether the region may write any of the cells.
 func (r *region) writes(cells []pointsto.Cell) bool {
-	return r.writtenBy(cells, r.statement, r.callees)
-}
-
-func (r *region) writtenBy(cells []pointsto.Cell, statement *outline.Unit, callees map[*pointsto.Instance]bool) bool {
 	return slices.ContainsFunc(cells, func(cell pointsto.Cell) bool {
 		return slices.ContainsFunc(r.graph.Writers(cell), func(writer depgraph.Node) bool {
 			instr := writer.Instruction()
-			return callees[writer.In] || instr != nil && depgraph.Host(writer.In) == r.host && inside(r.graph.Owner(instr), statement)
+			return r.calls.has(writer.In) || instr != nil && depgraph.Host(writer.In) == r.host && inside(r.graph.Owner(instr), r.statement)
 		})
 	})
 }
@@ -201,17 +173,19 @@ func (r *region) addInstructions(instructions []placed, trips count, d depth) {
 			r.addBulk(at.in, b, trips)
 			r.certain = false
 		}
-		callees := r.planner.callees(at)
+		callees := r.callees(at)
 		for _, binding := range callees {
+			if r.steps > maxSteps {
+				break
+			}
 			share := trips.scaled(1 / float64(len(callees)))
 			switch heavy := r.isHeavy(binding.Callee, r.graph.Root(binding.Callee)); {
-			case d == flat || r.slice.Has(depgraph.ExecutesOf(at.in, at.instr)): // it charges for its own loops
-				r.delegates = r.delegates || heavy
-				r.addCall(binding, share, flat)
+			case heavy && (d == flat || r.slice.Has(depgraph.ExecutesOf(at.in, at.instr))):
+				r.delegates = true
 			case heavy && (len(callees) > 1 || binding.Via != nil):
 				r.addCall(binding, share.guessed(), everything)
 			default:
-				r.addCall(binding, share, everything)
+				r.addCall(binding, share, d)
 			}
 		}
 	}

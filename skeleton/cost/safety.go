@@ -97,15 +97,14 @@ func isStraight(statement ast.Node) (straight bool) {
 
 // isStable reports whether a path keeps its value while an instance runs, once its variable is set.
 func (r *region) isStable(in *pointsto.Instance, at *path) bool {
-	callees := map[*pointsto.Instance]bool{}
-	r.addCallees(in, nil, callees)
+	calls := &reach{graph: r.graph, in: in}
 	for ; at != nil; at = at.parent {
 		if at.step == derefStep {
 			continue
 		}
 		for _, cell := range r.cells(in, at, new([]pointsto.Cell)) {
 			writers := r.graph.Writers(cell)
-			changes := slices.ContainsFunc(writers, func(w depgraph.Node) bool { return callees[w.In] || depgraph.Host(w.In) == in })
+			changes := slices.ContainsFunc(writers, func(w depgraph.Node) bool { return calls.has(w.In) || depgraph.Host(w.In) == in })
 			if at.step == indexStep || changes && !(at.step == variableStep && len(writers) == 1 && r.initialises(writers[0], at)) {
 				return false
 			}

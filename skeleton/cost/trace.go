@@ -141,9 +141,8 @@ func (r *region) inScope(in *pointsto.Instance, address ssa.Value) *types.Var {
 	case *ssa.Phi:
 		name = address.Comment
 	}
-	_, object := r.pkg.Types.Scope().Innermost(pos).LookupParent(name, pos)
-	variable, ok := object.(*types.Var)
-	if !ok || variable.Pos() != address.Pos() || r.callees[in] && depgraph.Host(in) != r.host {
+	variable, ok := r.speller.Lookup(name, pos).(*types.Var)
+	if !ok || variable.Pos() != address.Pos() {
 		return nil
 	}
 	if !slices.ContainsFunc(r.homes(r.host, variable), func(home located) bool { return home.in == in }) {
@@ -159,7 +158,7 @@ func (r *region) sourceOf(v located) (located, bool) {
 		return located{v.in, value.X}, true
 	case *ssa.Parameter:
 		binding := r.entered[v.in]
-		if binding == nil && len(v.in.Callers) == 1 && r.callees[v.in] && v.in != r.host { // a wrapper
+		if binding == nil && len(v.in.Callers) == 1 && r.calls.has(v.in) && v.in != r.host { // a wrapper
 			binding = v.in.Callers[0]
 		}
 		if binding != nil {
@@ -190,7 +189,7 @@ func (r *region) during(in *pointsto.Instance, instr ssa.Instruction) bool {
 	if depgraph.Host(in) == r.host {
 		return inside(r.graph.Owner(instr), r.statement)
 	}
-	return r.callees[in]
+	return r.calls.has(in)
 }
 
 // onlyWrite is what the region stores at an address, if nothing else ever writes there.

@@ -5,6 +5,7 @@ package draft
 import (
 	"fmt"
 	"go/ast"
+	"go/token"
 	"go/types"
 
 	"github.com/dave/dst"
@@ -23,6 +24,8 @@ type Draft struct {
 	originals map[dst.Node]ast.Node
 	objects   map[*dst.Ident]types.Object
 	declares  map[*dst.Ident]bool
+	infos     map[*token.File]*types.Info
+	fset      *token.FileSet
 }
 
 // A Package is one package of a draft.
@@ -51,12 +54,14 @@ func New(pkgs []*packages.Package, runtime *types.Package) (*Draft, error) {
 		originals: map[dst.Node]ast.Node{},
 		objects:   map[*dst.Ident]types.Object{},
 		declares:  map[*dst.Ident]bool{},
+		infos:     map[*token.File]*types.Info{},
 	}
 	for _, pkg := range pkgs {
 		p := &Package{Package: pkg, names: map[string]bool{}}
 		d.Packages = append(d.Packages, p)
 		for _, original := range pkg.Syntax {
 			f := &File{Draft: d, Package: p, Original: original, Speller: outline.NewSpeller(pkg, original)}
+			d.fset, d.infos[pkg.Fset.File(original.FileStart)] = pkg.Fset, pkg.TypesInfo
 			var err error
 			if f.Syntax, err = f.Copy(); err != nil {
 				return nil, err

@@ -33,9 +33,9 @@ func (d *Draft) IsConversion(call *dst.CallExpr) bool {
 }
 
 // TypeOf returns the type of the original's expression that e stands for, or nil.
-func (f *File) TypeOf(e dst.Expr) types.Type {
-	if original, ok := f.Source(e).(ast.Expr); ok {
-		return f.Package.TypesInfo.TypeOf(original)
+func (d *Draft) TypeOf(e dst.Expr) types.Type {
+	if original, ok := d.Source(e).(ast.Expr); ok {
+		return d.infos[d.fset.File(original.Pos())].TypeOf(original)
 	}
 	return nil
 }

@@ -148,21 +148,27 @@ func EachList(node dst.Node, change func([]dst.Stmt) []dst.Stmt) {
 }
 
 // Not negates a condition.
-func Not(condition dst.Expr) dst.Expr {
+func (d *Draft) Not(condition dst.Expr) dst.Expr {
 	switch e := Unparen(condition).(type) {
 	case *dst.UnaryExpr:
 		if e.Op == token.NOT {
 			return Unparen(e.X)
 		}
 	case *dst.BinaryExpr:
-		// The order comparisons are left alone: with a NaN, neither x < y nor x >= y holds.
-		if opposite, ok := map[token.Token]token.Token{token.EQL: token.NEQ, token.NEQ: token.EQL}[e.Op]; ok {
+		// With a NaN, neither x < y nor x >= y holds.
+		basic, _ := d.TypeOf(e.X).(*types.Basic)
+		ordered := basic != nil && basic.Info()&(types.IsInteger|types.IsString) != 0
+		if opposite, ok := opposites[e.Op]; ok && (ordered || e.Op == token.EQL || e.Op == token.NEQ) {
 			e.Op = opposite
 			return e
 		}
 		condition = &dst.ParenExpr{X: e}
 	}
 	return &dst.UnaryExpr{Op: token.NOT, X: condition}
+}
+
+var opposites = map[token.Token]token.Token{
+	token.EQL: token.NEQ, token.NEQ: token.EQL, token.LSS: token.GEQ, token.GEQ: token.LSS, token.GTR: token.LEQ, token.LEQ: token.GTR,
 }
 
 // IsDeclaration reports whether a statement declares a name in its block.

@@ -50,7 +50,7 @@ func (p pruner) conditional(e *dst.BinaryExpr) dst.Stmt {
 	condition := draft.Unparen(p.within(e.X))
 	*condition.Decorations() = dst.NodeDecs{}
 	if e.Op == token.LOR {
-		condition = draft.Not(condition)
+		condition = p.Not(condition)
 	}
 	body := p.lifted(e.Y)
 	if len(body) > 0 {

@@ -36,7 +36,7 @@ func (t *tidier) straightenIf(s *dst.IfStmt) {
 	if len(s.Body.List) > 0 || s.Else == nil {
 		return
 	}
-	s.Cond = draft.Not(s.Cond)
+	s.Cond = t.Not(s.Cond)
 	if block, ok := s.Else.(*dst.BlockStmt); ok {
 		s.Body = block
 	} else {

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/dave/dst"
+	"github.com/dave/dst/dstutil"
 
 	"github.com/goskel/skel/skeleton/internal/draft"
 )
@@ -29,7 +30,7 @@ func (t *tidier) dropUnusedFields() {
 			fields := members(structure.Fields)
 			unused := slices.DeleteFunc(slices.Clone(fields), func(m member) bool {
 				field := t.Object(m.name)
-				return m.name == nil || mentions[field] > 0 || fixed[field] || t.Inspected[field]
+				return m.name == nil || mentions[field] > 0 || fixed[field] || t.twins[field] || t.Inspected[field]
 			})
 			if len(unused) == len(fields) && len(fields) > 0 { // pointers to empty structs need not differ
 				unused = unused[1:]
@@ -94,51 +95,41 @@ func (t *tidier) findFixedFields(file *draft.File, fixed map[types.Object]bool) 
 					fix(file.TypeOf(n.Args[0]))
 				}
 			}
-		case *dst.StructType:
-			t.fixTwins(file, n, fixed)
 		}
 		return true
 	})
 }
 
-// fixTwins fixes the named structs that an unnamed struct type is identical to, as values pass between them freely.
-func (t *tidier) fixTwins(file *draft.File, unnamed *dst.StructType, fixed map[types.Object]bool) {
-	structure, ok := file.TypeOf(unnamed).(*types.Struct)
-	if !ok || structure.NumFields() == 0 {
-		return
-	}
-	name := structure.Field(0).Id()
-twins:
-	for _, twin := range t.structs[name] {
-		if twin != structure && twin.NumFields() == structure.NumFields() {
-			for i := range twin.NumFields() {
-				if twin.Field(i).Id() != structure.Field(i).Id() {
-					continue twins
-				}
-			}
-			for field := range twin.Fields() {
-				fixed[field] = true
-			}
-		}
-	}
-}
-
-// indexStructs lists the draft's struct types by the name of their first field.
-func indexStructs(d *draft.Draft) map[string][]*types.Struct {
-	structs := map[string][]*types.Struct{}
+// twinFields finds the fields of the structs that an unnamed struct type may be identical to,
+// as values pass between those freely.
+func twinFields(d *draft.Draft) map[types.Object]bool {
+	byFields, unnamed := map[string][]*types.Struct{}, map[string]bool{}
 	for _, pkg := range d.Packages {
 		for _, file := range pkg.Files {
-			dst.Inspect(file.Syntax, func(n dst.Node) bool {
-				if n, ok := n.(*dst.StructType); ok {
-					if structure, ok := file.TypeOf(n).(*types.Struct); ok && structure.NumFields() > 0 {
-						structs[structure.Field(0).Id()] = append(structs[structure.Field(0).Id()], structure)
+			dstutil.Apply(file.Syntax, func(c *dstutil.Cursor) bool {
+				if n, ok := c.Node().(*dst.StructType); ok {
+					if structure, ok := d.TypeOf(n).(*types.Struct); ok {
+						key := ""
+						for field := range structure.Fields() {
+							key += field.Id() + " "
+						}
+						spec, named := c.Parent().(*dst.TypeSpec)
+						byFields[key], unnamed[key] = append(byFields[key], structure), unnamed[key] || !named || spec.Assign
 					}
 				}
 				return true
-			})
+			}, nil)
 		}
 	}
-	return structs
+	fields := map[types.Object]bool{}
+	for key, twins := range byFields {
+		for _, twin := range twins {
+			for field := range twin.Fields() {
+				fields[field] = unnamed[key]
+			}
+		}
+	}
+	return fields
 }
 
 func underlying(typ types.Type) types.Type {

@@ -50,8 +50,9 @@ func (t *tidier) trimSignatures(isDynamic func(*dst.FuncDecl) bool) {
 			if len(calls) == 0 || len(calls) != mentions[t.Object(decl.Name)] || slices.ContainsFunc(calls, func(u use) bool { return touched[u.call] }) {
 				continue
 			}
-			t.trimParameters(decl, calls, mentions, touched)
-			t.trimResults(decl, calls, mentions, touched)
+			own := t.mentions(decl, map[types.Object]int{})
+			t.trimParameters(decl, calls, own, touched)
+			t.trimResults(decl, calls, own, touched)
 		}
 	})
 }

@@ -32,14 +32,14 @@ type tidier struct {
 	*draft.Draft
 	Facts
 	libraryMethods map[string]bool
-	structs        map[string][]*types.Struct
+	twins          map[types.Object]bool
 	demoted        map[*types.Var]bool // results that have become local variables
 	changed        bool
 }
 
 // Program tidies a draft, and drops the files and packages of which nothing is left.
 func Program(d *draft.Draft, facts Facts) {
-	t := &tidier{Draft: d, Facts: facts, libraryMethods: interfaceMethods(facts.Others), structs: indexStructs(d), demoted: map[*types.Var]bool{}}
+	t := &tidier{Draft: d, Facts: facts, libraryMethods: interfaceMethods(facts.Others), twins: twinFields(d), demoted: map[*types.Var]bool{}}
 	for t.changed = true; t.changed; {
 		t.changed = false
 		dynamic := t.dropUnreachable()
@@ -94,7 +94,10 @@ func (t *tidier) onlyMakesValue(call *dst.CallExpr) bool {
 	switch callee := t.Callee(call).(type) {
 	case *types.Builtin:
 		switch callee.Name() {
-		case "len", "cap", "make", "new", "min", "max", "real", "imag", "complex":
+		case "len": // that of a channel lets other goroutines run
+			_, synchronises := underlying(t.TypeOf(call.Args[0])).(*types.Chan)
+			return !synchronises
+		case "cap", "make", "new", "min", "max", "real", "imag", "complex":
 			return true
 		}
 	case *types.Func:

@@ -11,9 +11,16 @@ import (
 )
 
 // dropUnusedVariables removes the local variables that are never read, which Go would reject.
+// It takes one declaration at a time, as the versions of a function share their variables' objects.
 func (t *tidier) dropUnusedVariables(file *draft.File) {
-	reads := t.mentions(file.Syntax, map[types.Object]int{})
-	eachTarget(file.Syntax, func(target *dst.Expr) {
+	for _, decl := range file.Syntax.Decls {
+		t.dropUnusedIn(file, decl)
+	}
+}
+
+func (t *tidier) dropUnusedIn(file *draft.File, decl dst.Decl) {
+	reads := t.mentions(decl, map[types.Object]int{})
+	eachTarget(decl, func(target *dst.Expr) {
 		if !t.Declares(*target) {
 			reads[t.Object(*target)]--
 		}
@@ -22,12 +29,12 @@ func (t *tidier) dropUnusedVariables(file *draft.File) {
 		variable, ok := t.Object(e).(*types.Var)
 		return ok && (variable.Kind() == types.LocalVar || t.demoted[variable]) && reads[variable] == 0 && !draft.IsBlank(e)
 	}
-	eachTarget(file.Syntax, func(target *dst.Expr) {
+	eachTarget(decl, func(target *dst.Expr) {
 		if unused(*target) {
 			*target, t.changed = draft.Blank(), true
 		}
 	})
-	dst.Inspect(file.Syntax, func(n dst.Node) bool {
+	dst.Inspect(decl, func(n dst.Node) bool {
 		switch n := n.(type) {
 		case *dst.ValueSpec:
 			for i, name := range n.Names {
@@ -57,7 +64,7 @@ func (t *tidier) dropUnusedVariables(file *draft.File) {
 		}
 		return true
 	})
-	draft.EachList(file.Syntax, func(list []dst.Stmt) []dst.Stmt {
+	draft.EachList(decl, func(list []dst.Stmt) []dst.Stmt {
 		return draft.Rewrite(t.joinDeclarations(file, list), func(s dst.Stmt) []dst.Stmt {
 			if s = t.withoutBlanks(s); s == nil {
 				return nil

@@ -1,0 +1,138 @@
+package depgraph_test
+
+import (
+	"go/ast"
+	"go/token"
+	"go/types"
+	"os"
+	"path/filepath"
+	"slices"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+	"golang.org/x/tools/go/ssa"
+
+	"github.com/goskel/skel/depgraph"
+	"github.com/goskel/skel/depgraph/pointsto"
+	"github.com/goskel/skel/depgraph/summary"
+	"github.com/goskel/skel/internal/program"
+)
+
+const source = `package main
+
+import "github.com/goskel/skel/mpi"
+
+type pair struct{ a, b *int }
+
+var global = 1
+
+func fresh() *int { return new(int) }
+
+func main() {
+	x, y := 1, 2
+	x, y = y, x
+	x += y
+	x++
+	var z = x
+	global = z
+	p := pair{fresh(), fresh()}
+	first, second := p.a, p.b
+	*first = 3
+	table := make([]int, *second)
+	table[0] = 4
+	p.a = nil
+	for i := range table {
+		table[i] = i
+	}
+	mpi.Send(mpi.World(), table, global, 0)
+}
+`
+
+func build(t *testing.T) *depgraph.Graph {
+	file := filepath.Join(t.TempDir(), "main.go")
+	require.NoError(t, os.WriteFile(file, []byte(source), 0o644))
+	p, err := program.Load(t.Context(), file, program.Options{})
+	require.NoError(t, err)
+	t.Cleanup(p.Close)
+	return depgraph.Build(p)
+}
+
+func TestGraph(t *testing.T) {
+	g := build(t)
+	main := g.Main()
+
+	// The slicer ties data to source by this, and go/ssa promises it nowhere.
+	t.Run("every assignment has a store that knows its statement", func(t *testing.T) {
+		stores := map[ast.Node]int{}
+		for instr := range depgraph.Instructions(main.Fn) {
+			if _, ok := instr.(*ssa.Store); ok && g.Owner(instr) != nil {
+				stores[g.Owner(instr).Stmt.Node]++
+			}
+		}
+		assignments := 0
+		ast.Inspect(main.Fn.Syntax(), func(n ast.Node) bool {
+			targets := 0
+			switch n := n.(type) {
+			case *ast.AssignStmt:
+				targets = len(n.Lhs)
+			case *ast.IncDecStmt, *ast.ValueSpec, *ast.RangeStmt:
+				targets = 1
+			default:
+				return true
+			}
+			assignments++
+			assert.GreaterOrEqual(t, stores[n], targets, "%v", g.Program.Position(n.Pos()))
+			return true
+		})
+		assert.Equal(t, 14, assignments)
+	})
+
+	t.Run("fields and calls of an allocator stay apart", func(t *testing.T) {
+		targets := map[string][]pointsto.Cell{}
+		for instr := range depgraph.Instructions(main.Fn) {
+			if variable, ok := instr.(*ssa.Alloc); ok {
+				targets[variable.Comment] = g.Points.Targets(g.Points.Pointees(main, variable)[0])
+			}
+		}
+		require.Len(t, targets["first"], 1)
+		require.Len(t, targets["second"], 1)
+		assert.NotEqual(t, targets["first"], targets["second"])
+	})
+
+	t.Run("every edge has a reason", func(t *testing.T) {
+		queue, seen := g.Observable(), map[depgraph.Node]bool{}
+		for ; len(queue) > 0; queue = queue[1:] {
+			require.NotEmpty(t, queue[0].Why.String())
+			if n := queue[0].To; !seen[n] {
+				seen[n] = true
+				g.Needs(n, func(edge depgraph.Edge) { queue = append(queue, edge) })
+			}
+		}
+		assert.Greater(t, len(seen), 50)
+	})
+
+	// A buffer under another name would be read as plain input, and a received one never written.
+	t.Run("every buffer in package mpi is known as payload", func(t *testing.T) {
+		scope, buffers := g.Program.Package(program.MPIPath).Types.Scope(), 0
+		for _, name := range slices.DeleteFunc(scope.Names(), func(name string) bool { return !token.IsExported(name) }) {
+			function, ok := scope.Lookup(name).(*types.Func)
+			if !ok {
+				continue
+			}
+			for i := range function.Signature().Params().Len() {
+				slice, ok := function.Signature().Params().At(i).Type().(*types.Slice)
+				if !ok {
+					continue
+				}
+				if _, generic := slice.Elem().(*types.TypeParam); generic {
+					buffers++
+					m := summary.Of(function).MPI
+					require.NotNil(t, m, name)
+					assert.Contains(t, []int{m.Send, m.Receive}, i, name)
+				}
+			}
+		}
+		assert.Greater(t, buffers, 30)
+	})
+}

@@ -1,0 +1,46 @@
+package skel_test
+
+import (
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+	"golang.org/x/tools/go/packages"
+
+	"github.com/goskel/skel"
+)
+
+func TestImportsRunOneWay(t *testing.T) {
+	// Each layer may import itself and those listed.
+	layers := map[string][]string{
+		"simulate":          nil,
+		"mpi":               {"simulate"},
+		"internal/manifest": nil,
+		"internal/program":  {"internal/manifest"},
+		"depgraph":          {"internal/program"},
+		"slicer":            {"internal/program", "depgraph"},
+		"skeleton":          {"internal/manifest", "internal/program", "depgraph", "slicer"},
+		"internal/launch":   {"internal/manifest", "internal/program", "simulate"},
+		"study":             {"internal/manifest", "internal/program", "internal/launch", "simulate", "skeleton"},
+	}
+	layerOf := func(path string) string {
+		for layer := range layers {
+			if strings.HasPrefix(path+"/", skel.ModulePath+"/"+layer+"/") {
+				return layer
+			}
+		}
+		return ""
+	}
+	pkgs, err := packages.Load(&packages.Config{Mode: packages.NeedName | packages.NeedImports}, "./...")
+	require.NoError(t, err)
+	require.Greater(t, len(pkgs), len(layers))
+	for _, pkg := range pkgs {
+		for path := range pkg.Imports {
+			if from, to := layerOf(pkg.PkgPath), layerOf(path); from != "" && to != "" && from != to {
+				assert.True(t, slices.Contains(layers[from], to), "%s imports %s", pkg.PkgPath, path)
+			}
+		}
+	}
+}
