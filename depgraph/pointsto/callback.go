@@ -9,7 +9,44 @@ import (
 	"github.com/goskel/skel/depgraph/summary"
 )
 
-// callMethods calls back the methods of the value of type t at cell.
+// examine calls back the methods of what is in a cell, and of any type that the cell leads to:
+// a library may call a nil pointer's method, or make the value itself, as a decoder does.
+func (a *Analysis) examine(e *External, cell Cell) {
+	t := a.Part(cell).Type
+	if t == nil || !e.Summary.AnyMethod && len(e.Summary.Methods) == 0 {
+		return
+	}
+	a.callMethods(e, t, cell)
+	if a.Part(cell).Pointer {
+		a.examineInside(e, t)
+	}
+}
+
+func (a *Analysis) examineInside(e *External, t types.Type) {
+	var members []types.Type
+	switch t := t.Underlying().(type) {
+	case *types.Struct:
+		if !a.isOpaque(t) {
+			for field := range t.Fields() {
+				members = append(members, field.Type())
+			}
+		}
+	case *types.Map:
+		members = []types.Type{t.Key(), t.Elem()}
+	case interface{ Elem() types.Type }:
+		members = []types.Type{t.Elem()}
+	}
+	for _, member := range members {
+		if !slices.Contains(e.examined, member) {
+			e.examined = append(e.examined, member)
+			a.callMethods(e, member, NoCell)
+			a.examineInside(e, member)
+		}
+	}
+}
+
+// callMethods calls back the methods of the value of type t at cell or, with NoCell, of one
+// that the library may have made.
 func (a *Analysis) callMethods(e *External, t types.Type, cell Cell) {
 	named, ok := types.Unalias(t).(*types.Named)
 	if !ok || named.NumMethods() == 0 || !a.analysed(named.Obj().Pkg()) {
@@ -18,6 +55,9 @@ func (a *Analysis) callMethods(e *External, t types.Type, cell Cell) {
 	pointer := a.pointerTo(named)
 	for method := range named.Methods() {
 		if method.Exported() && e.Summary.CallsBack(method.Name()) {
+			if cell == NoCell && e.Summary.Shares == summary.AllArgs {
+				cell = a.freshCell(e)
+			}
 			a.callBack(e, a.program.LookupMethod(pointer, method.Pkg(), method.Name()), nil, cell)
 		}
 	}
@@ -44,7 +84,7 @@ func (a *Analysis) callBack(e *External, fn *ssa.Function, closure *Object, rece
 	}
 	binding, isNew := a.bind(e.Call, fn, closure, e)
 	parameters := fn.Params
-	if receiver != NoCell {
+	if closure == nil {
 		a.point(a.cellOf(binding.Callee, parameters[0]), receiver)
 		parameters = parameters[1:]
 	}

@@ -4,8 +4,6 @@ import (
 	"go/types"
 
 	"golang.org/x/tools/go/ssa"
-
-	"github.com/goskel/skel/depgraph/summary"
 )
 
 // hold models a method of a container such as sync.Pool or sync.Map. What goes in comes out
@@ -49,15 +47,11 @@ func (a *Analysis) holdIn(e *External, container Cell) {
 	a.flow(container, e.shared)
 	a.watch(container, func(target Cell) {
 		// An opaque cell points to itself, and to any that it was copied from.
-		if part := a.Part(target); !part.Opaque || part.Type == nil && target != container || part.Type != nil && !isContainer(part.Type) {
+		own, other := a.Part(container).Type, a.Part(target).Type
+		if target != container && (own == nil || other == nil || !types.Identical(own, other)) {
 			a.point(e.viewed, target)
 		}
 	})
-}
-
-func isContainer(t types.Type) bool {
-	named, ok := types.Unalias(t).(*types.Named)
-	return ok && named.NumMethods() > 0 && summary.Of(named.Method(0)).Holds
 }
 
 func (a *Analysis) callHeld(e *External, target Cell) {

@@ -27,6 +27,7 @@ type External struct {
 	// the cells that it reaches wait.
 	hasInterface bool
 	unexamined   []Cell
+	examined     []types.Type
 }
 
 // IsPayload reports whether the i-th argument is a buffer that MPI only carries.
@@ -167,7 +168,7 @@ func (a *Analysis) reach(e *External, pool, target Cell) {
 		cells := e.unexamined
 		e.unexamined = nil
 		for _, cell := range cells {
-			a.callMethods(e, a.Part(cell).Type, cell)
+			a.examine(e, cell)
 		}
 	}
 }

@@ -306,6 +306,9 @@ func (p *planner) place(in *pointsto.Instance, at site, add func(*region)) outco
 		if !p.slice.Try(p.slice.IsWork, depgraph.Counts, depgraph.SourceOf(in, at.statement.Parent)) {
 			return outcome{guessed: true}
 		}
+		if !r.sees("int") && r.banRisks(charges) { // a guarded count could not be written
+			continue
+		}
 		if p.slice.Attempt(func() bool { return p.afford(in, charges, banned) }) {
 			reached := p.slice.TryEverywhere(p.slice.IsWork, depgraph.Counts, in, func(in *pointsto.Instance) []depgraph.Node {
 				return []depgraph.Node{depgraph.ReachedOf(in, at.statement)}

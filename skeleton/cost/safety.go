@@ -26,6 +26,16 @@ func (r *region) mayPanic(c count, reached bool) (risky bool) {
 	return risky
 }
 
+// banRisks bans the paths in counts that may panic, and reports whether there were any.
+func (r *region) banRisks(charges []Charge) (banned bool) {
+	for _, c := range charges {
+		if r.mayPanic(c.trips, false) {
+			c.trips.visit(func(s *symbol) { r.banned[s.key], banned = true, true })
+		}
+	}
+	return banned
+}
+
 // holdsEverywhere reports whether a step through a pointer is safe in every instance that
 // shares the region's source.
 func (r *region) holdsEverywhere(at *path, reached bool) bool {
