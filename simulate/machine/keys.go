@@ -4,30 +4,83 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+
+	"github.com/goskel/skel/simulate/vtime"
+)
+
+// A role says what a key describes.
+type role uint8
+
+const (
+	study    role = iota // a choice of the user's, neither published nor assumed
+	layout               // the machine's structure
+	transfer             // how long messages take
+	compute              // how long computation takes
 )
 
 // A setting binds a key to a field of one Machine.
 type setting struct {
-	key   string
-	value value
+	key     string
+	role    role
+	value   value
+	meaning string
 }
 
 func (m *Machine) settings() []setting {
+	network, mpi, node := &m.Network, &m.MPI, &m.Node
+	autoBandwidth := func(field *float64) value { return optional[float64]{field, Auto, 0, bandwidth{field}} }
+	autoLatency := func(field *vtime.Time) value { return optional[vtime.Time]{field, Auto, AutoLatency, duration{field}} }
+	algorithm := func(op string, field *string) setting {
+		names := append([]string{Auto}, algorithms(op)...)
+		return setting{"collective." + op, study, choice{field, names}, strings.Join(names, ", ")}
+	}
 	return []setting{
-		{"network.model", choice{&m.Network.Model, []string{LogGP}}},
-		{"network.bandwidth", bandwidth{&m.Network.Bandwidth}},
-		{"network.latency", duration{&m.Network.Latency}},
-		{"mpi.overhead", duration{&m.MPI.Overhead}},
-		{"mpi.eager_limit", size{&m.MPI.EagerLimit}},
-		{"node.ranks", count{&m.Node.Ranks}},
-		{"node.cores", count{&m.Node.Cores}},
-		{"node.placement", choice{&m.Node.Placement, []string{Block, RoundRobin}}},
-		{"node.speed", speed{&m.Node.Speed}},
-		{"node.memory_bandwidth", bandwidth{&m.Node.MemoryBandwidth}},
-		{"node.bandwidth", bandwidth{&m.Node.Bandwidth}},
-		{"node.latency", duration{&m.Node.Latency}},
+		{"network.model", study, choice{&network.Model, []string{Flow, LogGP}}, "flow shares links among messages; loggp has no contention"},
+		{"network.topology", layout, choice{&network.Topology, []string{StarTopology, Torus, Mesh, FatTree, Dragonfly}}, "star, torus, mesh, fat-tree or dragonfly"},
+		{"network.shape", layout, shape{&network.Shape}, "a torus's or mesh's extents; a fat tree's children at each level, leaves first;\na dragonfly's nodes a switch x switches a group x groups; auto fits the run"},
+		{"network.nodes", layout, optional[int]{&network.Nodes, Auto, 0, count{&network.Nodes, 1, MaxNodes}}, "nodes installed; auto is all that the shape holds"},
+		{"network.bandwidth", transfer, bandwidth{&network.Bandwidth}, "of a link, each way"},
+		{"network.latency", transfer, duration{&network.Latency}, "of a link"},
+		{"network.taper", layout, ratio{&network.Taper, 1, 1024, "2 or 3:2"}, "fat tree: links into a leaf switch for each link up from it"},
+		{"network.routing", layout, choice{&network.Routing, []string{Minimal, Valiant}}, "dragonfly: minimal, or valiant by way of a third group"},
+		{"network.global_links", layout, count{&network.GlobalLinks, 1, 1024}, "dragonfly: links between each two groups"},
+		{"network.global_bandwidth", transfer, autoBandwidth(&network.GlobalBandwidth), "dragonfly: of a link between groups; auto is network.bandwidth"},
+		{"network.global_latency", transfer, autoLatency(&network.GlobalLatency), "dragonfly: of a link between groups; auto is network.latency"},
+
+		{"mpi.overhead", transfer, duration{&mpi.Overhead}, "host time to send a message, and again to receive it"},
+		{"mpi.overhead_per_byte", transfer, byteTime{&mpi.OverheadPerByte}, "further host time for each byte, on each side"},
+		{"mpi.injection_rate", transfer, optional[float64]{&mpi.InjectionRate, unlimited, 0, messageRate{&mpi.InjectionRate}}, "the most messages a second from one rank"},
+		{"mpi.eager_limit", transfer, size{&mpi.EagerLimit}, "the largest message that is sent without waiting for its receive"},
+
+		{"node.ranks", layout, count{&node.Ranks, 1, maxCount}, "ranks on a node"},
+		{"node.cores", layout, count{&node.Cores, 1, maxCount}, "cores of a node, divided among its ranks"},
+		{"node.speed", compute, speed{&node.Speed}, "operations on one core"},
+		{"node.memory_bandwidth", compute, bandwidth{&node.MemoryBandwidth}, "divided among the node's ranks"},
+		{"node.bandwidth", transfer, bandwidth{&node.Bandwidth}, "from a rank to the others of its node, and again from them"},
+		{"node.latency", transfer, duration{&node.Latency}, "between two ranks of a node"},
+		{"node.nics", layout, count{&node.NICs, 1, MaxNICs}, "links from a node to the network"},
+		{"node.nic_bandwidth", transfer, autoBandwidth(&node.NICBandwidth), "of each of those; auto is network.bandwidth"},
+		{"node.nic_latency", transfer, autoLatency(&node.NICLatency), "of each of those; auto is network.latency"},
+		{"node.placement", study, placement{node}, "block, round-robin, random or file:PATH"},
+		{"node.noise", study, ratio{&node.Noise, 0, 1, "0.05 or 5%"}, "seeded relative noise on computation, such as 5%"},
+		{"node.slow_node", study, optional[int]{&node.SlowNode, "none", NoNode, count{&node.SlowNode, 0, MaxNodes - 1}}, "the number of a node that computes slowly, or none"},
+		{"node.slow_factor", study, ratio{&node.SlowFactor, 1, 1e6, "2 or 1.5"}, "how many times longer that node takes"},
+
+		algorithm("barrier", &m.Collective.Barrier),
+		algorithm("bcast", &m.Collective.Bcast),
+		algorithm("reduce", &m.Collective.Reduce),
+		algorithm("allreduce", &m.Collective.Allreduce),
+		algorithm("gather", &m.Collective.Gather),
+		algorithm("scatter", &m.Collective.Scatter),
+		algorithm("allgather", &m.Collective.Allgather),
+		algorithm("alltoall", &m.Collective.Alltoall),
+		algorithm("reduce_scatter", &m.Collective.ReduceScatter),
 	}
 }
+
+const unlimited = "unlimited"
+
+func algorithms(op string) []string { return nil }
 
 // Keys returns every key that Set and Get accept.
 func Keys() []string {
@@ -36,6 +89,19 @@ func Keys() []string {
 		keys = append(keys, s.key)
 	}
 	return keys
+}
+
+// Needs returns the setting without which key has no effect, or "" if it has one on m.
+func (m Machine) Needs(key string) string {
+	switch {
+	case key == "network.taper" && m.Network.Topology != FatTree:
+		return "network.topology=" + FatTree
+	case (key == "network.routing" || strings.HasPrefix(key, "network.global_")) && m.Network.Topology != Dragonfly:
+		return "network.topology=" + Dragonfly
+	case key == "node.slow_factor" && m.Node.SlowNode == NoNode:
+		return "node.slow_node"
+	}
+	return ""
 }
 
 // Set changes one key, such as "network.latency", to a value with its unit,
@@ -47,7 +113,7 @@ func (m *Machine) Set(key, text string) error {
 		return err
 	}
 	if err := s.value.set(strings.TrimSpace(text)); err != nil {
-		return fmt.Errorf("%s: %w", s.key, err)
+		return &KeyError{s.key, err}
 	}
 	// Copies of m share the old list.
 	m.Assumed = slices.DeleteFunc(slices.Clone(m.Assumed), func(k string) bool { return k == s.key })

@@ -1,106 +1,120 @@
 package machine
 
-import (
-	"fmt"
-	"strings"
+import "github.com/goskel/skel/simulate/vtime"
 
-	"github.com/goskel/skel/simulate/vtime"
+// Network models.
+const (
+	Flow  = "flow"  // messages share links max-min fairly
+	LogGP = "loggp" // messages never slow each other
 )
 
-// Default names the preset used when none is asked for.
-const Default = "star"
+// Topologies. Package topology says how each reads Network.Shape.
+const (
+	StarTopology = "star"
+	Torus        = "torus"
+	Mesh         = "mesh"
+	FatTree      = "fat-tree"
+	Dragonfly    = "dragonfly"
+)
 
-// LogGP is the network model in which messages never slow each other.
-const LogGP = "loggp"
+// Routings on a dragonfly.
+const (
+	Minimal = "minimal"
+	Valiant = "valiant" // by way of a third group
+)
 
 // Placements of ranks on nodes.
 const (
 	Block      = "block"       // fill each node before the next
 	RoundRobin = "round-robin" // deal ranks to the nodes in turn
+	Random     = "random"      // shuffle the block placement, by the run's seed
+	File       = "file"        // as Node.PlacementList says
+)
+
+// Auto is the value of a key that leaves the choice to the simulator.
+const Auto = "auto"
+
+const (
+	// AutoLatency makes a class of links follow Network.Latency.
+	AutoLatency vtime.Time = -1
+	// NoNode is Node.SlowNode when no node is slow.
+	NoNode = -1
 )
 
 // Machine is a resolved machine description.
 type Machine struct {
-	Name    string  `json:"name"`
-	Network Network `json:"network"`
-	MPI     MPI     `json:"mpi"`
-	Node    Node    `json:"node"`
-	// Assumed lists the keys whose values are neither published nor set by the user.
+	Name string `json:"name"`
+	// Base is the preset that the machine started as.
+	Base       string     `json:"base"`
+	Network    Network    `json:"network"`
+	MPI        MPI        `json:"mpi"`
+	Node       Node       `json:"node"`
+	Collective Collective `json:"collective"`
+	// Assumed lists, in the order of Keys, the keys whose values are neither published nor set by the user.
 	Assumed []string `json:"assumed"`
 }
 
 // Network describes the links between nodes.
 type Network struct {
 	Model     string     `json:"model"`
+	Topology  string     `json:"topology"`
+	Shape     []int      `json:"shape"`      // nil fits one to the run
+	Nodes     int        `json:"nodes"`      // how many are installed; 0 is all that the shape holds
 	Bandwidth float64    `json:"bandwidth"`  // bytes a second, each way on each link
 	Latency   vtime.Time `json:"latency_ps"` // of one link
+
+	// Taper is a fat tree's ratio of links into a leaf switch to links up from it.
+	Taper float64 `json:"taper"`
+
+	// The rest describes a dragonfly.
+	Routing         string     `json:"routing"`
+	GlobalLinks     int        `json:"global_links"`      // between each two groups
+	GlobalBandwidth float64    `json:"global_bandwidth"`  // 0 follows Bandwidth
+	GlobalLatency   vtime.Time `json:"global_latency_ps"` // or AutoLatency
 }
 
 // MPI describes the message-passing library.
 type MPI struct {
-	Overhead   vtime.Time `json:"overhead_ps"` // host time to send, and again to receive, a message
-	EagerLimit int64      `json:"eager_limit"` // the most bytes sent without waiting for the receiver
+	Overhead        vtime.Time `json:"overhead_ps"`          // host time to send, and again to receive, a message
+	OverheadPerByte float64    `json:"overhead_per_byte_ps"` // picoseconds more for each byte, on each side
+	InjectionRate   float64    `json:"injection_rate"`       // messages a second from one rank; 0 is no limit
+	EagerLimit      int64      `json:"eager_limit"`          // the most bytes sent without waiting for the receiver
 }
 
 // Node describes each of the machine's identical nodes.
 type Node struct {
 	Ranks           int        `json:"ranks"`
 	Cores           int        `json:"cores"`
-	Placement       string     `json:"placement"`
 	Speed           float64    `json:"speed"`            // operations a second on one core
 	MemoryBandwidth float64    `json:"memory_bandwidth"` // bytes a second, shared by the node's ranks
 	Bandwidth       float64    `json:"bandwidth"`        // bytes a second between two ranks of the node
 	Latency         vtime.Time `json:"latency_ps"`       // between two ranks of the node
+
+	NICs         int        `json:"nics"`
+	NICBandwidth float64    `json:"nic_bandwidth"`  // of each NIC's link; 0 follows Network.Bandwidth
+	NICLatency   vtime.Time `json:"nic_latency_ps"` // or AutoLatency
+
+	Placement string `json:"placement"`
+	// With the placement File, PlacementList gives each rank's node, as read from PlacementFile.
+	PlacementFile string  `json:"placement_file,omitempty"`
+	PlacementList []int32 `json:"placement_list,omitempty"`
+
+	Noise      float64 `json:"noise"`       // relative, from 0 to 1, on each stretch of computation
+	SlowNode   int     `json:"slow_node"`   // or NoNode
+	SlowFactor float64 `json:"slow_factor"` // how many times longer SlowNode takes to compute
 }
 
-// Star returns the preset "star": one switch with a full-duplex link to each
-// node, and as many nodes as a run needs.
-func Star() Machine {
-	return Machine{
-		Name:    "star",
-		Network: Network{Model: LogGP, Bandwidth: 12.5e9, Latency: 500 * vtime.Nanosecond},
-		MPI:     MPI{Overhead: 200 * vtime.Nanosecond, EagerLimit: 64 << 10},
-		Node: Node{
-			Ranks: 1, Cores: 8, Placement: Block, Speed: 3e9, MemoryBandwidth: 20e9,
-			Bandwidth: 20e9, Latency: 200 * vtime.Nanosecond,
-		},
-		Assumed: []string{
-			"network.bandwidth", "network.latency", "mpi.overhead", "mpi.eager_limit",
-			"node.speed", "node.memory_bandwidth", "node.bandwidth", "node.latency",
-		},
-	}
-}
-
-// Presets returns the names that Preset accepts.
-func Presets() []string { return []string{"star"} }
-
-// Preset returns the built-in machine of that name.
-func Preset(name string) (Machine, error) {
-	if name == "star" {
-		return Star(), nil
-	}
-	return Machine{}, fmt.Errorf("unknown machine %q; the presets are: %s", name, strings.Join(Presets(), ", "))
-}
-
-// Validate reports the first value that Set would have refused.
-func (m Machine) Validate() error {
-	for _, s := range m.settings() {
-		if err := s.value.set(s.value.String()); err != nil {
-			return fmt.Errorf("%s: %w", s.key, err)
-		}
-	}
-	return nil
-}
-
-// Nodes returns how many nodes a run of that many ranks takes.
-func (m Machine) Nodes(ranks int) int { return (ranks + m.Node.Ranks - 1) / m.Node.Ranks }
-
-// NodeOf returns the node on which rank runs, in a run of that many ranks.
-func (m Machine) NodeOf(rank, ranks int) int {
-	if m.Node.Placement == RoundRobin {
-		return rank % m.Nodes(ranks)
-	}
-	return rank / m.Node.Ranks
+// Collective names the algorithm of each collective, or Auto.
+type Collective struct {
+	Barrier       string `json:"barrier"`
+	Bcast         string `json:"bcast"`
+	Reduce        string `json:"reduce"`
+	Allreduce     string `json:"allreduce"`
+	Gather        string `json:"gather"`
+	Scatter       string `json:"scatter"`
+	Allgather     string `json:"allgather"`
+	Alltoall      string `json:"alltoall"`
+	ReduceScatter string `json:"reduce_scatter"`
 }
 
 // RankCores returns how many cores each rank has for its tasks: at least one.

@@ -12,42 +12,13 @@ import (
 	"github.com/goskel/skel/simulate/vtime"
 )
 
-// maxCount bounds the ranks and cores of a node.
-const maxCount = 1 << 20
+// digits is the precision of a rate or ratio. Values are kept to it, so that
+// writing one out and reading it back changes nothing.
+const digits = 12
 
-// A value is a field of a Machine that is read from and written as text.
-type value interface {
-	fmt.Stringer
-	set(text string) error
-}
-
-type choice struct {
-	field   *string
-	allowed []string
-}
-
-func (c choice) String() string { return *c.field }
-
-func (c choice) set(text string) error {
-	name := strings.NewReplacer("_", "-", " ", "-").Replace(strings.ToLower(text))
-	if !slices.Contains(c.allowed, name) {
-		return fmt.Errorf("%q is not available; this version has only %s", text, strings.Join(c.allowed, " and "))
-	}
-	*c.field = name
-	return nil
-}
-
-type count struct{ field *int }
-
-func (c count) String() string { return strconv.Itoa(*c.field) }
-
-func (c count) set(text string) error {
-	n, err := strconv.Atoi(text)
-	if err != nil || n < 1 || n > maxCount {
-		return fmt.Errorf("%q is not a whole number from 1 to %d", text, maxCount)
-	}
-	*c.field = n
-	return nil
+func rounded(x float64) float64 {
+	x, _ = strconv.ParseFloat(strconv.FormatFloat(x, 'g', digits, 64), 64)
+	return x
 }
 
 type duration struct{ field *vtime.Time }
@@ -101,6 +72,32 @@ func picosecondsIn(unit string) float64 {
 		return 3600e12
 	}
 	return 0
+}
+
+// A byteTime is picoseconds a byte.
+type byteTime struct{ field *float64 }
+
+func (b byteTime) String() string { return strconv.FormatFloat(*b.field, 'g', digits, 64) + "ps/B" }
+
+func (b byteTime) set(text string) error {
+	ps, err := quantity(text, "a time for each byte", "0.1ns/B or 50ns/KiB", func(unit string) float64 {
+		span, amount, divided := strings.Cut(unit, "/")
+		if !divided {
+			return picosecondsIn(span)
+		}
+		if bytes := bytesIn(amount); bytes > 0 {
+			return picosecondsIn(span) / bytes
+		}
+		return 0
+	})
+	if err != nil {
+		return err
+	}
+	if ps > float64(vtime.Second) {
+		return fmt.Errorf("%q is over the limit of 1s/B", text)
+	}
+	*b.field = rounded(ps)
+	return nil
 }
 
 type size struct{ field *int64 }
@@ -157,6 +154,21 @@ func (s speed) set(text string) error {
 	})
 }
 
+// A messageRate is messages a second, or 0 for no limit.
+type messageRate struct{ field *float64 }
+
+func (r messageRate) String() string { return formatRate(*r.field, "msg/s") }
+
+func (r messageRate) set(text string) error {
+	const kind, examples = "a message rate", "10Mmsg/s or 2e6/s"
+	factor := func(unit string) float64 { return scaled(unit, "msg/s", "msgs/s", "messages/s", "/s", "Hz") }
+	if rate, err := quantity(text, kind, examples, factor); err == nil && rate == 0 {
+		*r.field = 0
+		return nil
+	}
+	return setRate(r.field, text, kind, examples, factor)
+}
+
 func setRate(field *float64, text, kind, examples string, factor func(unit string) float64) error {
 	rate, err := quantity(text, kind, examples, factor)
 	if err != nil {
@@ -165,7 +177,7 @@ func setRate(field *float64, text, kind, examples string, factor func(unit strin
 	if rate < 1 || rate > 1e30 {
 		return fmt.Errorf("%q is out of range; give %s of 1 to 1e30 a second, such as %s", text, kind, examples)
 	}
-	*field = rate
+	*field = rounded(rate)
 	return nil
 }
 
@@ -176,7 +188,7 @@ func formatRate(rate float64, unit string) string {
 			rate, prefix = rate/1000, larger
 		}
 	}
-	return strconv.FormatFloat(rate, 'g', 12, 64) + prefix + unit
+	return strconv.FormatFloat(rate, 'g', digits, 64) + prefix + unit
 }
 
 // scaled returns the factor of the decimal or binary prefix that makes unit of

@@ -1,0 +1,43 @@
+package machine
+
+import (
+	"math/rand/v2"
+	"slices"
+)
+
+// Nodes returns how many nodes a run of that many ranks spans: one more than
+// the highest that holds a rank.
+func (m Machine) Nodes(ranks int) int {
+	if m.Node.Placement == File {
+		return int(slices.Max(m.Node.PlacementList[:ranks])) + 1
+	}
+	return (ranks + m.Node.Ranks - 1) / m.Node.Ranks
+}
+
+// NodeOf returns the node on which rank runs, in a run of that many ranks.
+// It knows only the block and round-robin placements; Place knows all.
+func (m Machine) NodeOf(rank, ranks int) int {
+	if m.Node.Placement == RoundRobin {
+		return rank % m.Nodes(ranks)
+	}
+	return rank / m.Node.Ranks
+}
+
+// Place returns the node of each rank. The run must be one that Fits accepts.
+func (m Machine) Place(ranks int, seed uint64) []int32 {
+	if m.Node.Placement == File {
+		return slices.Clone(m.Node.PlacementList[:ranks])
+	}
+	placed, nodes := make([]int32, ranks), m.Nodes(ranks)
+	for rank := range placed {
+		if m.Node.Placement == RoundRobin {
+			placed[rank] = int32(rank % nodes)
+		} else {
+			placed[rank] = int32(rank / m.Node.Ranks)
+		}
+	}
+	if m.Node.Placement == Random {
+		rand.New(rand.NewPCG(seed, 0)).Shuffle(ranks, func(i, j int) { placed[i], placed[j] = placed[j], placed[i] })
+	}
+	return placed
+}

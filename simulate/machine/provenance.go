@@ -1,0 +1,69 @@
+package machine
+
+import "slices"
+
+// An Entry is one key of a machine, with its value and where that comes from.
+type Entry struct {
+	Key, Value string
+	// Meaning explains the key in a line or two.
+	Meaning string
+	// Assumed marks a value that is neither published nor the user's.
+	Assumed bool
+	// Source says where the value is published, if it is.
+	Source string
+	// Note is the preset's remark on an assumed value.
+	Note string
+}
+
+// Entries returns every key of m, in the order of Keys. A value keeps the source
+// or note of its preset for as long as it equals the preset's.
+func (m Machine) Entries() []Entry {
+	var entries []Entry
+	base, _ := findPreset(m.Base)
+	original := base.machine()
+	for _, s := range m.settings() {
+		e := Entry{Key: s.key, Value: s.value.String(), Meaning: s.meaning, Assumed: slices.Contains(m.Assumed, s.key)}
+		if was, _ := original.Get(s.key); was == e.Value {
+			if f := base.fact(s.key); e.Assumed {
+				e.Note = f.note
+			} else {
+				e.Source = f.source
+			}
+		}
+		entries = append(entries, e)
+	}
+	return entries
+}
+
+// Assume marks the value of a key as assumed.
+func (m *Machine) Assume(key string) error {
+	s, err := m.lookup(key)
+	if err != nil {
+		return err
+	}
+	m.Assumed = slices.DeleteFunc(Keys(), func(k string) bool { return k != s.key && !slices.Contains(m.Assumed, k) })
+	return nil
+}
+
+// AssumesCompute reports whether modelled computation rests on an assumed rate.
+func (m Machine) AssumesCompute() bool { return m.assumes(compute) }
+
+// AssumesTransfer reports whether the time of messages rests on an assumed rate, time or limit.
+func (m Machine) AssumesTransfer() bool { return m.assumes(transfer) }
+
+func (m Machine) assumes(r role) bool {
+	return slices.ContainsFunc(m.settings(), func(s setting) bool {
+		return s.role == r && slices.Contains(m.Assumed, s.key) && m.costsTime(s)
+	})
+}
+
+// costsTime reports whether s holds a figure of its own that a run on m can use.
+func (m Machine) costsTime(s setting) bool {
+	switch s.key {
+	case "node.bandwidth", "node.latency":
+		return m.Node.Ranks > 1
+	case "mpi.overhead_per_byte":
+		return m.MPI.OverheadPerByte > 0
+	}
+	return m.Needs(s.key) == "" && s.value.String() != Auto && s.value.String() != unlimited
+}
