@@ -10,6 +10,7 @@ import (
 
 	"github.com/goskel/skel/internal/program"
 	"github.com/goskel/skel/simulate"
+	"github.com/goskel/skel/simulate/machine"
 )
 
 // addLoadFlags adds the flags of every command that loads a program.
@@ -30,6 +31,16 @@ func addLoadFlags(flags *pflag.FlagSet, o *program.Options) {
 		o.Adapters[importPath] = dir
 		return nil
 	})
+}
+
+// addMachineFlags adds the flags of every command that simulates a chosen machine.
+func addMachineFlags(flags *pflag.FlagSet, name *string, settings *[]string) {
+	flags.StringVar(name, "machine", machine.Default, "the machine, as `NAME|FILE`; see \"skel machine list\"")
+	addSetFlag(flags, settings)
+}
+
+func addSetFlag(flags *pflag.FlagSet, settings *[]string) {
+	flags.StringArrayVar(settings, "set", nil, "change the machine with `KEY=VALUE`, such as network.latency=500ns; repeatable")
 }
 
 func parseRanks(text string) (int, error) {

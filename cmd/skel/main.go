@@ -77,7 +77,7 @@ Exit status: 0 success; 1 a finding (traces differ, deadlock, a rank failed);
 		CompletionOptions: cobra.CompletionOptions{DisableDefaultCmd: true},
 	}
 	root.SetFlagErrorFunc(flagError)
-	root.AddCommand(newExtractCommand(), newRunCommand(), newVerifyCommand(), newCompareCommand(), newExportCommand())
+	root.AddCommand(newExtractCommand(), newRunCommand(), newVerifyCommand(), newCompareCommand(), newExportCommand(), newMachineCommand())
 	return root
 }
 

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/goskel/skel/simulate/collective"
 	"github.com/goskel/skel/simulate/vtime"
 )
 
@@ -31,7 +32,7 @@ func (m *Machine) settings() []setting {
 	autoBandwidth := func(field *float64) value { return optional[float64]{field, Auto, 0, bandwidth{field}} }
 	autoLatency := func(field *vtime.Time) value { return optional[vtime.Time]{field, Auto, AutoLatency, duration{field}} }
 	algorithm := func(op string, field *string) setting {
-		names := append([]string{Auto}, algorithms(op)...)
+		names := append([]string{Auto}, collective.Algorithms(op)...)
 		return setting{"collective." + op, study, choice{field, names}, strings.Join(names, ", ")}
 	}
 	return []setting{
@@ -79,8 +80,6 @@ func (m *Machine) settings() []setting {
 }
 
 const unlimited = "unlimited"
-
-func algorithms(op string) []string { return nil }
 
 // Keys returns every key that Set and Get accept.
 func Keys() []string {

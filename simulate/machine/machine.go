@@ -1,6 +1,9 @@
 package machine
 
-import "github.com/goskel/skel/simulate/vtime"
+import (
+	"github.com/goskel/skel/simulate/collective"
+	"github.com/goskel/skel/simulate/vtime"
+)
 
 // Network models.
 const (
@@ -32,7 +35,7 @@ const (
 )
 
 // Auto is the value of a key that leaves the choice to the simulator.
-const Auto = "auto"
+const Auto = collective.Auto
 
 const (
 	// AutoLatency makes a class of links follow Network.Latency.
