@@ -43,8 +43,8 @@ func isArithmetic(n depgraph.Node) bool {
 	return ok && n.Kind == depgraph.Value && isNumber(operation.Type(), types.IsFloat|types.IsComplex)
 }
 
-// isNewValue is the limit of checks and messages, which may use kept numbers but not ask for more (rule 5).
-func (s *Slice) isNewValue(n depgraph.Node) bool {
+// IsNewValue is the limit of checks and messages, which may use kept numbers but not ask for more (rule 5).
+func (s *Slice) IsNewValue(n depgraph.Node) bool {
 	if s.IsWork(n) || n.Kind == depgraph.Received {
 		return true
 	}

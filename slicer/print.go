@@ -22,7 +22,7 @@ func (s *Slice) keepChecks() {
 	for _, failure := range s.Graph.Failures() {
 		// A library's checks are no reason to call it.
 		library := s.Graph.Package(failure.In.Fn) != nil && s.Graph.Program.Kind(s.Graph.Package(failure.In.Fn)) == program.Dependency
-		if library && !s.Has(depgraph.RunsOf(failure.In)) || !s.Try(s.isNewValue, depgraph.Checks, failure) {
+		if library && !s.Has(depgraph.RunsOf(failure.In)) || !s.Try(s.IsNewValue, depgraph.Checks, failure) {
 			continue
 		}
 		in, instr := s.Graph.SlicedSite(failure.In, failure.Instruction())
@@ -36,7 +36,7 @@ func (s *Slice) keepChecks() {
 			continue
 		}
 		whole := func(host *pointsto.Instance) []depgraph.Node { return s.wholeOf(host, p.unit) }
-		if fixed, ok := p.fixedArguments(); !s.TryEverywhere(s.isNewValue, depgraph.Checks, host, whole) && ok && s.show(s.isNewValue, host, fixed...) {
+		if fixed, ok := p.fixedArguments(); !s.TryEverywhere(s.IsNewValue, depgraph.Checks, host, whole) && ok && s.show(s.IsNewValue, host, fixed...) {
 			s.showFree(host, p.unit.Slots[len(fixed):])
 		}
 	}
@@ -152,7 +152,7 @@ func (s *Slice) keepReports() {
 func (s *Slice) showFree(host *pointsto.Instance, slots []*outline.Unit) {
 	for _, slot := range slots {
 		if _, v := s.Graph.Evaluation(host, slot.Node.(ast.Expr)); v == nil || isPlain(v.Type()) {
-			s.show(s.isNewValue, host, slot)
+			s.show(s.IsNewValue, host, slot)
 		}
 	}
 }

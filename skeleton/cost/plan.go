@@ -3,7 +3,6 @@ package cost
 import (
 	"go/ast"
 	"go/token"
-	"go/types"
 	"slices"
 
 	"golang.org/x/tools/go/packages"
@@ -61,7 +60,7 @@ type planner struct {
 	facts    map[*pointsto.Instance]*facts
 	activity map[statementIn]activity
 	spellers map[*ast.File]*outline.Speller
-	planned  map[*pointsto.Instance]bool
+	planned  map[*pointsto.Instance]outcome
 }
 
 func newPlanner(s *slicer.Slice) *planner {
@@ -70,7 +69,7 @@ func newPlanner(s *slicer.Slice) *planner {
 		facts:    map[*pointsto.Instance]*facts{},
 		activity: map[statementIn]activity{},
 		spellers: map[*ast.File]*outline.Speller{},
-		planned:  map[*pointsto.Instance]bool{},
+		planned:  map[*pointsto.Instance]outcome{},
 	}
 	p.findActivity()
 	return p
@@ -83,7 +82,7 @@ func Place(s *slicer.Slice) *Plan {
 	for progress := true; progress; {
 		progress = false
 		for _, in := range s.Graph.Points.Instances {
-			if !p.planned[in] && s.Has(depgraph.RunsOf(in)) && s.Graph.Root(in) != nil && !pointsto.IsLoopBody(in.Fn) {
+			if _, planned := p.planned[in]; !planned && s.Has(depgraph.RunsOf(in)) && s.Graph.Root(in) != nil && !pointsto.IsLoopBody(in.Fn) {
 				p.function(in)
 				progress = true
 			}
@@ -94,21 +93,27 @@ func Place(s *slicer.Slice) *Plan {
 
 // An outcome says how well some statements were charged.
 type outcome struct {
-	charged, guessed bool
+	// charged says that there is some charge: one with a known count, or a guess, or both.
+	charged, counted, guessed bool
 	// clashed says that another call of the same source needed other charges, and got them.
 	clashed bool
 }
 
+func outcomeOf(charges []Charge) outcome {
+	return outcome{charged: true, guessed: anyGuess(charges), counted: slices.ContainsFunc(charges, func(c Charge) bool { return !c.Guess() })}
+}
+
 func (o outcome) and(other outcome) outcome {
-	return outcome{o.charged || other.charged, o.guessed || other.guessed, o.clashed || other.clashed}
+	return outcome{o.charged || other.charged, o.counted || other.counted, o.guessed || other.guessed, o.clashed || other.clashed}
 }
 
 func (p *planner) function(in *pointsto.Instance) (o outcome) {
-	if p.planned[in] {
-		return outcome{charged: true}
+	if earlier, ok := p.planned[in]; ok {
+		return earlier
 	}
-	p.planned[in] = true
+	p.planned[in] = outcome{} // for a recursive call
 	p.slice.OnUndo(func() { delete(p.planned, in) })
+	defer func() { p.planned[in] = o }()
 	root := p.graph.Root(in)
 	if root.Node != nil {
 		return p.descend(in, root)
@@ -136,17 +141,24 @@ func (p *planner) statement(in *pointsto.Instance, u *outline.Unit) outcome {
 	if p.slice.Has(depgraph.SourceOf(in, u)) {
 		return first.and(p.descend(in, u))
 	}
-	// A branch is worth keeping for the work that it guards.
+	if len(p.children(u)) == 0 {
+		return first
+	}
+	// A branch is worth keeping for the work that it guards, and if that work is known, worth
+	// some arithmetic too.
 	var guarded outcome
-	if len(p.children(u)) > 0 && p.slice.Attempt(func() bool {
-		if p.slice.Try(p.slice.IsWork, depgraph.Counts, depgraph.SourceOf(in, u)) {
-			guarded = p.descend(in, u)
-		}
-		return guarded.charged
-	}) {
+	keep := func(limit slicer.Limit, worthwhile *bool) bool {
+		return p.slice.Attempt(func() bool {
+			if guarded = (outcome{}); p.slice.Try(limit, depgraph.Counts, depgraph.SourceOf(in, u)) {
+				guarded = p.descend(in, u)
+			}
+			return *worthwhile
+		})
+	}
+	if keep(p.slice.IsNewValue, &guarded.charged) || keep(p.slice.IsWork, &guarded.counted) {
 		return first.and(guarded)
 	}
-	if len(p.children(u)) == 0 || isClause(u) {
+	if isClause(u) {
 		return first
 	}
 	return first.and(p.place(in, site{statement: u, part: branches}, func(r *region) { r.addBranches(in, u, once, everything) }))
@@ -194,7 +206,8 @@ func (p *planner) shell(at placed, exactInline func() bool) (o outcome) {
 	}
 	if p.slice.Has(executes) {
 		planCallees()
-		return outcome{charged: o.charged, guessed: o.guessed}
+		o.clashed = false // it stays whatever its charges
+		return o
 	}
 	// The work of a call that is passed a function differs from call to call.
 	if pointsto.TakesFunction(at.instr.(ssa.CallInstruction).Common().Signature()) && exactInline != nil {
@@ -214,139 +227,6 @@ func (p *planner) shell(at placed, exactInline func() bool) (o outcome) {
 		p.slice.Try(p.slice.IsWork, depgraph.Counts, depgraph.ValueOf(at.in, common.Args[0], 0))
 	}
 	return o
-}
-
-// loop charges for a loop: as a whole if its counts are known, and otherwise from the inside.
-func (p *planner) loop(in *pointsto.Instance, u *outline.Unit) (o outcome) {
-	whole := func(r *region) { r.addLoop(in, u, once, everything) }
-	activity := p.activity[statementIn{in, u}]
-	if activity == communicating {
-		return p.descend(in, u)
-	}
-	if activity == quiet && p.slice.Attempt(func() bool {
-		o = p.place(in, site{statement: u, part: branches}, whole)
-		return !o.guessed
-	}) {
-		return o
-	}
-	if p.slice.Has(depgraph.SourceOf(in, u)) {
-		return p.perTrip(in, u).and(p.descend(in, u))
-	}
-	// A loop over objects that the skeleton has anyway can stay, and let each charge for itself.
-	limit := func(n depgraph.Node) bool { return n.Unit != u && p.slice.IsWork(n) }
-	if p.rangesOverObjects(in, u) && p.slice.Attempt(func() bool {
-		if !p.slice.Try(limit, depgraph.Counts, depgraph.SourceOf(in, u)) {
-			return false
-		}
-		o = p.descend(in, u)
-		return o.charged && !o.guessed
-	}) {
-		return o
-	}
-	return p.place(in, site{statement: u, part: branches}, whole)
-}
-
-// perTrip charges for the straight-line part of a loop that stays.
-func (p *planner) perTrip(in *pointsto.Instance, u *outline.Unit) (o outcome) {
-	if p.slice.Attempt(func() bool {
-		o = p.place(in, site{statement: u, part: branches}, func(r *region) { r.addLoop(in, u, once, flat) })
-		return !o.guessed
-	}) {
-		return o
-	}
-	r := p.estimate(in, u, nil, func(r *region) { r.addBody(in, u, once, flat) })
-	if r.delegates {
-		return outcome{}
-	}
-	var total Charge
-	for _, c := range r.bill {
-		total.Ops, total.Bytes = rounded(total.Ops+c.Ops), rounded(total.Bytes+c.Bytes)
-	}
-	total.trips = once
-	return p.record(site{p.slice.VersionOf(in), u, trip}, []Charge{total})
-}
-
-func (p *planner) rangesOverObjects(in *pointsto.Instance, u *outline.Unit) bool {
-	loop, ok := u.Node.(*ast.RangeStmt)
-	if !ok {
-		return false
-	}
-	_, x := p.graph.Evaluation(in, loop.X)
-	if x == nil {
-		return false
-	}
-	slice, ok := iterated(x).Type().Underlying().(*types.Slice)
-	return ok && p.graph.Points.HasPointers(slice.Elem())
-}
-
-func (p *planner) estimate(in *pointsto.Instance, u *outline.Unit, banned map[string]bool, add func(*region)) *region {
-	r := p.newRegion(in, u, banned)
-	add(r)
-	return r
-}
-
-// place estimates some work and charges for it in front of a statement.
-func (p *planner) place(in *pointsto.Instance, at site, add func(*region)) outcome {
-	at.version = p.slice.VersionOf(in)
-	banned := map[string]bool{}
-	for {
-		r := p.estimate(in, at.statement, banned, add)
-		charges := r.bill.charges()
-		if r.delegates {
-			charges = slices.DeleteFunc(charges, func(c Charge) bool { return c.Ops < negligibleOps && c.Bytes <= pointerBytes })
-		}
-		if len(charges) == 0 {
-			return outcome{}
-		}
-		// Another instance of the same source may have settled this, for all of them.
-		if earlier, ok := p.charges[at]; ok {
-			return outcome{charged: true, guessed: anyGuess(earlier), clashed: !anyGuess(earlier) && !sameTrips(earlier, charges)}
-		}
-		// A charge must at least be somewhere that the skeleton has.
-		if !p.slice.Try(p.slice.IsWork, depgraph.Counts, depgraph.SourceOf(in, at.statement.Parent)) {
-			return outcome{guessed: true}
-		}
-		if !r.sees("int") && r.banRisks(charges) { // a guarded count could not be written
-			continue
-		}
-		if p.slice.Attempt(func() bool { return p.afford(in, charges, banned) }) {
-			reached := p.slice.TryEverywhere(p.slice.IsWork, depgraph.Counts, in, func(in *pointsto.Instance) []depgraph.Node {
-				return []depgraph.Node{depgraph.ReachedOf(in, at.statement)}
-			})
-			for i := range charges {
-				charges[i].Guarded = r.mayPanic(charges[i].trips, reached)
-				charges[i].trips.guess = charges[i].trips.guess || !reached
-			}
-			return p.record(at, charges)
-		}
-	}
-}
-
-// afford keeps what the trip counts read, and bans each path that would take real work.
-func (p *planner) afford(in *pointsto.Instance, charges []Charge, banned map[string]bool) bool {
-	affordable := true
-	tried := map[string]bool{}
-	for _, c := range charges {
-		c.trips.visit(func(s *symbol) {
-			if s.path == nil || tried[s.key] {
-				return
-			}
-			tried[s.key] = true
-			needs := func(in *pointsto.Instance) []depgraph.Node { return p.needs(in, s.path) }
-			if !p.slice.TryEverywhere(p.slice.IsWork, depgraph.Counts, in, needs) {
-				banned[s.key], affordable = true, false
-			}
-		})
-	}
-	return affordable
-}
-
-func (p *planner) record(at site, charges []Charge) outcome {
-	if _, settled := p.charges[at]; !settled {
-		p.charges[at] = charges
-		p.slice.OnUndo(func() { delete(p.charges, at) })
-	}
-	return outcome{charged: true, guessed: anyGuess(charges)}
 }
 
 func (p *planner) spellerAt(pkg *packages.Package, pos token.Pos) *outline.Speller {

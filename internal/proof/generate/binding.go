@@ -19,7 +19,7 @@ var messages = []string{
 	"#b := []int64{int64($E), int64($E), 3}\nBCASTI(#b[1:], 0)\nif #b[1]&1 == 0 {«uniform; =int(#b[0])»} else {\nworld.Barrier()\n}",
 	"#a, #b := []int64{int64($E)}, []int64{int64($D)}\nif rank > 0 {\nRECVI(#a, rank-1, $T1)\nRECVI(#b, rank-1, $T2)\n}\n#x, #y := int(#a[0]), int(#b[0])«+#x; -#y»if rank < size-1 {\nSENDI([]int64{int64(#x + $E)}, rank+1, $T1)\nSENDI([]int64{int64(#y + $D)}, rank+1, $T2)\n}",
 	"#b := []int64{int64($E), int64($E)}\nif rank > 0 {\nRECVI(#b[:1], rank-1, $T1)\n}\nif rank < size-1 {\nSENDI(#b[:1], rank+1, $T1)\n} else {«=int(#b[0]); =int(#b[1])»}",
-	"if rank > 0 {\n#b, _ := NEWF(rank-1, mpi.AnyTag)\n#d := int(#b[0])«=len(#b); -#d»}\nif rank < size-1 {\n#b := make([]float64, 1+mod($E, 50))\n#b[0] = float64($D)\nSENDF(#b, rank+1, mod($E, 50))\n}",
+	"if rank > 0 {\n#b, _ := NEWF(rank-1, mpi.AnyTag)\n#d := int(#b[0])«=len(#b); -#d»}\nif rank < size-1 {\n#b := make([]float64, 1+mod($E, 50))\n#b[0] = float64($D)\n#t := 7\nif odd($E) {\n#t = 8\n}\nSENDF(#b, rank+1, #t)\n}",
 	"#p := []int64{int64(1 + mod($E, size-1))}\nBCASTI(#p, 0)\nswitch rank {\ncase 0:\nSENDI([]int64{int64($E), int64($E)}[:1+$N&1], int(#p[0]), $T1)\ncase int(#p[0]):\n#b, _ := NEWI(0, $T1)«=int(#b[len(#b)-1])»}",
 	"#f := func(#b []int64, #tag int) {\nif rank == 0 {\nSENDI(#b, 1, #tag)\n} else if rank == 1 {\nRECVI(#b, 0, #tag)\n}\n}\n#a, #c := []int64{int64($E)}, []int64{int64($E)}\n#f(#a, $T)\n#f(#c, $T)«uniform; =int(#c[0])»emit(int(#a[0]))",
 	"#b := []int64{0}\nfunc() {\ndefer BCASTI(#b, 0)«func; uniform»#b[0] = int64($E)\n}()\nemit(int(#b[0]))",

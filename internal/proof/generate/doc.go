@@ -15,5 +15,5 @@
 //   - No expression writes a variable that its statement reads, since Go leaves that order open.
 //   - Loop counters cannot be assigned, and goroutines are joined or hold a lock.
 //   - Nothing dead runs under a recover or decides a trip count, and dead messages differ from
-//     live ones in tag or element type.
+//     live ones in a constant tag, or in an element type other than byte.
 package generate

@@ -1,0 +1,73 @@
+package cost
+
+import (
+	"go/ast"
+	"go/types"
+
+	"github.com/goskel/skel/depgraph"
+	"github.com/goskel/skel/depgraph/outline"
+	"github.com/goskel/skel/depgraph/pointsto"
+)
+
+// loop charges for a loop: as a whole if its counts are known, and otherwise from the inside.
+func (p *planner) loop(in *pointsto.Instance, u *outline.Unit) (o outcome) {
+	whole := func(r *region) { r.addLoop(in, u, once, everything) }
+	activity := p.activity[statementIn{in, u}]
+	if activity == communicating {
+		return p.descend(in, u)
+	}
+	if activity == quiet && p.slice.Attempt(func() bool {
+		o = p.place(in, site{statement: u, part: branches}, whole)
+		return !o.guessed
+	}) {
+		return o
+	}
+	if p.slice.Has(depgraph.SourceOf(in, u)) {
+		return p.perTrip(in, u).and(p.descend(in, u))
+	}
+	// A loop over objects that the skeleton has anyway can stay, and let each charge for itself.
+	limit := func(n depgraph.Node) bool { return n.Unit != u && p.slice.IsWork(n) }
+	if p.rangesOverObjects(in, u) && p.slice.Attempt(func() bool {
+		if !p.slice.Try(limit, depgraph.Counts, depgraph.SourceOf(in, u)) {
+			return false
+		}
+		o = p.descend(in, u)
+		return o.charged && !o.guessed
+	}) {
+		return o
+	}
+	return p.place(in, site{statement: u, part: branches}, whole)
+}
+
+// perTrip charges for the straight-line part of a loop that stays.
+func (p *planner) perTrip(in *pointsto.Instance, u *outline.Unit) (o outcome) {
+	if p.slice.Attempt(func() bool {
+		o = p.place(in, site{statement: u, part: branches}, func(r *region) { r.addLoop(in, u, once, flat) })
+		return !o.guessed
+	}) {
+		return o
+	}
+	r := p.estimate(in, u, nil, func(r *region) { r.addBody(in, u, once, flat) })
+	if r.delegates {
+		return outcome{}
+	}
+	var total Charge
+	for _, c := range r.bill {
+		total.Ops, total.Bytes = rounded(total.Ops+c.Ops), rounded(total.Bytes+c.Bytes)
+	}
+	total.trips = once
+	return p.record(site{p.slice.VersionOf(in), u, trip}, []Charge{total})
+}
+
+func (p *planner) rangesOverObjects(in *pointsto.Instance, u *outline.Unit) bool {
+	loop, ok := u.Node.(*ast.RangeStmt)
+	if !ok {
+		return false
+	}
+	_, x := p.graph.Evaluation(in, loop.X)
+	if x == nil {
+		return false
+	}
+	slice, ok := iterated(x).Type().Underlying().(*types.Slice)
+	return ok && p.graph.Points.HasPointers(slice.Elem())
+}
