@@ -14,6 +14,7 @@
 //     shown by a broadcast on a communicator of one rank.
 //   - No expression writes a variable that its statement reads, since Go leaves that order open.
 //   - Loop counters cannot be assigned, and goroutines are joined or hold a lock.
-//   - Nothing dead runs under a recover or decides a trip count, and dead messages differ from
+//   - Nothing dead runs under a recover or decides a trip count. It decides a branch only by way
+//     of floating-point arithmetic, as payload does. Dead messages differ from
 //     live ones in a constant tag, or in an element type other than byte.
 package generate

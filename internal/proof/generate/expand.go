@@ -99,13 +99,16 @@ func (g *generator) fill(s scope, letter byte) string {
 	case 'E':
 		return g.expression(s)
 	case 'C':
-		// A branch around removed work may stay for the sake of its charge.
-		s.quiet = s.quiet || s.isDead
 		s.nesting++
-		if s.nesting > 2 {
-			return g.expand(s, conditions[0])
+		condition := conditions[0]
+		if s.nesting <= 2 {
+			condition = pick(g, conditions)
 		}
-		return g.expand(s, pick(g, conditions))
+		// Integer arithmetic stays if it decides how much removed work there is to charge for.
+		if s.quiet = s.quiet || s.isDead; s.isDead {
+			condition = "weighty(" + condition + ")"
+		}
+		return g.expand(s, condition)
 	case 'V':
 		return g.recent(s.places())
 	case 'D':
