@@ -28,6 +28,7 @@ func running() *Task {
 func beginCall(op trace.Op) *Task {
 	t := beginPoll(op)
 	t.stopSpinning()
+	t.rank.calls++
 	return t
 }
 

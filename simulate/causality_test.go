@@ -45,7 +45,8 @@ func (n *lateNetwork) Next() vtime.Time {
 	return next
 }
 
-func (n *lateNetwork) Advance(now vtime.Time) {
+func (n *lateNetwork) Advance() {
+	now := n.Next()
 	n.now = now
 	i := slices.IndexFunc(n.flows, func(f flow) bool { return f.end == now })
 	receiver := n.flows[i].receiver
@@ -65,7 +66,7 @@ func TestRunningAheadChangesNothing(t *testing.T) {
 			return send{rank.Draw(t, "from"), rank.Draw(t, "to"), rapid.IntRange(0, 3).Draw(t, "size") * 600, rapid.IntRange(0, 3000).Draw(t, "pause")}
 		}), 1, 25), 1, 4).Draw(t, "rounds")
 		styles := rapid.SliceOfN(rapid.IntRange(0, 4), ranks*4, ranks*4).Draw(t, "styles")
-		c := config(t, ranks, "mpi.overhead", "30ns")
+		c := config(t, ranks, "mpi.overhead", "30ns", "network.model", "loggp")
 
 		observe := func(model network.Model, strict bool) [][]string {
 			seen := make([][]string, ranks)
@@ -96,9 +97,9 @@ func TestRunningAheadChangesNothing(t *testing.T) {
 			require.Nil(t, result.Finding)
 			return seen
 		}
-		want := observe(network.New(c.Machine, ranks), true)
-		require.Equal(t, want, observe(network.New(c.Machine, ranks), false))
-		late := &lateNetwork{Model: network.New(c.Machine, ranks)}
+		want := observe(network.New(c.Machine, ranks, 0), true)
+		require.Equal(t, want, observe(network.New(c.Machine, ranks, 0), false))
+		late := &lateNetwork{Model: network.New(c.Machine, ranks, 0)}
 		require.Equal(t, want, observe(late, false))
 		require.Zero(t, late.backdated)
 	})

@@ -3,6 +3,7 @@ package simulate
 import (
 	"time"
 
+	"github.com/goskel/skel/simulate/internal/pool"
 	"github.com/goskel/skel/simulate/network"
 	"github.com/goskel/skel/simulate/vtime"
 )
@@ -37,13 +38,14 @@ type engine struct {
 	groups    []*group
 
 	network  network.Model
+	host     hostModel
 	node     nodeModel
 	jitter   jitter
 	stall    stallDetector
 	recorder *recorder // nil without a trace
 
-	freeMessages []*Message
-	freeRequests []*Request
+	spareMessages pool.Pool[Message]
+	spareRequests pool.Pool[Request]
 
 	messages, matched int64
 	bytes             float64
@@ -66,7 +68,8 @@ func newEngine(config Config, sites []Site, main func(), hooks Hooks) *engine {
 		config: config, sites: sites, hooks: hooks, main: main, started: time.Now(),
 		limit:    vtime.Horizon,
 		runAhead: int32(min(max(1<<24/config.Ranks, 64), 4096)),
-		network:  network.New(config.Machine, config.Ranks),
+		network:  network.New(config.Machine, config.Ranks, config.Seed),
+		host:     newHostModel(config.Machine.MPI),
 		node:     newNodeModel(config.Machine, config.Ranks),
 		jitter:   newJitter(config),
 		stall:    newStallDetector(config),
@@ -89,7 +92,7 @@ func (e *engine) run() Result {
 	}
 	defer func() { current = nil }()
 	e.startRanks()
-	for e.liveRanks > 0 && !e.stopped {
+	for e.liveRanks > 0 && !e.stopped && e.attend() {
 		e.step()
 	}
 	return e.result()
@@ -126,7 +129,7 @@ func (e *engine) step() {
 			return
 		}
 		e.now = networkAt
-		e.network.Advance(networkAt)
+		e.network.Advance()
 	case next == nil:
 		e.reportDeadlock()
 	case next.at > e.limit:

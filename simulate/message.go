@@ -42,6 +42,8 @@ type mailbox struct {
 	// rank first asks what has arrived, or takes from any source, matching cannot
 	// depend on time, and senders deliver at once.
 	ordered bool
+	// nextInjection is when the rank may next put a message on the network.
+	nextInjection Time
 }
 
 // bytesPerCredit makes large messages use up a task's credit sooner. Scratch
@@ -55,12 +57,15 @@ func (t *Task) transmit(c *Comm, context int32, to, tag int, data payload.Buffer
 	e.messages++
 	e.bytes += float64(size)
 	e.stall.restart()
-	t.payOverhead()
+	t.payOverhead(size)
 
-	m := e.newMessage()
+	m := e.spareMessages.Take()
 	m.key = match.Key{Context: context, Source: c.rank, Tag: int32(tag)}
 	m.site, m.from, m.to, m.data = t.site, t.rank, &e.ranks[c.group.worldRank(to)], data
 	m.order, m.departure, m.arrival = e.nextOrder(messageEvent, t.rank), t.clock, untimed
+	if e.host.gap > 0 {
+		m.departure = t.inject()
+	}
 	if e.jitter.most > 0 {
 		m.departure = e.jitter.delay(m.from, m.to, m.departure)
 	}
@@ -69,7 +74,7 @@ func (t *Task) transmit(c *Comm, context int32, to, tag int, data payload.Buffer
 	var sender *Request
 	if t.credit--; int64(size) <= e.config.Machine.MPI.EagerLimit {
 		t.credit -= int32(min(size/bytesPerCredit, int(e.runAhead)))
-		m.moveData()
+		m.moveData(m.envelopeAt)
 	} else {
 		sender = t.newRequest(sending, c, context, to, tag)
 		sender.buffer, m.sender = data, sender
@@ -83,13 +88,6 @@ func (t *Task) transmit(c *Comm, context int32, to, tag int, data payload.Buffer
 		box.unexpected.Add(m.key, m)
 	}
 	return sender
-}
-
-// payOverhead charges the host's time for one end of a message.
-func (t *Task) payOverhead() {
-	overhead := t.engine.config.Machine.MPI.Overhead
-	t.clock = t.clock.Add(overhead)
-	t.rank.usage.transfer = t.rank.usage.transfer.Add(overhead)
 }
 
 // keepData copies an eager message's content, whose sender goes on.
@@ -176,16 +174,17 @@ func (m *Message) deliverTo(r *Request) {
 	m.to.engine.matched++
 	m.receiver = r
 	if m.sender != nil {
-		answer := m.to.engine.network.Latency(m.to.ID(), m.from.ID())
+		latency, answer := m.envelopeAt-m.departure, m.to.engine.network.Latency(m.to.ID(), m.from.ID())
 		m.departure = max(m.envelopeAt, r.posted).Add(answer)
-		m.moveData()
+		m.moveData(m.departure.Add(latency))
 	} else if m.arrival != untimed {
 		m.finish()
 	}
 }
 
-func (m *Message) moveData() {
-	if at, known := m.to.engine.network.Transfer(m.from.ID(), m.to.ID(), m.data.Size, m.departure, (*transfer)(m)); known {
+// moveData hands the data to the network, from when its latency is over.
+func (m *Message) moveData(start Time) {
+	if at, known := m.to.engine.network.Transfer(m.from.ID(), m.to.ID(), m.data.Size, start, (*transfer)(m)); known {
 		(*transfer)(m).Arrived(at)
 	}
 }
@@ -217,15 +216,5 @@ func (m *Message) finish() {
 	}
 	e := m.to.engine
 	m.sender, m.receiver, m.data = nil, nil, payload.Buffer{}
-	e.freeMessages = append(e.freeMessages, m)
-}
-
-func (e *engine) newMessage() *Message {
-	last := len(e.freeMessages) - 1
-	if last < 0 {
-		return new(Message)
-	}
-	m := e.freeMessages[last]
-	e.freeMessages = e.freeMessages[:last]
-	return m
+	e.spareMessages.Give(m)
 }

@@ -44,13 +44,7 @@ const (
 func noMessage(source int) Status { return Status{Source: source, Tag: AnyTag} }
 
 func (t *Task) newRequest(kind requestKind, c *Comm, context int32, peer, tag int) *Request {
-	e := t.engine
-	var r *Request
-	if last := len(e.freeRequests) - 1; last >= 0 {
-		r, e.freeRequests = e.freeRequests[last], e.freeRequests[:last]
-	} else {
-		r = new(Request)
-	}
+	r := t.engine.spareRequests.Take()
 	r.comm, r.kind, r.site, r.posted = c, kind, t.site, t.clock
 	r.key = match.Key{Context: context, Source: int32(peer), Tag: int32(tag)}
 	return r
@@ -59,7 +53,7 @@ func (t *Task) newRequest(kind requestKind, c *Comm, context int32, peer, tag in
 // free recycles a finished request that the program never saw.
 func (e *engine) free(r *Request) {
 	*r = Request{}
-	e.freeRequests = append(e.freeRequests, r)
+	e.spareRequests.Give(r)
 }
 
 // meet joins a receive or probe with the message that it matches.
@@ -150,7 +144,7 @@ func (t *Task) collect(r *Request, since Time) {
 	}
 	t.clock = max(t.clock, r.done)
 	if (r.kind == receiving || r.kind == allocating) && r.key.Source != ProcNull {
-		t.payOverhead()
+		t.payOverhead(r.status.Bytes)
 	}
 }
 

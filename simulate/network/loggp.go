@@ -1,28 +1,112 @@
 package network
 
-import (
-	"github.com/goskel/skel/simulate/machine"
-	"github.com/goskel/skel/simulate/vtime"
-)
+import "github.com/goskel/skel/simulate/vtime"
 
-// LogGP is the model without contention: a transfer takes its path's latency,
-// plus its size over the path's bandwidth, whatever else is under way.
-type LogGP struct{ topology Topology }
-
-// New returns the model that m asks for, for a run of that many ranks.
-func New(m machine.Machine, ranks int) Model { return &LogGP{newStar(m, ranks)} }
-
-// Latency implements Model.
-func (l *LogGP) Latency(from, to int) vtime.Time { return l.topology.Path(from, to).Latency }
-
-// Transfer implements Model. The arrival is always known.
-func (l *LogGP) Transfer(from, to, bytes int, start vtime.Time, _ Receiver) (vtime.Time, bool) {
-	path := l.topology.Path(from, to)
-	return start.Add(path.Latency).Add(vtime.FromPicoseconds(float64(bytes) * path.PicosecondsPerByte)), true
+// logGP is the model without contention: a transfer takes its size over the
+// bandwidth of its slowest link, whatever else is under way.
+//
+// Walking a route would be most of what a message costs, so each rank remembers
+// its paths to a few recent peers, and counts bytes there until it forgets them.
+type logGP struct {
+	meter
+	toSelf float64 // picoseconds a byte
+	recent []recentPaths
 }
 
-// Next implements Model. LogGP has no events.
-func (l *LogGP) Next() vtime.Time { return vtime.Never }
+// recentPeers is enough for a three-dimensional stencil.
+const recentPeers = 7
+
+type recentPaths struct {
+	peers  [recentPeers]int32 // plus 1
+	oldest uint32
+	paths  [recentPeers]path
+}
+
+type path struct {
+	latency   vtime.Time
+	perByte   float64 // picoseconds; 0 until the first transfer
+	uncharged float64 // bytes
+}
+
+func newLogGP(m meter, ranks int, toSelf float64) *logGP {
+	return &logGP{meter: m, toSelf: toSelf, recent: make([]recentPaths, ranks)}
+}
+
+func (r *recentPaths) find(to int) *path {
+	for i := range r.peers {
+		if r.peers[i] == int32(to+1) {
+			return &r.paths[i]
+		}
+	}
+	return nil
+}
+
+func (g *logGP) remember(from, to int) *path {
+	r := &g.recent[from]
+	at := int(r.oldest)
+	r.oldest = (r.oldest + 1) % recentPeers
+	g.settle(from, at)
+	r.peers[at], r.paths[at] = int32(to+1), path{latency: g.fabric.Latency(from, to)}
+	return &r.paths[at]
+}
+
+// settle moves a remembered path's bytes to its links.
+func (g *logGP) settle(from, at int) {
+	r := &g.recent[from]
+	if p := &r.paths[at]; p.uncharged > 0 {
+		g.charge(from, int(r.peers[at])-1, p.uncharged)
+		p.uncharged = 0
+	}
+}
+
+// Latency implements Model.
+func (g *logGP) Latency(from, to int) vtime.Time {
+	p := g.recent[from].find(to)
+	if p == nil {
+		p = g.remember(from, to)
+	}
+	return p.latency
+}
+
+// Transfer implements Model. The arrival is always known.
+func (g *logGP) Transfer(from, to, bytes int, start vtime.Time, _ Receiver) (vtime.Time, bool) {
+	p := g.recent[from].find(to)
+	if p == nil {
+		p = g.remember(from, to)
+	}
+	if p.perByte > 0 {
+		p.uncharged += float64(bytes)
+	} else {
+		p.perByte = g.walk(from, to, bytes)
+	}
+	return alone(start, bytes, p.perByte), true
+}
+
+// walk charges a route, and returns the picoseconds that a byte takes on it.
+func (g *logGP) walk(from, to, bytes int) float64 {
+	route := g.charge(from, to, float64(bytes))
+	if len(route) == 0 {
+		return g.toSelf
+	}
+	slowest := g.fabric.Bandwidth(route[0])
+	for _, l := range route[1:] {
+		slowest = min(slowest, g.fabric.Bandwidth(l))
+	}
+	return picosecondsPerByte(slowest)
+}
+
+// Next implements Model. There are no events.
+func (g *logGP) Next() vtime.Time { return vtime.Never }
 
 // Advance implements Model.
-func (l *LogGP) Advance(vtime.Time) {}
+func (g *logGP) Advance() {}
+
+// Busiest implements Model.
+func (g *logGP) Busiest(n int, span vtime.Time) []LinkLoad {
+	for from := range g.recent {
+		for at := range recentPeers {
+			g.settle(from, at)
+		}
+	}
+	return g.meter.Busiest(n, span)
+}

@@ -1,6 +1,11 @@
 package network
 
-import "github.com/goskel/skel/simulate/vtime"
+import (
+	"github.com/goskel/skel/simulate/machine"
+	"github.com/goskel/skel/simulate/network/internal/maxmin"
+	"github.com/goskel/skel/simulate/topology"
+	"github.com/goskel/skel/simulate/vtime"
+)
 
 // A Model times transfers between world ranks.
 type Model interface {
@@ -8,19 +13,38 @@ type Model interface {
 	// each pair: that is what keeps messages from overtaking each other.
 	Latency(from, to int) vtime.Time
 
-	// Transfer moves bytes, starting at start, and returns when the last arrives.
-	// If that is not known yet it returns false, and calls r.Arrived from Advance.
+	// Transfer moves bytes whose latency is over at start, and returns when the last
+	// arrives. If that is not known yet it returns false, and calls r.Arrived from Advance.
 	// Calls come in no particular order of start, but none starts before the last Advance.
 	Transfer(from, to, bytes int, start vtime.Time, r Receiver) (arrival vtime.Time, known bool)
 
 	// Next returns the time of the model's next event, or vtime.Never.
 	Next() vtime.Time
 
-	// Advance handles the events at now, which Next returned.
-	Advance(now vtime.Time)
+	// Advance handles the events at Next.
+	Advance()
+
+	// Busiest returns the n links that were given the most bytes for their bandwidth,
+	// busiest first, in a run that lasted for span. It leaves out unused links.
+	Busiest(n int, span vtime.Time) []LinkLoad
 }
 
-// A Receiver is told when a transfer ends.
-type Receiver interface {
-	Arrived(at vtime.Time)
+// A Receiver is told when a transfer ends. It must not start another from Arrived.
+type Receiver = maxmin.Receiver
+
+// New returns the model that m asks for, for a run of that many ranks and that seed.
+func New(m machine.Machine, ranks int, seed uint64) Model {
+	links := newMeter(topology.New(m, ranks, seed))
+	toSelf := picosecondsPerByte(m.Node.Bandwidth)
+	if m.Network.Model == machine.LogGP {
+		return newLogGP(links, ranks, toSelf)
+	}
+	return newFlows(links, toSelf)
+}
+
+func picosecondsPerByte(bandwidth float64) float64 { return float64(vtime.Second) / bandwidth }
+
+// alone returns when a transfer that nothing slows down ends.
+func alone(start vtime.Time, bytes int, perByte float64) vtime.Time {
+	return start.Add(vtime.FromPicoseconds(float64(bytes) * perByte))
 }

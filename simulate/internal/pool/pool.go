@@ -1,0 +1,30 @@
+// Package pool recycles the small objects that each message needs, so that a
+// steady run allocates nothing. Unlike sync.Pool it is for one thread, and repeats exactly.
+package pool
+
+// batch is how many objects are allocated together.
+const batch = 64
+
+// A Pool holds spare objects. The zero value is empty.
+type Pool[T any] struct{ spare []*T }
+
+// Take returns the object that was given last, as it was then, or else a zero one.
+func (p *Pool[T]) Take() *T {
+	if len(p.spare) == 0 {
+		p.refill()
+	}
+	last := len(p.spare) - 1
+	object := p.spare[last]
+	p.spare = p.spare[:last]
+	return object
+}
+
+// Give adds an object that is no longer in use.
+func (p *Pool[T]) Give(object *T) { p.spare = append(p.spare, object) }
+
+func (p *Pool[T]) refill() {
+	objects := new([batch]T)
+	for i := range objects {
+		p.Give(&objects[batch-1-i])
+	}
+}

@@ -1,0 +1,64 @@
+package wheel_test
+
+import (
+	"cmp"
+	"slices"
+	"testing"
+
+	"github.com/stretchr/testify/require"
+	"pgregory.net/rapid"
+
+	"github.com/goskel/skel/simulate/internal/wheel"
+	"github.com/goskel/skel/simulate/vtime"
+)
+
+func TestQueueActsLikeAStablySortedList(t *testing.T) {
+	type item struct {
+		at     vtime.Time
+		serial int
+	}
+	rapid.Check(t, func(t *rapid.T) {
+		var q wheel.Queue[item]
+		var want []item
+		serial := 0
+		push := func(t *rapid.T) {
+			delay := rapid.Int64Range(0, 3).Draw(t, "delay") << rapid.IntRange(0, 56).Draw(t, "scale")
+			serial++
+			added := item{q.Now().Add(vtime.Time(delay)), serial}
+			q.Push(added.at, added)
+			want = append(want, added)
+			slices.SortStableFunc(want, func(a, b item) int { return cmp.Compare(a.at, b.at) })
+		}
+		t.Repeat(map[string]func(*rapid.T){
+			"push":       push,
+			"push twice": func(t *rapid.T) { push(t); push(t) },
+			"pop": func(t *rapid.T) {
+				if len(want) == 0 {
+					t.Skip()
+				}
+				due := 1
+				for due < len(want) && want[due].at == want[0].at {
+					due++
+				}
+				require.Equal(t, want[:due], q.Pop(nil))
+				require.Equal(t, want[0].at, q.Now())
+				want = want[due:]
+			},
+			"delete": func(t *rapid.T) {
+				every := rapid.IntRange(1, 9).Draw(t, "every")
+				unwanted := func(i item) bool { return i.serial%every == 0 }
+				q.DeleteFunc(unwanted)
+				want = slices.DeleteFunc(want, unwanted)
+			},
+			"": func(t *rapid.T) {
+				require.Equal(t, len(want), q.Len())
+				require.ElementsMatch(t, want, slices.Collect(q.All))
+				next := vtime.Never
+				if len(want) > 0 {
+					next = want[0].at
+				}
+				require.Equal(t, next, q.Next())
+			},
+		})
+	})
+}

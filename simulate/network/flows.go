@@ -1,0 +1,39 @@
+package network
+
+import (
+	"github.com/goskel/skel/simulate/network/internal/maxmin"
+	"github.com/goskel/skel/simulate/vtime"
+)
+
+// flows is the model in which transfers share links.
+type flows struct {
+	meter
+	*maxmin.System
+	toSelf float64        // picoseconds a byte
+	links  []*maxmin.Link // nil until used
+	path   []*maxmin.Link
+}
+
+func newFlows(m meter, toSelf float64) *flows {
+	return &flows{meter: m, System: maxmin.New(), toSelf: toSelf, links: make([]*maxmin.Link, m.fabric.Links())}
+}
+
+// Latency implements Model.
+func (f *flows) Latency(from, to int) vtime.Time { return f.fabric.Latency(from, to) }
+
+// Transfer implements Model.
+func (f *flows) Transfer(from, to, bytes int, start vtime.Time, r Receiver) (vtime.Time, bool) {
+	if bytes == 0 || from == to {
+		return alone(start, bytes, f.toSelf), true
+	}
+	path := f.path[:0]
+	for _, l := range f.charge(from, to, float64(bytes)) {
+		if f.links[l] == nil {
+			f.links[l] = maxmin.NewLink(f.fabric.Bandwidth(l))
+		}
+		path = append(path, f.links[l])
+	}
+	f.path = path
+	f.Add(path, float64(bytes), start, r)
+	return 0, false
+}

@@ -1,0 +1,64 @@
+package network
+
+import (
+	"slices"
+
+	"github.com/goskel/skel/simulate/topology"
+	"github.com/goskel/skel/simulate/vtime"
+)
+
+// A LinkLoad is what one direction of a link was given to carry in a run.
+type LinkLoad struct {
+	Name  string
+	Bytes float64
+	// Utilisation is Bytes over what the link can carry in the length of the run. It
+	// passes 1 if the model has no contention, or the run ended with data on its way.
+	Utilisation float64
+}
+
+// A meter routes transfers, and counts the bytes on each link.
+type meter struct {
+	fabric *topology.Fabric
+	bytes  []float64
+	route  []topology.Link
+}
+
+func newMeter(fabric *topology.Fabric) meter {
+	return meter{fabric: fabric, bytes: make([]float64, fabric.Links())}
+}
+
+// charge counts bytes between two ranks. The route that it returns lasts until the next call.
+func (m *meter) charge(from, to int, bytes float64) []topology.Link {
+	m.route = m.fabric.Route(from, to, m.route[:0])
+	for _, l := range m.route {
+		m.bytes[l] += bytes
+	}
+	return m.route
+}
+
+// Busiest implements Model. Of equally busy links, the lower number comes first.
+func (m *meter) Busiest(n int, span vtime.Time) []LinkLoad {
+	seconds := func(l topology.Link) float64 { return m.bytes[l] / m.fabric.Bandwidth(l) }
+	var best []topology.Link
+	for l := range topology.Link(len(m.bytes)) {
+		if m.bytes[l] == 0 {
+			continue
+		}
+		at := len(best)
+		for at > 0 && seconds(best[at-1]) < seconds(l) {
+			at--
+		}
+		if at < n {
+			best = slices.Insert(best[:min(len(best), n-1)], at, l)
+		}
+	}
+	var loads []LinkLoad
+	for _, l := range best {
+		load := LinkLoad{Name: m.fabric.Name(l), Bytes: m.bytes[l]}
+		if span > 0 {
+			load.Utilisation = seconds(l) / span.Seconds()
+		}
+		loads = append(loads, load)
+	}
+	return loads
+}
