@@ -2,6 +2,7 @@ package simulate
 
 import (
 	"github.com/goskel/skel/simulate/collective"
+	"github.com/goskel/skel/simulate/machine"
 	"github.com/goskel/skel/simulate/payload"
 	"github.com/goskel/skel/simulate/trace"
 )
@@ -9,10 +10,14 @@ import (
 // Each collective checks its arguments, joins its meeting, gives its content, runs
 // its algorithm, takes its result and leaves. Package mpi documents what they mean.
 
+func (c *Comm) algorithms() *machine.Collective { return &c.owner.engine.config.Machine.Collective }
+
+func elementsOf(b payload.Buffer) collective.Data { return collective.Even(b.Len(), b.Type.Size()) }
+
 // Barrier is MPI_Barrier.
 func (c *Comm) Barrier() {
 	m := c.join(c.begin(trace.Barrier), terms{root: noRoot})
-	collective.Barrier(c.member())
+	collective.Barrier(c.member(), c.algorithms().Barrier)
 	c.leave(m, 0, 0)
 }
 
@@ -23,7 +28,8 @@ func (c *Comm) Bcast(buffer payload.Buffer, root int) {
 	if c.is(root) {
 		m.give(0, 1, buffer.Content(), layout{})
 	}
-	collective.Bcast(c.member(), root, buffer.Size)
+	// In bytes, since the members may differ in the type of their elements.
+	collective.Bcast(c.member(), c.algorithms().Bcast, root, collective.Even(buffer.Size, 1))
 	if c.is(root) {
 		m.detach(0)
 	} else if m.wanted(buffer.Content()) {
@@ -41,7 +47,7 @@ func (c *Comm) Reduce(send, recv payload.Buffer, op payload.Op, root int) {
 		recv = payload.Buffer{}
 	}
 	m := c.joinReduction(t, send, op, root, 0)
-	collective.Reduce(c.member(), root, send.Size)
+	collective.Reduce(c.member(), c.algorithms().Reduce, root, elementsOf(send))
 	c.leaveReduction(m, recv, c.group.size, 0, send.Size)
 }
 
@@ -50,7 +56,7 @@ func (c *Comm) Allreduce(send, recv payload.Buffer, op payload.Op) {
 	t := c.begin(trace.Allreduce)
 	t.checkRoom("receive", recv, send.Size)
 	m := c.joinReduction(t, send, op, noRoot, 0)
-	collective.Allreduce(c.member(), send.Size)
+	collective.Allreduce(c.member(), c.algorithms().Allreduce, elementsOf(send))
 	c.leaveReduction(m, recv, c.group.size, 0, send.Size)
 }
 
@@ -81,7 +87,7 @@ func (c *Comm) ReduceScatter(send, recv payload.Buffer, counts []int, op payload
 	own := blocks.size(int(c.rank))
 	t.checkRoom("receive", recv, own)
 	m := c.joinReduction(t, send.Slice(0, total), op, noRoot, digest)
-	collective.ReduceScatter(c.member(), blocks.size)
+	collective.ReduceScatter(c.member(), c.algorithms().ReduceScatter, collective.Uneven(c.group.size, blocks.size))
 	c.leaveReduction(m, recv, c.group.size, offset, own)
 }
 
@@ -113,7 +119,7 @@ func (c *Comm) Gather(send, recv payload.Buffer, root int) {
 	}
 	m := c.join(t, terms{root: root, block: send.Size, element: send.Type})
 	m.give(int(c.rank), c.group.size, send.Content(), layout{})
-	collective.Gather(c.member(), root, send.Size)
+	collective.Gather(c.member(), c.algorithms().Gather, root, collective.Even(c.group.size, send.Size))
 	m.detach(int(c.rank))
 	if c.is(root) {
 		m.gather(recv.Content(), &layout{block: send.Size})
@@ -127,7 +133,7 @@ func (c *Comm) Allgather(send, recv payload.Buffer) {
 	send = t.ownBlock(c, send, recv, "receive")
 	m := c.join(t, terms{root: noRoot, block: send.Size, element: send.Type})
 	m.give(int(c.rank), c.group.size, send.Content(), layout{})
-	collective.Allgather(c.member(), send.Size)
+	collective.Allgather(c.member(), c.algorithms().Allgather, collective.Even(c.group.size, send.Size))
 	m.detach(int(c.rank))
 	m.gather(recv.Content(), &layout{block: send.Size})
 	c.leave(m, send.Size, 0)
@@ -143,7 +149,7 @@ func (c *Comm) Scatter(send, recv payload.Buffer, root int) {
 	if c.is(root) {
 		m.give(0, 1, send.Content(), layout{block: recv.Size})
 	}
-	collective.Scatter(c.member(), root, recv.Size)
+	collective.Scatter(c.member(), c.algorithms().Scatter, root, collective.Even(c.group.size, recv.Size))
 	c.leaveScatter(m, recv, 0)
 }
 
@@ -162,7 +168,7 @@ func (c *Comm) Alltoall(send, recv payload.Buffer) {
 	t.checkRoom("receive", recv, send.Size)
 	m := c.join(t, terms{root: noRoot, block: blocks.block, element: send.Type})
 	m.give(int(c.rank), c.group.size, send.Content(), blocks)
-	collective.Alltoall(c.member(), blocks.block)
+	collective.Alltoall(c.member(), c.algorithms().Alltoall, blocks.block)
 	m.detach(int(c.rank))
 	m.transpose(int(c.rank), recv.Content(), &blocks)
 	c.leave(m, blocks.block, 0)
@@ -195,7 +201,7 @@ func (c *Comm) Allgatherv(send, recv payload.Buffer, counts, offsets []int) {
 	digest, _ := blocks.digest()
 	m := c.join(t, terms{root: noRoot, block: noBlock, counts: digest, element: send.Type})
 	m.give(int(c.rank), c.group.size, send.Content(), layout{})
-	collective.Allgatherv(c.member(), blocks.size)
+	collective.Allgather(c.member(), c.algorithms().Allgather, collective.Uneven(c.group.size, blocks.size))
 	m.detach(int(c.rank))
 	m.gather(recv.Content(), &blocks)
 	c.leave(m, send.Size, digest)

@@ -4,6 +4,7 @@ import (
 	"maps"
 	"math/rand/v2"
 	"slices"
+	"strconv"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -13,9 +14,13 @@ import (
 	"github.com/goskel/skel/mpi"
 	"github.com/goskel/skel/mpi/skel"
 	"github.com/goskel/skel/simulate"
+	"github.com/goskel/skel/simulate/collective"
+	"github.com/goskel/skel/simulate/vtime"
 )
 
 const untouched = -1
+
+var choosable = []string{"barrier", "bcast", "reduce", "allreduce", "gather", "scatter", "allgather", "alltoall", "reduce_scatter"}
 
 // A scene is random input for one collective.
 type scene struct {
@@ -158,8 +163,8 @@ func plans(s scene, rank int) map[string]plan {
 	return all
 }
 
-// checkScene runs every collective, on a shuffled communicator whose ranks come
-// late, spoil their buffers straight afterwards, and may not want the result.
+// checkScene runs every collective, by any algorithm and under any placement, on a shuffled
+// communicator whose ranks come late, spoil their buffers straight afterwards, and may not want the result.
 func checkScene(t require.TestingT, ranks int, seed uint64) {
 	random := rand.New(rand.NewPCG(seed, uint64(ranks)))
 	s := scene{ranks: ranks, root: random.IntN(ranks), block: random.IntN(6), inPlace: random.IntN(3) == 0}
@@ -171,6 +176,12 @@ func checkScene(t require.TestingT, ranks int, seed uint64) {
 		s.counts = append(s.counts, row)
 	}
 	c := config(t, ranks, "mpi.eager_limit", []string{"0B", "24B", "1MB"}[random.IntN(3)])
+	for _, op := range choosable {
+		names := append(collective.Algorithms(op), collective.Auto)
+		require.NoError(t, c.Machine.Set("collective."+op, names[random.IntN(len(names))]))
+	}
+	require.NoError(t, c.Machine.Set("node.ranks", strconv.Itoa(1+random.IntN(5))))
+	require.NoError(t, c.Machine.Set("node.placement", []string{"block", "round-robin", "random"}[random.IntN(3)]))
 	c.Seed, c.Jitter = seed, simulate.Time(random.IntN(2))*us
 	keys := random.Perm(ranks)
 
@@ -258,6 +269,53 @@ func TestBarrierHoldsEveryoneForTheLast(t *testing.T) {
 		})
 		assert.GreaterOrEqual(t, slices.Min(ends), ms)
 	}
+}
+
+func TestEachKeyChoosesItsAlgorithm(t *testing.T) {
+	const ranks = 6
+	s := scene{ranks: ranks, block: 1, counts: slices.Repeat([][]int{{1, 2, 0, 1, 3, 1}}, ranks)}
+	traffic := func(call string, settings ...string) [2]float64 {
+		summary := succeed(t, config(t, ranks, append(settings, "node.ranks", "3")...), func(world *mpi.Comm, rank int) {
+			if p, ok := plans(s, rank)[call]; ok {
+				p.call(world, p.send, p.recv)
+			} else {
+				world.Barrier()
+			}
+		})
+		return [2]float64{float64(summary.Messages), summary.Bytes}
+	}
+	for op, algorithm := range map[string]string{
+		"barrier": "dissemination", "bcast": "scatter-ring", "reduce": "rabenseifner", "allreduce": "ring", "gather": "linear",
+		"scatter": "linear", "allgather": "ring", "alltoall": "bruck", "reduce_scatter": "ring",
+	} {
+		for _, call := range choosable {
+			assert.Equal(t, call == op, traffic(call) != traffic(call, "collective."+op, algorithm), "%s with collective.%s set", call, op)
+		}
+	}
+}
+
+func TestTwoLevelSeesTheNodesOfASubcommunicator(t *testing.T) {
+	for _, placement := range []string{"block", "round-robin", "random"} {
+		// With a second for each link, the time counts the rounds on the network.
+		c := config(t, 16, "node.ranks", "8", "node.placement", placement, "network.latency", "1s", "collective.allreduce", "two-level")
+		for _, end := range endTimes(t, c, func(world *mpi.Comm, rank int) {
+			part := world.Split(min(rank%4, 1), -rank)
+			sleep(100*vtime.Second - clock())
+			mpi.Allreduce(part, bytesOf(1), bytesOf(1), mpi.Max)
+		}) {
+			assert.Less(t, end, 102*vtime.Second+ms, placement)
+		}
+	}
+}
+
+func TestBcastCutsBytesAndElementsAlike(t *testing.T) {
+	succeed(t, config(t, 7, "collective.bcast", "scatter-ring"), func(world *mpi.Comm, rank int) {
+		if rank%2 == 0 {
+			mpi.Bcast(world, make([]int64, 10), 0)
+		} else {
+			mpi.Bcast(world, bytesOf(80), 0)
+		}
+	})
 }
 
 func TestSplitAndCreate(t *testing.T) {

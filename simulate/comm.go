@@ -25,6 +25,9 @@ type group struct {
 	members []int32 // their world ranks; nil if those equal their ranks here
 	digest  uint64  // of members
 
+	nodes   *collective.Nodes // valid once grouped is set
+	grouped bool
+
 	entered  []int64    // how many collectives each member has begun
 	meetings []*meeting // the collectives that some member has yet to finish
 	finished int64      // how many came before those
@@ -133,7 +136,7 @@ const (
 func (c *Comm) Dup() *Comm {
 	t := c.begin(trace.CommDup)
 	m := c.join(t, terms{root: noRoot, block: noBlock})
-	collective.Allreduce(c.member(), contextBytes)
+	collective.Allreduce(c.member(), collective.Auto, collective.Even(1, contextBytes))
 	f := m.founding()
 	if f.copied == nil {
 		f.copied = t.engine.deriveGroup(c.group.size, c.group.members)
@@ -155,7 +158,7 @@ func (c *Comm) Split(color, key int) *Comm {
 	}
 	own := &f.places[c.rank]
 	own.color, own.key = color, key
-	collective.Allgather(c.member(), colorAndKeyBytes)
+	collective.Allgather(c.member(), collective.Auto, collective.Even(c.group.size, colorAndKeyBytes))
 	if !f.placed {
 		f.placed = true
 		t.engine.split(c.group, f.places)
@@ -221,7 +224,7 @@ func (c *Comm) Create(ranks []int) *Comm {
 		}
 		f.proposed[digest] = proposal{by: f.proposed[digest].by + 1}
 	}
-	collective.Allreduce(c.member(), contextBytes)
+	collective.Allreduce(c.member(), collective.Auto, collective.Even(1, contextBytes))
 	if own < 0 {
 		return c.found(m, nil, 0)
 	}

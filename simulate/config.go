@@ -70,7 +70,7 @@ func (c Config) Validate() error {
 	case c.Jitter < 0 || c.MaxTime < 0 || c.PollLimit < 0:
 		return fmt.Errorf("the jitter (%v), time limit (%v) and poll limit (%d) cannot be negative", c.Jitter, c.MaxTime, c.PollLimit)
 	}
-	return c.Machine.Validate()
+	return c.Machine.Fits(c.Ranks)
 }
 
 // Hooks let the launcher give each rank the illusion of its own process. Any may be nil.
@@ -80,4 +80,6 @@ type Hooks struct {
 	// Locate turns a stack frame into a place in the user's source, for the report of
 	// a panic. It returns false for a frame that the user did not write.
 	Locate func(function, file string, line int) (Site, bool)
+	// Monitor lets the run be followed and interrupted.
+	Monitor *Monitor
 }

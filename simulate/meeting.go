@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/goskel/skel/simulate/collective"
 	"github.com/goskel/skel/simulate/payload"
 	"github.com/goskel/skel/simulate/trace"
 )
@@ -140,6 +141,15 @@ func (c *Comm) member() *member { return (*member)(c) }
 
 func (m *member) Rank() int { return int(m.rank) }
 func (m *member) Size() int { return m.group.size }
+
+func (m *member) Nodes() *collective.Nodes {
+	g, e := m.group, m.owner.engine
+	if !g.grouped && e.config.Machine.Node.Ranks > 1 {
+		g.grouped = true
+		g.nodes = collective.GroupByNode(g.size, func(rank int) int { return e.ranks[g.worldRank(rank)].Node() })
+	}
+	return g.nodes
+}
 
 func (m *member) Send(to, bytes int) {
 	m.busy.finishSend(m.busy.transmit((*Comm)(m), m.group.context+1, to, 0, payload.Buffer{Size: bytes}))

@@ -13,6 +13,8 @@ type nodeModel struct {
 	cores           int // of one rank
 	psPerOp         float64
 	psPerMemoryByte float64 // at one rank's share of the node's bandwidth
+	uneven          bool    // with noise or a slow node
+	placed          []int32 // each rank's node; nil until needed
 }
 
 func newNodeModel(m machine.Machine, ranks int) nodeModel {
@@ -22,7 +24,29 @@ func newNodeModel(m machine.Machine, ranks int) nodeModel {
 		// Ranks that outnumber the cores take turns on them.
 		psPerOp:         float64(vtime.Second) / m.Node.Speed * max(sharers/float64(m.Node.Cores), 1),
 		psPerMemoryByte: float64(vtime.Second) / m.Node.MemoryBandwidth * sharers,
+		uneven:          m.Node.Noise > 0 || m.Node.SlowNode != machine.NoNode,
 	}
+}
+
+func (e *engine) placement() []int32 {
+	if e.node.placed == nil {
+		e.node.placed = e.config.Machine.Place(e.config.Ranks, e.config.Seed)
+	}
+	return e.node.placed
+}
+
+// slowdown returns how many times longer than its due t's computation takes now.
+//
+// The noise is drawn once for all that a task computes between two MPI calls of its
+// rank. So it is the same however that work is cut up, and whatever code is removed.
+func (t *Task) slowdown() float64 {
+	r, node := t.rank, &t.engine.config.Machine.Node
+	draw := mix(mix(mix(noiseStream, r.Seed()), uint64(t.id)), uint64(r.calls))
+	factor := 1 + node.Noise*(float64(draw>>11)/(1<<52)-1)
+	if r.Node() == node.SlowNode {
+		factor *= node.SlowFactor
+	}
+	return factor
 }
 
 // Work is a stretch of computation.
@@ -48,6 +72,9 @@ func (t *Task) Compute(w Work) {
 func (t *Task) occupyCore(d Time, guessed bool) {
 	if d == 0 {
 		return
+	}
+	if t.engine.node.uneven {
+		d = vtime.FromPicoseconds(float64(d) * t.slowdown())
 	}
 	r, start := t.rank, t.clock
 	if r.liveTasks > 1 {

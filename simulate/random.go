@@ -7,6 +7,7 @@ import "math/bits"
 const (
 	rankStream uint64 = iota + 1
 	jitterStream
+	noiseStream
 )
 
 // mix folds a word into a hash, with the finaliser of SplitMix64.

@@ -11,6 +11,7 @@ type Rank struct {
 	timers    int32 // pending ones
 	phase     phase
 	ended     bool
+	calls     uint32 // MPI calls begun, other than polls
 	mailbox   mailbox
 	world     Comm
 	main      Task
@@ -48,7 +49,7 @@ func (r *Rank) ID() int { return int(r.id) }
 func (r *Rank) Size() int { return len(r.engine.ranks) }
 
 // Node returns the number of the node that the rank runs on.
-func (r *Rank) Node() int { return r.engine.config.Machine.NodeOf(r.ID(), r.Size()) }
+func (r *Rank) Node() int { return int(r.engine.placement()[r.id]) }
 
 // Cores returns how many of its tasks can compute at once.
 func (r *Rank) Cores() int { return r.engine.node.cores }

@@ -6,6 +6,7 @@ import (
 	"maps"
 	"os"
 	"slices"
+	"sync"
 
 	"github.com/goskel/skel/simulate/payload"
 	"github.com/goskel/skel/simulate/trace"
@@ -13,8 +14,10 @@ import (
 
 // A recorder writes a run's trace.
 type recorder struct {
-	file *os.File
-	*trace.Writer
+	// An interrupt may end the trace while a task is still running.
+	mu          sync.Mutex
+	file        *os.File
+	writer      *trace.Writer
 	foldedPolls map[SiteID]bool
 }
 
@@ -31,23 +34,26 @@ func newRecorder(c Config, sites []Site) (*recorder, error) {
 		file.Close()
 		return nil, fmt.Errorf("cannot write the trace: %w", err)
 	}
-	return &recorder{file, writer, map[SiteID]bool{}}, nil
+	return &recorder{file: file, writer: writer, foldedPolls: map[SiteID]bool{}}, nil
 }
 
-func (e *engine) closeTrace(end Time) error {
-	footer := trace.Footer{End: end, FoldedPolls: slices.Sorted(maps.Keys(e.recorder.foldedPolls))}
-	if e.finding != nil {
-		footer.Finding = string(e.finding.Kind)
+// close ends the trace. It keeps the lock, so that a task that is still running stops at its next row.
+func (r *recorder) close(footer trace.Footer) error {
+	r.mu.Lock()
+	footer.FoldedPolls = slices.Sorted(maps.Keys(r.foldedPolls))
+	if err := cmp.Or(r.writer.Close(footer), r.file.Close()); err != nil {
+		return fmt.Errorf("cannot write the trace: %w", err)
 	}
+	return nil
+}
+
+// recordLastPolls adds the rows of the tasks that were polling when the run stopped.
+func (e *engine) recordLastPolls() {
 	for i := range e.ranks {
 		for t := range e.ranks[i].tasks {
 			t.recordPolls()
 		}
 	}
-	if err := cmp.Or(e.recorder.Close(footer), e.recorder.file.Close()); err != nil {
-		return fmt.Errorf("cannot write the trace: %w", err)
-	}
-	return nil
 }
 
 // newRow returns a row for t's call, in which nothing applies yet.
@@ -64,8 +70,10 @@ func (t *Task) newRow(start Time) trace.Row {
 
 func (t *Task) record(row trace.Row) int64 {
 	e := t.engine
-	index := e.recorder.Add(row)
-	if e.recorder.Err() != nil {
+	e.recorder.mu.Lock()
+	defer e.recorder.mu.Unlock()
+	index := e.recorder.writer.Add(row)
+	if e.recorder.writer.Err() != nil {
 		e.stopped = true // A long run should not go on for a trace that is lost.
 	}
 	return index
@@ -123,7 +131,10 @@ func (t *Task) recordRequest(start Time, r *Request) int64 {
 // resolveRow amends an Irecv's row now that it has matched.
 func (r *Request) resolveRow() {
 	owner := r.comm.owner
-	owner.engine.recorder.Resolve(owner.ID(), r.row-1, r.comm.group.envelope(r.status.Source, r.status.Tag, r.status.Bytes))
+	recorder := owner.engine.recorder
+	recorder.mu.Lock()
+	defer recorder.mu.Unlock()
+	recorder.writer.Resolve(owner.ID(), r.row-1, r.comm.group.envelope(r.status.Source, r.status.Tag, r.status.Bytes))
 }
 
 func (t *Task) recordWaitall(start Time, requests []*Request) {
@@ -162,7 +173,10 @@ func (t *Task) countPoll(start Time, r *Request) {
 		row := t.messageRow(start, r.comm.group, r.asked())
 		t.spin.row = &row
 	} else if t.site != t.spin.row.Site {
-		t.engine.recorder.foldedPolls[t.site] = true
+		recorder := t.engine.recorder
+		recorder.mu.Lock()
+		recorder.foldedPolls[t.site] = true
+		recorder.mu.Unlock()
 	}
 	t.spin.row.Polls++
 }

@@ -3,11 +3,11 @@ package simulate
 import (
 	"encoding/json"
 	"fmt"
-	"slices"
 	"strings"
 	"time"
 
 	"github.com/goskel/skel/simulate/machine"
+	"github.com/goskel/skel/simulate/trace"
 	"github.com/goskel/skel/simulate/vtime"
 )
 
@@ -42,6 +42,8 @@ type Summary struct {
 	Repeatable bool `json:"repeatable"`
 	// Finding is the kind of fault that stopped the run, if any.
 	Finding FindingKind `json:"finding,omitempty"`
+	// Interrupted says that the run was stopped from outside, and that these are its totals so far.
+	Interrupted bool `json:"interrupted,omitempty"`
 
 	// Messages and Bytes count point-to-point messages and those inside collectives.
 	Messages int64   `json:"messages"`
@@ -65,7 +67,25 @@ type Summary struct {
 	// trip counts, and AssumedShare the fraction that rests on Machine.Assumed.
 	GuessedShare float64 `json:"guessed_share"`
 	AssumedShare float64 `json:"assumed_share"`
+
+	// BusiestLinks are the few links with the highest utilisation, highest first.
+	BusiestLinks []LinkLoad `json:"busiest_links,omitempty"`
 }
+
+// A LinkLoad is the traffic on one direction of a link.
+type LinkLoad struct {
+	Name  string  `json:"name"`
+	Bytes float64 `json:"bytes"`
+	// Utilisation is Bytes over what the link can carry in the whole run. It passes 1
+	// if the model has no contention, or the run ended with data on its way.
+	Utilisation float64 `json:"utilisation"`
+}
+
+// How many of the busiest links a summary keeps, and how many its text shows.
+const (
+	linksKept  = 10
+	linksShown = 3
+)
 
 // UnmarshalJSON refuses a summary of a newer version.
 func (s *Summary) UnmarshalJSON(data []byte) error {
@@ -81,18 +101,43 @@ func (s *Summary) UnmarshalJSON(data []byte) error {
 }
 
 func (e *engine) result() Result {
+	interrupted := e.hooks.Monitor.claim() && e.liveRanks > 0 && e.finding == nil
 	if !e.stopped {
 		e.reportUnattended()
 	}
-	summary, end := e.summarize()
-	result := Result{Summary: summary, Finding: e.finding}
 	if e.recorder != nil {
-		if err := e.closeTrace(end); err != nil {
-			result.Error = err.Error()
+		e.recordLastPolls()
+	}
+	summary, end := e.summarize(e.finding)
+	summary.Interrupted = interrupted
+	summary.BusiestLinks = e.busiestLinks(end)
+	return e.windUp(Result{Summary: summary, Finding: e.finding}, end)
+}
+
+// resultFromOutside is the result of a run whose task does not give way. The task
+// may be running still, so this reads single numbers only, and none of the network's.
+func (e *engine) resultFromOutside() Result {
+	summary, end := e.summarize(nil)
+	summary.Interrupted = true
+	return e.windUp(Result{Summary: summary}, end)
+}
+
+// windUp ends the trace, and stops the clock.
+func (e *engine) windUp(r Result, end Time) Result {
+	if e.recorder != nil {
+		if err := e.recorder.close(trace.Footer{End: end, Finding: string(r.Summary.Finding), Partial: r.Summary.Interrupted}); err != nil {
+			r.Error = err.Error()
 		}
 	}
-	result.Summary.WallSeconds = time.Since(e.started).Seconds()
-	return result
+	r.Summary.WallSeconds = time.Since(e.started).Seconds()
+	return r
+}
+
+func (e *engine) busiestLinks(end Time) (links []LinkLoad) {
+	for _, load := range e.network.Busiest(linksKept, end) {
+		links = append(links, LinkLoad(load))
+	}
+	return links
 }
 
 func newSummary(c Config, finding *Finding) Summary {
@@ -100,15 +145,16 @@ func newSummary(c Config, finding *Finding) Summary {
 		Version: SummaryVersion, Ranks: c.Ranks, Machine: c.Machine, Compute: c.Compute, Seed: c.Seed,
 		Repeatable: c.Compute != Measured,
 	}
+	s.Machine.Node.PlacementList = nil // It has a line for each rank, and its file is named.
 	if finding != nil {
 		s.Finding = finding.Kind
 	}
 	return s
 }
 
-func (e *engine) summarize() (s Summary, end Time) {
+func (e *engine) summarize(finding *Finding) (s Summary, end Time) {
 	c := e.config
-	s = newSummary(c, e.finding)
+	s = newSummary(c, finding)
 	s.Messages, s.Bytes, s.Unreceived = e.messages, e.bytes, e.messages-e.matched
 	guessed := 0.0
 	for i := range e.ranks {
@@ -137,14 +183,10 @@ func (e *engine) summarize() (s Summary, end Time) {
 }
 
 func (s *Summary) assumedSeconds() (seconds float64) {
-	assumes := func(keys ...string) bool {
-		return slices.ContainsFunc(keys, func(key string) bool { return slices.Contains(s.Machine.Assumed, key) })
-	}
-	if s.Compute == Modelled && assumes("node.speed", "node.memory_bandwidth") {
+	if s.Compute == Modelled && s.Machine.AssumesCompute() {
 		seconds += s.ComputeSeconds
 	}
-	if assumes("network.bandwidth", "network.latency", "mpi.overhead", "mpi.eager_limit") ||
-		s.Machine.Node.Ranks > 1 && assumes("node.bandwidth", "node.latency") {
+	if s.Machine.AssumesTransfer() {
 		seconds += s.TransferSeconds
 	}
 	return seconds
@@ -153,11 +195,19 @@ func (s *Summary) assumedSeconds() (seconds float64) {
 // String returns the summary as lines for a person, without a final newline.
 func (s Summary) String() string {
 	var text strings.Builder
-	fmt.Fprintf(&text, "%s on %s (%s): %v simulated in %.3g s\n",
+	fmt.Fprintf(&text, "%s on %s (%s): %v simulated in %.3g s",
 		plural(int64(s.Ranks), "rank"), s.Machine.Name, s.Machine.Network.Model, vtime.FromSeconds(s.SimulatedSeconds), s.WallSeconds)
-	fmt.Fprintf(&text, "  traffic  %s, %s", plural(s.Messages, "message"), describeBytes(s.Bytes))
-	if s.Unreceived > 0 {
+	if s.Interrupted {
+		text.WriteString(", until interrupted")
+	}
+	fmt.Fprintf(&text, "\n  traffic  %s, %s", plural(s.Messages, "message"), describeBytes(s.Bytes))
+	if s.Unreceived > 0 && !s.Interrupted {
 		fmt.Fprintf(&text, "; %d never received", s.Unreceived)
+	}
+	label := "busiest"
+	for _, link := range s.BusiestLinks[:min(len(s.BusiestLinks), linksShown)] {
+		fmt.Fprintf(&text, "\n  %-7s  %s: %s, %.1f%% of capacity", label, link.Name, describeBytes(link.Bytes), 100*link.Utilisation)
+		label = ""
 	}
 	if total := s.ComputeSeconds + s.TransferSeconds + s.WaitingSeconds; total > 0 {
 		fmt.Fprintf(&text, "\n  time     %.1f%% compute, %.1f%% transfer, %.1f%% waiting",

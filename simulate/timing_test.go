@@ -90,9 +90,9 @@ func TestCollectivesMatchClosedForms(t *testing.T) {
 		"gather":    {func(c *mpi.Comm) { mpi.Gather(c, one(), all(), 3) }, doubling, ranks - 1},
 		"scatter":   {func(c *mpi.Comm) { mpi.Scatter(c, all(), one(), 3) }, doubling, ranks - 1},
 		"allgather": {func(c *mpi.Comm) { mpi.Allgather(c, one(), all()) }, doubling, ranks * rounds},
-		"alltoall":  {func(c *mpi.Comm) { mpi.Alltoall(c, all(), all()) }, (ranks - 1) * hop, ranks * (ranks - 1)},
+		"alltoall":  {func(c *mpi.Comm) { mpi.Alltoall(c, all(), all()) }, rounds * (latency + ranks/2*block*perByte), ranks * rounds},
 	} {
-		summary := succeed(t, config(t, ranks), func(world *mpi.Comm, _ int) { c.call(world) })
+		summary := succeed(t, config(t, ranks, "network.model", "loggp"), func(world *mpi.Comm, _ int) { c.call(world) })
 		assert.Equal(t, c.end.Seconds(), summary.SimulatedSeconds, name)
 		assert.Equal(t, c.messages, summary.Messages, name)
 	}
@@ -144,7 +144,7 @@ func TestLoopOnTheClockEndsInEveryMode(t *testing.T) {
 }
 
 func TestSummarySplitsTime(t *testing.T) {
-	c := config(t, 2)
+	c := config(t, 2, "network.model", "loggp")
 	program := func(world *mpi.Comm, rank int) {
 		if rank == 1 {
 			mpi.Recv(world, bytesOf(1000), 0, 0)
@@ -165,19 +165,25 @@ func TestSummarySplitsTime(t *testing.T) {
 	s.WallSeconds = 0.5
 	assert.Equal(t, `2 ranks on star (loggp): 10µs simulated in 0.5 s
   traffic  2 messages, 1.02 kB; 1 never received
+  busiest  node 0 → switch 0: 1.02 kB, 10.2% of capacity
+           switch 0 → node 1: 1.02 kB, 10.2% of capacity
   time     44.4% compute, 11.1% transfer, 44.4% waiting
   basis    20% rests on guessed trip counts, 0% on assumed machine parameters
   compute  modelled; the run repeats exactly (seed 0)`, s.String())
 
 	c.Machine.Assumed = []string{"node.speed"}
 	assert.InDelta(t, 0.8, succeed(t, c, program).AssumedShare, 1e-9)
+	c.Machine.Assumed = []string{"network.latency"}
+	assert.InDelta(t, 0.2, succeed(t, c, program).AssumedShare, 1e-9)
+	c.Machine.Assumed = []string{"network.global_latency", "node.latency"}
+	assert.Zero(t, succeed(t, c, program).AssumedShare, "no message takes those paths")
 }
 
 func TestSummarySurvivesJSONAndRefusesNewerVersions(t *testing.T) {
-	want := succeed(t, config(t, 3), func(world *mpi.Comm, _ int) { world.Barrier() })
+	want := succeed(t, config(t, 3), func(world *mpi.Comm, _ int) { mpi.Bcast(world, bytesOf(8), 0) })
 	data, err := json.Marshal(want)
 	require.NoError(t, err)
-	for _, key := range []string{"version", "ranks", "messages", "simulated_seconds", "wall_seconds"} {
+	for _, key := range []string{"version", "ranks", "messages", "simulated_seconds", "wall_seconds", "busiest_links", "utilisation"} {
 		assert.Contains(t, string(data), `"`+key+`":`)
 	}
 	var got simulate.Summary
@@ -214,5 +220,5 @@ func TestTerabyteScratchMessages(t *testing.T) {
 		mpi.Allreduce(world, skel.Buffer[float64](size/8), skel.Buffer[float64](size/8), mpi.Sum)
 	})
 	assert.Equal(t, size/8, got)
-	assert.Equal(t, 2*(3*latency+size*perByte), ends[0])
+	assert.Equal(t, 3*latency+size*perByte+2*(3*latency+size/2*perByte), ends[0])
 }

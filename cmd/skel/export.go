@@ -20,7 +20,7 @@ simulated seconds.`,
 		DisableFlagsInUseLine: true,
 		Args:                  cobra.MatchAll(operands("the trace to export"), required("format", "which must be csv")),
 		RunE: func(cmd *cobra.Command, args []string) error {
-			return export.File(cmd.Context(), args[0], format, out, cmd.OutOrStdout())
+			return export.File(cmd.Context(), args[0], format, out, cmd.OutOrStdout(), warner(cmd))
 		},
 	}
 	cmd.Flags().Func("format", "the `FORMAT` to write: csv", func(name string) (err error) {

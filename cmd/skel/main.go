@@ -16,6 +16,8 @@ import (
 	"syscall"
 
 	"github.com/spf13/cobra"
+
+	"github.com/goskel/skel/internal/launch"
 )
 
 // Exit statuses other than success.
@@ -49,7 +51,7 @@ func execute() int {
 	switch {
 	case err == nil, errors.Is(err, syscall.EPIPE):
 		return 0
-	case ctx.Err() != nil:
+	case ctx.Err() != nil, errors.Is(err, launch.ErrInterrupted):
 		fmt.Fprintln(os.Stderr, "skel: interrupted")
 		return exitInterrupted
 	case errors.Is(err, errFinding):

@@ -2,7 +2,6 @@ package main
 
 import (
 	"errors"
-	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -21,10 +20,10 @@ func newRunCommand() *cobra.Command {
 current directory. An original's computation takes the time measured on this host; a
 skeleton's takes the time that the machine's node model gives it.
 
-It exits 1 on a deadlock, a misuse of MPI or a rank that fails.
+It exits 1 on a deadlock, a misuse of MPI or a rank that fails. Ctrl-C stops it with a
+summary of the run so far, and leaves a partial trace that export can read.
 
-Machine keys:
-  ` + strings.Join(machine.Keys(), "\n  "),
+"skel machine show" lists the keys for --set.`,
 		Example: `  skel run ./solver -n 4 -- -steps 20
   skel run solver-skeleton -n 4096 --set network.bandwidth=25GB/s --summary run.json`,
 		Args: cobra.MatchAll(operands("the package to run"), required("ranks", "the number of ranks")),
@@ -32,6 +31,12 @@ Machine keys:
 			o.Args, o.Warn = args[1:], warner(cmd)
 			o.Stdin, o.Stdout, o.Stderr = cmd.InOrStdin(), cmd.OutOrStdout(), cmd.ErrOrStderr()
 			result, err := run.Package(cmd.Context(), args[0], o)
+			if result.Summary.Interrupted {
+				cmd.PrintErrf("\n%v\n", result.Summary) // The terminal has just echoed ^C.
+			}
+			if errors.Is(err, launch.ErrInterrupted) && result.Summary.Interrupted && o.Trace != "" {
+				cmd.PrintErrf("%s is a partial trace: it holds the calls made so far\n", o.Trace)
+			}
 			if err != nil {
 				return err
 			}
@@ -48,8 +53,7 @@ Machine keys:
 		o.Ranks, err = parseRanks(text)
 		return err
 	})
-	flags.StringVar(&o.Machine, "machine", machine.Default, "the machine's `NAME`: "+strings.Join(machine.Presets(), ", "))
-	flags.StringArrayVar(&o.Settings, "set", nil, "change the machine with `KEY=VALUE`, such as network.latency=500ns; repeatable")
+	addMachineFlags(flags, &o.Machine, &o.Settings)
 	flags.Func("compute", "with `none`, computation takes no time", func(text string) error {
 		if o.Compute = simulate.ComputeMode(text); o.Compute != simulate.None {
 			return errors.New("the only value is none; leave the flag out to charge for computation")
@@ -58,7 +62,7 @@ Machine keys:
 	})
 	flags.StringVar(&o.Trace, "trace", "", "record every MPI call in `FILE`")
 	flags.StringVar(&o.Summary, "summary", "", "write the run's totals to `FILE` as JSON")
-	flags.Uint64Var(&o.Seed, "seed", run.DefaultSeed, "seed `S` for map order, select and unseeded random numbers")
+	flags.Uint64Var(&o.Seed, "seed", run.DefaultSeed, "seed `S` for map order, select, unseeded random numbers, noise and random placement")
 	flags.Func("max-time", "stop with a finding after simulated time `T`, such as 30s", func(text string) (err error) {
 		if o.MaxTime, err = machine.ParseTime(text); err == nil && o.MaxTime == 0 {
 			return errors.New("the limit must be above zero")

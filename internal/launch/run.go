@@ -13,6 +13,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
 	"sync"
 	"time"
 
@@ -54,10 +55,19 @@ type RunOptions struct {
 	Stdout, Stderr io.Writer
 	// Sandbox sends the program's changes to files into an overlay, which is discarded afterwards.
 	Sandbox bool
+	// Progress, if not nil, is called from another goroutine a few times a second, and never after Run returns.
+	Progress func(simulate.Progress)
 }
 
-// gracePeriod is how long an interrupted run has to finish its trace.
-const gracePeriod = 3 * time.Second
+// ErrInterrupted is the error of a run that a signal or its context stopped. If the
+// result's summary is marked Interrupted, it and the trace cover the run so far.
+var ErrInterrupted = errors.New("interrupted")
+
+// An interrupted run has gracePeriod to finish its trace, and gracePerRank more for each rank.
+const (
+	gracePeriod  = 3 * time.Second
+	gracePerRank = 30 * time.Microsecond
+)
 
 // Run simulates the program. What the program does wrong is a finding in the
 // result; the error is for a run that could not be carried out.
@@ -72,6 +82,7 @@ func (e *Executable) Run(ctx context.Context, o RunOptions) (simulate.Result, er
 	defer os.RemoveAll(dir)
 	request := process.Request{
 		Config: o.Config, Sites: e.sites, Files: e.files, Output: o.Output, Sandbox: o.Sandbox,
+		Progress: o.Progress != nil, Memory: hostMemory().bytes,
 		Scratch: dir, Result: filepath.Join(dir, "result.json"), Running: filepath.Join(dir, "running"),
 	}
 	requestFile := filepath.Join(dir, "request.json")
@@ -84,13 +95,23 @@ func (e *Executable) Run(ctx context.Context, o RunOptions) (simulate.Result, er
 	cmd.Dir, cmd.Stdin, cmd.Stdout, cmd.Stderr = o.Dir, o.Stdin, o.Stdout, o.Stderr
 	cmd.Env = append(cmd.Environ(), process.RequestVariable+"="+requestFile)
 	cmd.Cancel = func() error { return cmd.Process.Signal(os.Interrupt) }
-	cmd.WaitDelay = gracePeriod
+	cmd.WaitDelay = gracePeriod + time.Duration(o.Config.Ranks)*gracePerRank
+	if o.Progress != nil {
+		stop, err := followProgress(cmd, o.Progress)
+		if err != nil {
+			return simulate.Result{}, err
+		}
+		defer stop()
+	}
 	report, err := runForReport(cmd)
-	if err = cmp.Or(ctx.Err(), err); err != nil {
+	if err != nil {
 		return simulate.Result{}, err
 	}
 	result, err := readResult(request.Result)
-	if errors.Is(err, fs.ErrNotExist) {
+	switch missing := errors.Is(err, fs.ErrNotExist); {
+	case err == nil && result.Summary.Interrupted, missing && ctx.Err() != nil:
+		return result, ErrInterrupted
+	case missing:
 		var finding *simulate.Finding
 		finding, err = e.explainDeath(cmd.ProcessState, report, lastRank(request))
 		result = simulate.CutOff(o.Config, finding)
@@ -101,6 +122,27 @@ func (e *Executable) Run(ctx context.Context, o RunOptions) (simulate.Result, er
 	return result, err
 }
 
+// followProgress passes cmd's reports to show until stop is called.
+func followProgress(cmd *exec.Cmd, show func(simulate.Progress)) (stop func(), err error) {
+	reader, writer, err := os.Pipe()
+	if err != nil {
+		return nil, err
+	}
+	cmd.ExtraFiles = append(cmd.ExtraFiles, writer) // process.ProgressDescriptor
+	var reading sync.WaitGroup
+	reading.Go(func() {
+		var progress simulate.Progress
+		for reports := json.NewDecoder(reader); reports.Decode(&progress) == nil; {
+			show(progress)
+		}
+	})
+	return func() {
+		writer.Close()
+		reader.Close()
+		reading.Wait()
+	}, nil
+}
+
 // runForReport runs cmd to its end, however that comes, and returns Go's report if it crashed.
 func runForReport(cmd *exec.Cmd) (report string, err error) {
 	reader, writer, err := os.Pipe()
@@ -108,7 +150,7 @@ func runForReport(cmd *exec.Cmd) (report string, err error) {
 		return "", err
 	}
 	defer reader.Close()
-	cmd.ExtraFiles = []*os.File{writer} // process.ReportDescriptor
+	cmd.ExtraFiles = slices.Insert(cmd.ExtraFiles, 0, writer) // process.ReportDescriptor
 	err = cmd.Start()
 	writer.Close()
 	if err != nil {

@@ -5,11 +5,10 @@ package collective
 type Member interface {
 	Rank() int
 	Size() int
+	// Nodes says which members share a node. It is nil if none do.
+	Nodes() *Nodes
 	Send(to, bytes int)
 	Recv(from, bytes int)
 	// Exchange sends and receives at the same time.
 	Exchange(to, sendBytes, from, recvBytes int)
 }
-
-// Sizes gives the bytes that belong to each rank.
-type Sizes func(rank int) int

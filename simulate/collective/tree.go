@@ -23,39 +23,26 @@ func (t tree) rank(offset int) int { return (t.position + offset + t.root) % t.s
 // members counts the subtree of that span which starts offset positions on.
 func (t tree) members(offset, span int) int { return min(span, t.size-t.position-offset) }
 
-// down passes data from the root to the leaves. A message carries the bytes
-// that all share, plus a block for each member of the subtree it goes to.
-func (t tree) down(m Member, shared, block int) {
+// down passes data from the root to the leaves. A message carries the pieces of the subtree it goes to.
+func (t tree) down(m Member, pieces run) {
 	if t.position != 0 {
-		m.Recv(t.rank(-t.span), shared+block*t.members(0, t.span))
+		m.Recv(t.rank(-t.span), pieces(t.rank(0), t.members(0, t.span)))
 	}
 	for child := t.span / 2; child > 0; child /= 2 {
 		if n := t.members(child, child); n > 0 {
-			m.Send(t.rank(child), shared+block*n)
+			m.Send(t.rank(child), pieces(t.rank(child), n))
 		}
 	}
 }
 
 // up is the reverse of down.
-func (t tree) up(m Member, shared, block int) {
+func (t tree) up(m Member, pieces run) {
 	for child := 1; child < t.span; child *= 2 {
 		if n := t.members(child, child); n > 0 {
-			m.Recv(t.rank(child), shared+block*n)
+			m.Recv(t.rank(child), pieces(t.rank(child), n))
 		}
 	}
 	if t.position != 0 {
-		m.Send(t.rank(-t.span), shared+block*t.members(0, t.span))
+		m.Send(t.rank(-t.span), pieces(t.rank(0), t.members(0, t.span)))
 	}
 }
-
-// Bcast sends bytes down a binomial tree.
-func Bcast(m Member, root, bytes int) { binomial(m, root).down(m, bytes, 0) }
-
-// Reduce combines bytes up a binomial tree.
-func Reduce(m Member, root, bytes int) { binomial(m, root).up(m, bytes, 0) }
-
-// Scatter deals a block to each member down a binomial tree.
-func Scatter(m Member, root, block int) { binomial(m, root).down(m, 0, block) }
-
-// Gather collects a block from each member up a binomial tree.
-func Gather(m Member, root, block int) { binomial(m, root).up(m, 0, block) }

@@ -5,6 +5,8 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"runtime/debug"
+	"sync"
 
 	"github.com/goskel/skel/simulate"
 )
@@ -17,6 +19,8 @@ type run struct {
 	files    fileSystem
 	running  *Rank
 	last     lastWords
+	// finishing is held by whoever ends the process: the engine, the watchdog or an interrupt.
+	finishing sync.Mutex
 }
 
 // Main is the main function of a rewritten program. On every rank it
@@ -26,6 +30,7 @@ func Main(main func(), initOrder ...string) {
 	if err != nil {
 		fatal(err)
 	}
+	r.limitMemory()
 	go r.watch()
 	result := simulate.Run(r.Config, r.Sites, func() {
 		rank := Current()
@@ -34,7 +39,7 @@ func Main(main func(), initOrder ...string) {
 			pkg.initialise()
 		}
 		main()
-	}, simulate.Hooks{Switch: r.switchTo, Locate: r.locate})
+	}, simulate.Hooks{Switch: r.switchTo, Locate: r.locate, Monitor: r.monitor()})
 	r.finish(result)
 }
 
@@ -57,6 +62,14 @@ func newRun(initOrder []string) (*run, error) {
 	}
 	r.console = newConsole(r.Scratch)
 	return r, r.files.open(r.Request)
+}
+
+// limitMemory has Go collect garbage sooner as the host's memory runs out. By
+// default the heap may grow to twice what is in use.
+func (r *run) limitMemory() {
+	if r.Memory > 0 && os.Getenv("GOMEMLIMIT") == "" {
+		debug.SetMemoryLimit(r.Memory / 10 * 9)
+	}
 }
 
 // switchTo installs the state of the rank that is about to run.
@@ -86,6 +99,7 @@ func (r *run) locate(_, file string, line int) (simulate.Site, bool) {
 
 // finish hands the result to the launcher and ends the process.
 func (r *run) finish(result simulate.Result) {
+	r.finishing.Lock()
 	// The rank that ends a run with its own failure is the last to have run.
 	if finding := result.Finding; finding != nil && r.running != nil && finding.Rank == r.running.ID() {
 		r.console.reveal(r.running)

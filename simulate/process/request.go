@@ -8,6 +8,9 @@ const RequestVariable = "SKEL_REQUEST"
 // ReportDescriptor is a pipe that the launcher opens for Go's report of a crash.
 const ReportDescriptor = 3
 
+// ProgressDescriptor is a pipe for simulate.Progress values as JSON, if Request.Progress is set.
+const ProgressDescriptor = 4
+
 // ExitBroken is the exit status when the machinery, not the program, has failed.
 const ExitBroken = 125
 
@@ -20,6 +23,10 @@ type Request struct {
 	Output OutputMode        `json:"output"`
 	// Sandbox keeps changes to files in an overlay.
 	Sandbox bool `json:"sandbox"`
+	// Progress asks for reports on ProgressDescriptor.
+	Progress bool `json:"progress"`
+	// Memory is how many bytes the host can give the process, or 0 if that is not known.
+	Memory int64 `json:"memory"`
 	// Scratch is a folder for this run alone, which the launcher removes.
 	Scratch string `json:"scratch"`
 	// Result is the file to write the simulate.Result to.

@@ -13,7 +13,7 @@ import (
 	"slices"
 )
 
-// A Reader gives each rank's rows from a complete trace. It holds the positions
+// A Reader gives each rank's rows from a trace that has its footer. It holds the positions
 // of the chunks, and one chunk for each iteration in progress. Several
 // iterations may run at once.
 type Reader struct {
@@ -96,7 +96,7 @@ func readSignature(in io.Reader) error {
 
 func cutOff(err error) error {
 	if errors.Is(err, io.EOF) || errors.Is(err, io.ErrUnexpectedEOF) {
-		return fmt.Errorf("%w: the run was interrupted, or the file was not copied whole; record it again", ErrCutOff)
+		return fmt.Errorf("%w: the run crashed or was killed, or the file was not copied whole; record it again", ErrCutOff)
 	}
 	return err
 }

@@ -3,10 +3,12 @@ package compare
 import (
 	"cmp"
 	"context"
+	"fmt"
 	"reflect"
 
 	"github.com/goskel/skel/simulate"
 	"github.com/goskel/skel/simulate/trace"
+	"github.com/goskel/skel/study/internal/wording"
 )
 
 // A Result is the outcome of a comparison. Its arrays have an element for each trace.
@@ -44,9 +46,13 @@ func Files(ctx context.Context, a, b string) (Result, error) {
 }
 
 // Traces compares two traces. The names stand for them in the result's text.
+// A partial trace is an error: where its ranks stop says nothing about the program.
 func Traces(ctx context.Context, traces [2]*trace.Reader, names [2]string) (Result, error) {
 	result := Result{Names: names}
 	for side, t := range traces {
+		if t.Footer.Partial {
+			return Result{}, fmt.Errorf("%s, so it cannot be compared; record it again", wording.Partial(names[side], t.Footer.End))
+		}
 		result.Ranks[side], result.Stopped[side] = t.Header.Ranks, t.Footer.Finding
 	}
 	if result.Ranks[0] != result.Ranks[1] {
@@ -82,8 +88,9 @@ type comparison struct {
 
 func newComparison(ctx context.Context, traces [2]*trace.Reader) *comparison {
 	a, b := traces[0].Header, traces[1].Header
-	// What a machine is called, and which of its values are assumed, changes no time.
-	a.Machine.Name, a.Machine.Assumed = b.Machine.Name, b.Machine.Assumed
+	// What a machine is called, and where its values come from, changes no time.
+	a.Machine.Name, a.Machine.Base, a.Machine.Assumed = b.Machine.Name, b.Machine.Base, b.Machine.Assumed
+	a.Machine.Node.PlacementFile = b.Machine.Node.PlacementFile
 	return &comparison{
 		ctx:        ctx,
 		traces:     traces,

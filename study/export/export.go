@@ -9,6 +9,7 @@ import (
 
 	"github.com/goskel/skel/simulate/trace"
 	"github.com/goskel/skel/study/internal/outfile"
+	"github.com/goskel/skel/study/internal/wording"
 )
 
 // A Format writes a trace to out.
@@ -23,13 +24,17 @@ func FormatNamed(name string) (Format, error) {
 }
 
 // File exports the trace at tracePath to the file outPath or, if that is "", to
-// stdout. It leaves no file that is only part of the export.
-func File(ctx context.Context, tracePath string, format Format, outPath string, stdout io.Writer) error {
+// stdout. It leaves no file that is only part of the export. warn is told if the
+// trace is partial.
+func File(ctx context.Context, tracePath string, format Format, outPath string, stdout io.Writer, warn func(message string)) error {
 	t, err := trace.Open(tracePath)
 	if err != nil {
 		return err
 	}
 	defer t.Close()
+	if t.Footer.Partial {
+		warn(wording.Partial(tracePath, t.Footer.End) + "; these are the calls that had returned")
+	}
 	if outPath == "" {
 		return format(ctx, t, stdout)
 	}

@@ -14,9 +14,9 @@ import (
 	"github.com/goskel/skel/internal/launch"
 	"github.com/goskel/skel/internal/program"
 	"github.com/goskel/skel/simulate"
-	"github.com/goskel/skel/simulate/machine"
 	"github.com/goskel/skel/study/internal/outfile"
 	"github.com/goskel/skel/study/internal/wording"
+	"github.com/goskel/skel/study/machinefile"
 )
 
 // DefaultSeed is the seed of a run for which the user gave none.
@@ -27,7 +27,7 @@ type Options struct {
 	Load  program.Options
 	Args  []string
 	Ranks int
-	// Machine names a preset, and Settings change it, each written as key=value.
+	// Machine names a preset or a file, and Settings change it, each written as key=value.
 	Machine  string
 	Settings []string
 	// Compute, if "", is measured for an original and modelled for a skeleton.
@@ -46,10 +46,14 @@ type Options struct {
 
 // Package simulates the main package pkg. A fault of the program is a finding
 // in the result, not an error, and the trace and summary then cover the run as
-// far as it got.
+// far as it got. So they do if the summary is marked Interrupted, which comes
+// with launch.ErrInterrupted.
 func Package(ctx context.Context, pkg string, o Options) (simulate.Result, error) {
 	config, err := o.config()
 	if err != nil {
+		return simulate.Result{}, err
+	}
+	if err := launch.CheckMemory(config.Ranks, config.Trace != ""); err != nil {
 		return simulate.Result{}, err
 	}
 	executable, err := o.build(ctx, pkg, &config)
@@ -57,11 +61,15 @@ func Package(ctx context.Context, pkg string, o Options) (simulate.Result, error
 		return simulate.Result{}, err
 	}
 	defer executable.Close()
-	result, err := executable.Run(ctx, launch.RunOptions{
-		Config: config, Args: o.Args, Output: o.Output, Stdin: o.Stdin, Stdout: o.Stdout, Stderr: o.Stderr,
-	})
-	if err == nil && o.Summary != "" {
-		err = writeSummary(o.Summary, result.Summary)
+	options := launch.RunOptions{Config: config, Args: o.Args, Output: o.Output, Stdin: o.Stdin, Stdout: o.Stdout, Stderr: o.Stderr}
+	done, err := showProgress(&options)
+	if err != nil {
+		return simulate.Result{}, err
+	}
+	result, err := executable.Run(ctx, options)
+	done()
+	if o.Summary != "" && (err == nil || result.Summary.Interrupted) {
+		err = cmp.Or(writeSummary(o.Summary, result.Summary), err)
 	}
 	return result, err
 }
@@ -72,17 +80,9 @@ func (o Options) config() (simulate.Config, error) {
 		Ranks: o.Ranks, Compute: cmp.Or(o.Compute, simulate.Measured), Seed: o.Seed, MaxTime: o.MaxTime, Trace: o.Trace, Args: o.Args,
 	}
 	var err error
-	if config.Machine, err = machine.Preset(o.Machine); err != nil {
+	config.Machine, err = machinefile.Resolve(machinefile.Request{Machine: o.Machine, Settings: o.Settings, Ranks: o.Ranks, Warn: o.Warn})
+	if err != nil {
 		return config, err
-	}
-	for _, setting := range o.Settings {
-		key, value, found := strings.Cut(setting, "=")
-		if !found {
-			return config, fmt.Errorf("--set %s: write it as key=value, such as network.latency=500ns", setting)
-		}
-		if err := config.Machine.Set(strings.TrimSpace(key), value); err != nil {
-			return config, fmt.Errorf("--set %s: %w", setting, err)
-		}
 	}
 	return config, config.Validate()
 }

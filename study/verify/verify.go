@@ -6,6 +6,7 @@ import (
 	"os"
 	"path/filepath"
 
+	"github.com/goskel/skel/internal/launch"
 	"github.com/goskel/skel/internal/program"
 	"github.com/goskel/skel/simulate"
 	"github.com/goskel/skel/simulate/trace"
@@ -49,6 +50,11 @@ func trials(ranks int) []Trial {
 // a skeleton, it is verified against the original that its manifest names. The
 // first trial that fails ends the work, and is described in the report.
 func Package(ctx context.Context, pkg string, o Options) (*Report, error) {
+	for _, ranks := range o.Ranks {
+		if err := launch.CheckMemory(ranks, true); err != nil {
+			return nil, err
+		}
+	}
 	scratch, err := os.MkdirTemp("", "skel-verify-")
 	if err != nil {
 		return nil, err

@@ -4,6 +4,8 @@ package wording
 import (
 	"fmt"
 	"strings"
+
+	"github.com/goskel/skel/simulate/vtime"
 )
 
 // Count returns n with a noun whose plural ends in s: "1 rank", "4 ranks".
@@ -26,6 +28,11 @@ func List(items []string) string {
 // Indent sets off a block of text, and ends it with one newline.
 func Indent(text string) string {
 	return "    " + strings.ReplaceAll(strings.TrimRight(text, "\n"), "\n", "\n    ") + "\n"
+}
+
+// Partial says that a trace is of a run that was interrupted at that time.
+func Partial(name string, end vtime.Time) string {
+	return fmt.Sprintf("%s is partial: its run was interrupted after %v of simulated time", name, end)
 }
 
 // Stale says that the skeleton in dir is older than these files of its original.
