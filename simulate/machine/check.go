@@ -60,12 +60,15 @@ func (m Machine) Fits(ranks int) error {
 	}
 	nodes := m.Nodes(ranks)
 	if capacity := m.Capacity(); capacity > 0 && nodes > capacity {
-		key := "network.shape"
-		if capacity == m.Network.Nodes {
-			key = "network.nodes"
+		key, limits := "network.shape", "network.shape=auto"
+		if m.Network.Nodes > 0 && nodes > m.Network.Nodes {
+			key, limits = "network.nodes", "network.nodes=auto"
+			if m.Network.Shape != nil && nodes > product(m.Network.Shape) {
+				limits = "network.shape=auto and " + limits
+			}
 		}
-		return blame(key, "%d ranks need %d nodes at node.ranks=%d, but %s has %d; run at most %d ranks, set node.ranks=%d, or set %s=auto",
-			ranks, nodes, m.Node.Ranks, m.Name, capacity, capacity*m.Node.Ranks, ceilDiv(ranks, capacity), key)
+		return blame(key, "%d ranks need %d nodes at node.ranks=%d, but %s has %d; run at most %d ranks, set node.ranks=%d, or set %s",
+			ranks, nodes, m.Node.Ranks, m.Name, capacity, capacity*m.Node.Ranks, ceilDiv(ranks, capacity), limits)
 	}
 	if slow := m.Node.SlowNode; slow != NoNode &&
 		(slow >= nodes || m.Node.Placement == File && !slices.Contains(m.Node.PlacementList[:ranks], int32(slow))) {

@@ -14,7 +14,8 @@ type role uint8
 
 const (
 	study    role = iota // a choice of the user's, neither published nor assumed
-	layout               // the machine's structure
+	layout               // how many there are of nodes, and of a node's parts
+	wiring               // how the switches are joined
 	transfer             // how long messages take
 	compute              // how long computation takes
 )
@@ -37,14 +38,14 @@ func (m *Machine) settings() []setting {
 	}
 	return []setting{
 		{"network.model", study, choice{&network.Model, []string{Flow, LogGP}}, "flow shares links among messages; loggp has no contention"},
-		{"network.topology", layout, choice{&network.Topology, []string{StarTopology, Torus, Mesh, FatTree, Dragonfly}}, "star, torus, mesh, fat-tree or dragonfly"},
-		{"network.shape", layout, shape{&network.Shape}, "a torus's or mesh's extents; a fat tree's children at each level, leaves first;\na dragonfly's nodes a switch x switches a group x groups; auto fits the run"},
+		{"network.topology", wiring, choice{&network.Topology, []string{StarTopology, Torus, Mesh, FatTree, Dragonfly}}, "star, torus, mesh, fat-tree or dragonfly"},
+		{"network.shape", wiring, shape{&network.Shape}, "a torus's or mesh's extents; a fat tree's children at each level, leaves first;\na dragonfly's nodes a switch x switches a group x groups; auto fits the run"},
 		{"network.nodes", layout, optional[int]{&network.Nodes, Auto, 0, count{&network.Nodes, 1, MaxNodes}}, "nodes installed; auto is all that the shape holds"},
 		{"network.bandwidth", transfer, bandwidth{&network.Bandwidth}, "of a link, each way"},
 		{"network.latency", transfer, duration{&network.Latency}, "of a link"},
-		{"network.taper", layout, ratio{&network.Taper, 1, 1024, "2 or 3:2"}, "fat tree: links into a leaf switch for each link up from it"},
-		{"network.routing", layout, choice{&network.Routing, []string{Minimal, Valiant}}, "dragonfly: minimal, or valiant by way of a third group"},
-		{"network.global_links", layout, count{&network.GlobalLinks, 1, 1024}, "dragonfly: links between each two groups"},
+		{"network.taper", wiring, ratio{&network.Taper, 1, 1024, "2 or 3:2"}, "fat tree: links into a leaf switch for each link up from it"},
+		{"network.routing", wiring, choice{&network.Routing, []string{Minimal, Valiant}}, "dragonfly: minimal, or valiant by way of a third group"},
+		{"network.global_links", wiring, count{&network.GlobalLinks, 1, 1024}, "dragonfly: links between each two groups"},
 		{"network.global_bandwidth", transfer, autoBandwidth(&network.GlobalBandwidth), "dragonfly: of a link between groups; auto is network.bandwidth"},
 		{"network.global_latency", transfer, autoLatency(&network.GlobalLatency), "dragonfly: of a link between groups; auto is network.latency"},
 
@@ -135,19 +136,19 @@ func (m *Machine) lookup(key string) (setting, error) {
 			return s, nil
 		}
 	}
-	if near, ok := nearestKey(key); ok {
+	if near, ok := Nearest(key, Keys()); ok {
 		return setting{}, fmt.Errorf("unknown machine key %q; did you mean %s?", key, near)
 	}
 	return setting{}, fmt.Errorf("unknown machine key %q; the keys are: %s", key, strings.Join(Keys(), ", "))
 }
 
-// nearestKey returns the key that typed most resembles, with or without its section.
-func nearestKey(typed string) (nearest string, ok bool) {
+// Nearest returns the one of keys that typed most resembles, with or without its section.
+func Nearest(typed string, keys []string) (nearest string, ok bool) {
 	typed = strings.ToLower(typed)
 	_, typedName, _ := strings.Cut(typed, ".")
 	best := min(len(typed)/3, 8) + 1
-	for _, key := range Keys() {
-		_, name, _ := strings.Cut(key, ".")
+	for _, key := range keys {
+		name := key[strings.IndexByte(key, '.')+1:]
 		const wrongSection = 3
 		distance := min(editDistance(typed, key), editDistance(typed, name), editDistance(typedName, name)+wrongSection)
 		if distance < best {

@@ -2,6 +2,8 @@ package machine
 
 import (
 	"encoding/json"
+	"slices"
+	"strings"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -25,6 +27,19 @@ func TestSetReadsUnitsAsPeopleTypeThem(t *testing.T) {
 		{"node.placement", "round-robin", []string{"round-robin", "Round Robin", "round_robin"}},
 		{"node.ranks", "4", []string{"4"}},
 		{"network.model", "loggp", []string{"LogGP"}},
+		{"network.topology", "fat-tree", []string{"FatTree", "fat tree"}},
+		{"network.shape", "8x8x4", []string{"8 x 8 x 4", "8×8×4", "8X8*4"}},
+		{"network.shape", "auto", []string{"Auto"}},
+		{"network.taper", "1.5", []string{"3:2", "1.5 : 1", "150%"}},
+		{"node.nic_latency", "0s", []string{"0"}},
+		{"mpi.overhead_per_byte", "100ps/B", []string{"0.1ns/B", "0.1 ns", "100ns/kB", "0.1ns/byte"}},
+		{"mpi.injection_rate", "2Mmsg/s", []string{"2e6/s", "2M/s", "2 M msgs/s", "2MHz"}},
+		{"mpi.injection_rate", "unlimited", []string{"0", "0/s"}},
+		{"node.noise", "0.05", []string{"5%", "5 %"}},
+		{"node.slow_factor", "3", []string{"3x"}},
+		{"node.slow_node", "0", nil},
+		{"node.placement", "file:My Nodes.txt", []string{"File: My Nodes.txt"}},
+		{"collective.allreduce", "recursive-doubling", []string{"recursive_doubling"}},
 	} {
 		for _, text := range append(c.spellings, c.want) {
 			m := Star()
@@ -45,7 +60,21 @@ func TestSetExplainsWhatItRefuses(t *testing.T) {
 		{"MPI.eagerlimit", "1B", "did you mean mpi.eager_limit?"},
 		{"colour", "red", "the keys are: network.model, "},
 		{"", "", "the keys are"},
-		{"network.model", "flow", `network.model: "flow" is not available; this version has only loggp`},
+		{"network.model", "packet", `network.model: "packet" is not one of: flow, loggp`},
+		{"collective.bcast", "pairwise", "is not one of: auto, binomial"},
+		{"network.shape", "4x0x4", "is not a shape"},
+		{"network.shape", "4x", "is not a shape"},
+		{"network.shape", "4096x4096x2", "33554432 nodes, over the limit of 16777216"},
+		{"network.shape", "9223372036854775807x9223372036854775807", "over the limit"},
+		{"network.shape", "1x1x1x1x1x1x1x1x1x1x1x1x1", "over the limit of 12"},
+		{"network.taper", "1:2", "not a number from 1 to 1024"},
+		{"network.taper", "0:0", "not a number from 1 to 1024"},
+		{"node.noise", "5", "such as 0.05 or 5%"},
+		{"node.nic_bandwidth", "25", "has no unit; write a bandwidth like 10GB/s or 200Gb/s, or auto"},
+		{"mpi.overhead_per_byte", "1ns/s", "is not the unit"},
+		{"mpi.injection_rate", "1000000", "has no unit"},
+		{"node.placement", "nodes.txt", "block, round-robin, random, file:PATH"},
+		{"node.placement", "file", "name the file"},
 		{"network.latency", "500", `network.latency: "500" has no unit; write a time like 500ns`},
 		{"network.latency", "5GB", `"GB" is not the unit of a time`},
 		{"network.latency", "-1ns", "negative"},
@@ -87,17 +116,66 @@ func TestPresetsAreValidAndSurviveJSON(t *testing.T) {
 		assert.Equal(t, want, got)
 	}
 	_, err := Preset("torus")
-	assert.EqualError(t, err, `unknown machine "torus"; the presets are: star`)
+	assert.ErrorContains(t, err, `unknown machine "torus"; the presets are: star, `)
+}
+
+func TestEveryHardwareValueOfAPresetIsPublishedOrAssumed(t *testing.T) {
+	for _, p := range presets() {
+		m := p.machine()
+		for i, e := range m.Entries() {
+			if m.settings()[i].role != study {
+				assert.NotEqual(t, e.Assumed, e.Source != "", "%s: %s", p.name, e.Key)
+			}
+		}
+		for _, f := range p.facts {
+			assert.Contains(t, Keys(), f.key, p.name)
+		}
+	}
+}
+
+func TestAChangedValueLosesItsSource(t *testing.T) {
+	source := func(m Machine) string { return m.Entries()[slices.Index(Keys(), "node.nics")].Source }
+	assert.Contains(t, source(configured(t, "frontier")), "OLCF")
+	assert.Empty(t, source(configured(t, "frontier", "node.nics=2")))
+}
+
+func TestOnlyAssumptionsInUseCount(t *testing.T) {
+	known := []string{"network.bandwidth=1GB/s", "network.latency=1us", "mpi.overhead=0", "mpi.eager_limit=1MB"}
+	assert.True(t, Star().AssumesTransfer())
+	assert.False(t, configured(t, "star", known...).AssumesTransfer())
+	assert.True(t, configured(t, "star", known...).AssumesCompute())
+	assert.True(t, configured(t, "star", append(known, "node.ranks=2")...).AssumesTransfer())
+	assert.True(t, configured(t, "frontier", append(known, "node.ranks=1")...).AssumesTransfer())
+	assert.True(t, configured(t, "summit", append(known, "node.ranks=1")...).AssumesTransfer())
+	assert.False(t, configured(t, "frontier", append(known, "node.ranks=1", "network.topology=torus")...).AssumesTransfer())
+}
+
+// configured returns a preset with settings written as key=value.
+func configured(t *testing.T, name string, settings ...string) Machine {
+	m, err := Preset(name)
+	require.NoError(t, err)
+	for _, setting := range settings {
+		key, value, _ := strings.Cut(setting, "=")
+		require.NoError(t, m.Set(key, value))
+	}
+	return m
 }
 
 func FuzzSet(f *testing.F) {
-	for i, seed := range []string{"loggp", "25 GB/s", "1.5µs", "1h2m", "64KiB", "8"} {
-		f.Add(uint8(i), seed)
+	for i := range Keys() {
+		for _, seed := range []string{"25 GB/s", "1.5µs", "1h2m", "64KiB", "8", "4x4", "10:3"} {
+			f.Add(uint8(i), seed)
+		}
 	}
 	f.Fuzz(func(t *testing.T, key uint8, text string) {
 		m := Star()
 		if m.Set(Keys()[int(key)%len(Keys())], text) == nil {
-			require.NoError(t, m.Validate())
+			again := m
+			for _, e := range m.Entries() {
+				require.NoError(t, again.Set(e.Key, e.Value))
+			}
+			again.Assumed = m.Assumed
+			require.Equal(t, m, again)
 		} else {
 			require.Equal(t, Star(), m)
 		}

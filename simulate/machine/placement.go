@@ -14,15 +14,6 @@ func (m Machine) Nodes(ranks int) int {
 	return (ranks + m.Node.Ranks - 1) / m.Node.Ranks
 }
 
-// NodeOf returns the node on which rank runs, in a run of that many ranks.
-// It knows only the block and round-robin placements; Place knows all.
-func (m Machine) NodeOf(rank, ranks int) int {
-	if m.Node.Placement == RoundRobin {
-		return rank % m.Nodes(ranks)
-	}
-	return rank / m.Node.Ranks
-}
-
 // Place returns the node of each rank. The run must be one that Fits accepts.
 func (m Machine) Place(ranks int, seed uint64) []int32 {
 	if m.Node.Placement == File {

@@ -46,14 +46,21 @@ func (m *Machine) Assume(key string) error {
 }
 
 // AssumesCompute reports whether modelled computation rests on an assumed rate.
-func (m Machine) AssumesCompute() bool { return m.assumes(compute) }
+func (m Machine) AssumesCompute() bool {
+	return m.assumesAny(func(s setting) bool { return s.role == compute })
+}
 
-// AssumesTransfer reports whether the time of messages rests on an assumed rate, time or limit.
-func (m Machine) AssumesTransfer() bool { return m.assumes(transfer) }
+// AssumesTransfer reports whether the time of messages rests on an assumed rate,
+// time or limit, or on the assumed wiring of switches.
+func (m Machine) AssumesTransfer() bool {
+	return m.assumesAny(func(s setting) bool {
+		return s.role == transfer || s.role == wiring && m.Network.Topology != StarTopology
+	})
+}
 
-func (m Machine) assumes(r role) bool {
+func (m Machine) assumesAny(relevant func(setting) bool) bool {
 	return slices.ContainsFunc(m.settings(), func(s setting) bool {
-		return s.role == r && slices.Contains(m.Assumed, s.key) && m.costsTime(s)
+		return relevant(s) && slices.Contains(m.Assumed, s.key) && m.costsTime(s)
 	})
 }
 

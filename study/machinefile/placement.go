@@ -2,7 +2,9 @@ package machinefile
 
 import (
 	"cmp"
+	"encoding/csv"
 	"fmt"
+	"math"
 	"slices"
 	"strconv"
 	"strings"
@@ -10,15 +12,27 @@ import (
 
 	"github.com/goskel/skel/simulate"
 	"github.com/goskel/skel/simulate/machine"
+	"github.com/goskel/skel/study/internal/wording"
 )
 
 const placementForm = "each line is a node number, or a rank and its node number"
 
+// Limits that get a file of some other kind refused quickly.
+const (
+	maxTitleLines = 100
+	maxRowBytes   = 4096
+)
+
 // A placement is a placement file's node for each rank, and the line that gave it.
 type placement struct{ nodes, lines []int32 }
 
-// A layout says which of a row's cells hold what. Without a rank column, rows are in rank order.
-type layout struct{ cells, rank, node int }
+// A layout says how rows divide into cells, and which hold what. Without a rank
+// column, rows are in rank order.
+type layout struct {
+	cells, rank, node int
+	// separator is set for a table with further columns, whose cells may be empty or quoted.
+	separator rune
+}
 
 const noColumn = -1
 
@@ -29,30 +43,38 @@ func parsePlacement(path, text string) (placement, error) {
 	var columns layout
 	var title error // the first line that is no row, which only a header can excuse
 	number := 0
-	for line := range strings.Lines(text) {
+	for line := range strings.Lines(strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(text)) {
 		number++
-		row := cellsOf(line)
+		row := looseCells(line)
+		if len(p.nodes) == 0 {
+			if header, ok := headerLayout(line); ok {
+				columns, title = header, nil
+				continue
+			}
+		}
 		if len(row) == 0 {
 			continue
 		}
 		if columns.cells == 0 {
-			if header, ok := headerLayout(row); ok {
-				columns, title = header, nil
-				continue
-			}
 			if _, err := strconv.ParseFloat(row[0], 64); err != nil {
 				if title == nil {
 					title = fmt.Errorf("%s:%d: %.60q is not a row or a header; %s, below an optional header of rank and node",
 						path, number, strings.TrimSpace(line), placementForm)
+				}
+				if number > maxTitleLines {
+					break
 				}
 				continue
 			}
 			if title != nil {
 				break
 			}
-			if columns = (layout{2, 0, 1}); len(row) == 1 {
-				columns = layout{1, noColumn, 0}
+			if columns = (layout{cells: 2, node: 1}); len(row) == 1 {
+				columns = layout{cells: 1, rank: noColumn}
 			}
+		}
+		if columns.separator != 0 {
+			row = tableCells(line, columns.separator)
 		}
 		if err := p.add(row, columns, number); err != nil {
 			return placement{}, fmt.Errorf("%s:%d: %w", path, number, err)
@@ -61,36 +83,72 @@ func parsePlacement(path, text string) (placement, error) {
 	return p, cmp.Or(title, p.checkComplete(path))
 }
 
-// cellsOf splits a line at what any spreadsheet or script puts between numbers.
+// looseCells splits a line at what any spreadsheet or script puts between numbers.
 // It stops after three cells, which is already too many.
-func cellsOf(line string) []string {
-	line, _, _ = strings.Cut(line, "#")
-	cells := make([]string, 0, 3)
+func looseCells(line string) []string {
+	if code, comment, _ := strings.Cut(line, "#"); !isFailedFormula(comment) {
+		line = code
+	}
+	var cells []string
 	for cell := range strings.FieldsFuncSeq(line, func(r rune) bool {
 		return r == ',' || r == ';' || r == '"' || unicode.IsSpace(r)
 	}) {
-		if cells = append(cells, cell); len(cells) == cap(cells) {
+		if cells = append(cells, cell); len(cells) == 3 {
 			break
 		}
 	}
 	return cells
 }
 
-func headerLayout(row []string) (layout, bool) {
-	switch strings.ToLower(strings.Join(row, " ")) {
+// isFailedFormula reports whether the text after a # is a spreadsheet's error. Skipping
+// that as a comment would move every later rank.
+func isFailedFormula(text string) bool {
+	return slices.ContainsFunc([]string{"N/A", "REF!", "VALUE!", "DIV/0!", "NUM!", "NAME?"},
+		func(code string) bool { return strings.HasPrefix(text, code) })
+}
+
+// tableCells splits a line of CSV. It returns nil for a malformed or overlong one.
+func tableCells(line string, separator rune) []string {
+	if len(line) > maxRowBytes {
+		return nil
+	}
+	cells := strings.Split(line, string(separator))
+	if strings.Contains(line, `"`) {
+		reader := csv.NewReader(strings.NewReader(line))
+		reader.Comma, reader.LazyQuotes = separator, true
+		cells, _ = reader.Read()
+	}
+	for i := range cells {
+		cells[i] = strings.TrimSpace(cells[i])
+	}
+	return cells
+}
+
+func headerLayout(line string) (layout, bool) {
+	if line = strings.ToLower(line); len(line) > maxRowBytes || !strings.Contains(line, "node") {
+		return layout{}, false
+	}
+	// Scripts often write the header as a comment.
+	switch strings.Join(looseCells(strings.TrimPrefix(line, "#")), " ") {
 	case "node":
-		return layout{1, noColumn, 0}, true
+		return layout{cells: 1, rank: noColumn}, !strings.HasPrefix(line, "#")
 	case "rank node":
-		return layout{2, 0, 1}, true
+		return layout{cells: 2, node: 1}, true
 	case "node rank":
-		return layout{2, 1, 0}, true
+		return layout{cells: 2, rank: 1}, true
+	}
+	for _, separator := range ",;\t" {
+		names := tableCells(line, separator)
+		if rank, node := slices.Index(names, "rank"), slices.Index(names, "node"); rank >= 0 && node >= 0 {
+			return layout{len(names), rank, node, separator}, true
+		}
 	}
 	return layout{}, false
 }
 
 func (p *placement) add(row []string, columns layout, line int) error {
 	if len(row) != columns.cells {
-		return fmt.Errorf("expected %s; %s, the same throughout", [...]string{1: "one number", 2: "two numbers"}[columns.cells], placementForm)
+		return fmt.Errorf("expected %s; %s, the same throughout", wording.Count(columns.cells, "column"), placementForm)
 	}
 	node, err := index(row[columns.node], "node", machine.MaxNodes)
 	if err != nil {
@@ -115,11 +173,15 @@ func (p *placement) add(row []string, columns layout, line int) error {
 }
 
 func index(cell, kind string, limit int) (int, error) {
-	n, err := strconv.Atoi(cell)
-	if err != nil || n < 0 || n >= limit {
+	// Numeric tools write 3 as 3.0 or 3e+00, but 3.000 may be three thousand.
+	if _, decimals, _ := strings.Cut(cell, "."); len(decimals) == 3 && cell != "0.000" {
+		return 0, fmt.Errorf("%.40q is ambiguous as a %s; write its number without a point", cell, kind)
+	}
+	n, err := strconv.ParseFloat(cell, 64)
+	if err != nil || n != math.Trunc(n) || n < 0 || n >= float64(limit) {
 		return 0, fmt.Errorf("%.40q is not a %s; write its number, from 0 to %d", cell, kind, limit-1)
 	}
-	return n, nil
+	return int(n), nil
 }
 
 func (p placement) checkComplete(path string) error {

@@ -9,6 +9,7 @@ import (
 	"strconv"
 	"strings"
 	"unicode"
+	"unicode/utf8"
 
 	"github.com/pelletier/go-toml/v2"
 	"github.com/pelletier/go-toml/v2/unstable"
@@ -40,6 +41,10 @@ func readMachine(path string) (*draft, error) {
 	if err != nil {
 		return nil, err
 	}
+	return parseMachine(path, text)
+}
+
+func parseMachine(path string, text []byte) (*draft, error) {
 	assignments, err := parseTOML(path, text)
 	if err != nil {
 		return nil, err
@@ -47,7 +52,7 @@ func readMachine(path string) (*draft, error) {
 	if len(assignments) == 0 {
 		return nil, fmt.Errorf("%s sets nothing; \"skel machine show\" prints a file to start from", path)
 	}
-	// The file's own keys may stand anywhere among its first, but the others depend on them.
+	// The file's own keys go first, wherever they stand, since the others depend on them.
 	take := func(key string) (assignment, bool) {
 		i := slices.IndexFunc(assignments, func(a assignment) bool { return a.key == key })
 		if i < 0 {
@@ -99,10 +104,15 @@ func checkVersion(a assignment) error {
 }
 
 func (d *draft) assign(a assignment, dir string) error {
-	if _, last, nested := strings.Cut(a.key, "."); nested && slices.Contains([]string{versionKey, nameKey, baseKey, assumedKey}, last) {
+	own := []string{versionKey, nameKey, baseKey, assumedKey}
+	switch _, last, nested := strings.Cut(a.key, "."); {
+	case slices.Contains(own, last):
 		return fmt.Errorf("%s: %s belongs at the top of the file, above the first [table]", a.place, last)
-	}
-	if a.array && a.key == "network.shape" {
+	case !nested:
+		if near, ok := machine.Nearest(a.key, slices.Concat(own, machine.Keys())); ok {
+			return fmt.Errorf("%s: unknown key %q; did you mean %s?", a.place, a.key, near)
+		}
+	case a.array && a.key == "network.shape":
 		return d.set(a.key, strings.Join(a.items, "x"), a.place, dir)
 	}
 	return d.set(a.key, a.text(), a.place, dir)
@@ -140,6 +150,9 @@ func parseTOML(path string, text []byte) ([]assignment, error) {
 	return w.assignments, w.parser.Error()
 }
 
+// lookalikes are what word processors and web pages make of spaces and quotes.
+const lookalikes = "\u00a0\u202f\u200b“”‘’"
+
 func syntaxError(path string, text []byte, err error) error {
 	reason := strings.TrimPrefix(err.Error(), "toml: ")
 	located, ok := errors.AsType[*toml.DecodeError](err)
@@ -149,7 +162,10 @@ func syntaxError(path string, text []byte, err error) error {
 	line, column := located.Position()
 	if lines := bytes.Split(text, []byte("\n")); line <= len(lines) {
 		code, _, _ := bytes.Cut(lines[line-1], []byte("#"))
-		if _, value, _ := bytes.Cut(code, []byte("=")); bytes.ContainsFunc(value, unicode.IsLetter) && !bytes.ContainsAny(value, `"'`) {
+		if i := bytes.IndexAny(code, lookalikes); i >= 0 {
+			lookalike, _ := utf8.DecodeRune(code[i:])
+			reason = fmt.Sprintf("%#U is not a plain space or quote; retype it", lookalike)
+		} else if _, value, _ := bytes.Cut(code, []byte("=")); bytes.ContainsFunc(value, unicode.IsLetter) && !bytes.ContainsAny(value, `"'`) {
 			reason += `; a word, or a number with a unit, goes in plain quotes, as in latency = "500ns"`
 		}
 	}
