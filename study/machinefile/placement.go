@@ -1,9 +1,11 @@
 package machinefile
 
 import (
+	"bufio"
 	"cmp"
 	"encoding/csv"
 	"fmt"
+	"io"
 	"math"
 	"slices"
 	"strconv"
@@ -17,11 +19,8 @@ import (
 
 const placementForm = "each line is a node number, or a rank and its node number"
 
-// Limits that get a file of some other kind refused quickly.
-const (
-	maxTitleLines = 100
-	maxRowBytes   = 4096
-)
+// maxTitleLines gets a file of some other kind refused quickly.
+const maxTitleLines = 100
 
 // A placement is a placement file's node for each rank, and the line that gave it.
 type placement struct{ nodes, lines []int32 }
@@ -38,13 +37,16 @@ const noColumn = -1
 
 // parsePlacement reads rows of a node, or of a rank and a node. They may follow
 // a header that names the columns, and that may follow a title.
-func parsePlacement(path, text string) (placement, error) {
+func parsePlacement(path string, text io.Reader) (placement, error) {
 	var p placement
 	var columns layout
 	var title error // the first line that is no row, which only a header can excuse
 	number := 0
-	for line := range strings.Lines(strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(text)) {
+	lines := bufio.NewScanner(text)
+	lines.Split(scanAnyLines)
+	for lines.Scan() {
 		number++
+		line := lines.Text()
 		row := looseCells(line)
 		if len(p.nodes) == 0 {
 			if header, ok := headerLayout(line); ok {
@@ -80,6 +82,9 @@ func parsePlacement(path, text string) (placement, error) {
 			return placement{}, fmt.Errorf("%s:%d: %w", path, number, err)
 		}
 	}
+	if err := lines.Err(); err != nil {
+		return placement{}, fmt.Errorf("%s:%d: the line is over the limit of %s; %s", path, number+1, formatLimit(bufio.MaxScanTokenSize), placementForm)
+	}
 	return p, cmp.Or(title, p.checkComplete(path))
 }
 
@@ -107,11 +112,8 @@ func isFailedFormula(text string) bool {
 		func(code string) bool { return strings.HasPrefix(text, code) })
 }
 
-// tableCells splits a line of CSV. It returns nil for a malformed or overlong one.
+// tableCells splits a line of CSV.
 func tableCells(line string, separator rune) []string {
-	if len(line) > maxRowBytes {
-		return nil
-	}
 	cells := strings.Split(line, string(separator))
 	if strings.Contains(line, `"`) {
 		reader := csv.NewReader(strings.NewReader(line))
@@ -125,7 +127,7 @@ func tableCells(line string, separator rune) []string {
 }
 
 func headerLayout(line string) (layout, bool) {
-	if line = strings.ToLower(line); len(line) > maxRowBytes || !strings.Contains(line, "node") {
+	if line = strings.ToLower(line); !strings.Contains(line, "node") {
 		return layout{}, false
 	}
 	// Scripts often write the header as a comment.

@@ -28,22 +28,23 @@ func TestPlacementFilesAsPeopleSaveThem(t *testing.T) {
 
 func TestPlacementFaultsNameTheirLine(t *testing.T) {
 	for text, want := range map[string]string{
-		"":                        "p.txt places no ranks",
-		"host1\nhost2\n":          `p.txt:1: "host1" is not a row or a header`,
-		"O\n1\n2\n":               `p.txt:1: "O" is not a row or a header`,
-		"0\n#N/A\n1\n2\n":         `p.txt:2: "#N/A" is not a node`,
-		"0\n1.000\n2\n":           `p.txt:2: "1.000" is ambiguous`,
-		"0\n1,200\n2\n":           "p.txt:2: expected 1 column",
-		"0 1 2\n":                 "p.txt:1: expected 2 columns",
-		"0\n-1\n2\n":              `p.txt:2: "-1" is not a node`,
-		"0\n1.5\n2\n":             `p.txt:2: "1.5" is not a node`,
-		"rank,node,x\n0,,1\n":     `p.txt:2: "" is not a node`,
-		"0 0\n1 1\n0 2\n":         "p.txt:3: rank 0 was already placed on line 1",
-		"1 0\n2 1\n3 2\n":         "p.txt:3: rank 3 is placed, but rank 0 is not",
-		"99999999999 0\n":         `p.txt:1: "99999999999" is not a rank`,
-		"0\n1\n":                  "--set node.placement=file:p.txt: node.placement: p.txt places 2 ranks, but the run has 3",
-		"0\n1\n\n4\n":             "p.txt:4: rank 2 is on node 4, but star has nodes 0 to 3",
-		"# two on one\n1\n1\n0\n": "p.txt:3: rank 1 is one too many for node 1, as node.ranks is 1",
+		"":                          "p.txt places no ranks",
+		"host1\nhost2\n":            `p.txt:1: "host1" is not a row or a header`,
+		"O\n1\n2\n":                 `p.txt:1: "O" is not a row or a header`,
+		"0\n#N/A\n1\n2\n":           `p.txt:2: "#N/A" is not a node`,
+		"0\n1.000\n2\n":             `p.txt:2: "1.000" is ambiguous`,
+		"0\n1,200\n2\n":             "p.txt:2: expected 1 column",
+		strings.Repeat("0 ", 40000): "p.txt:1: the line is over the limit of 64 KiB",
+		"0 1 2\n":                   "p.txt:1: expected 2 columns",
+		"0\n-1\n2\n":                `p.txt:2: "-1" is not a node`,
+		"0\n1.5\n2\n":               `p.txt:2: "1.5" is not a node`,
+		"rank,node,x\n0,,1\n":       `p.txt:2: "" is not a node`,
+		"0 0\n1 1\n0 2\n":           "p.txt:3: rank 0 was already placed on line 1",
+		"1 0\n2 1\n3 2\n":           "p.txt:3: rank 3 is placed, but rank 0 is not",
+		"99999999999 0\n":           `p.txt:1: "99999999999" is not a rank`,
+		"0\n1\n":                    "--set node.placement=file:p.txt: node.placement: p.txt places 2 ranks, but the run has 3",
+		"0\n1\n\n4\n":               "p.txt:4: rank 2 is on node 4, but star has nodes 0 to 3",
+		"# two on one\n1\n1\n0\n":   "p.txt:3: rank 1 is one too many for node 1, as node.ranks is 1",
 	} {
 		inFolder(t, "p.txt", text)
 		_, err := Resolve(Request{Machine: "star", Settings: []string{"network.nodes=4", "node.placement=file:p.txt"}, Ranks: 3})
@@ -72,7 +73,7 @@ func FuzzPlacementFile(f *testing.F) {
 	f.Add("title\nrank,node,x\n1,0,\"a,b\"\n0,1,\n")
 	f.Add("0\n# c\n1e1\n")
 	f.Fuzz(func(t *testing.T, text string) {
-		p, err := parsePlacement("p.txt", text)
+		p, err := parsePlacement("p.txt", strings.NewReader(text))
 		if err != nil {
 			require.True(t, strings.HasPrefix(err.Error(), "p.txt"), err)
 			return

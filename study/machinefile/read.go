@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"errors"
 	"fmt"
+	"io"
 	"path/filepath"
 	"slices"
 	"strconv"
@@ -37,9 +38,13 @@ type assignment struct {
 }
 
 func readMachine(path string) (*draft, error) {
-	text, err := readText(path, "machine file", maxMachineBytes)
+	decoded, err := readText(path, "machine file", maxMachineBytes)
 	if err != nil {
 		return nil, err
+	}
+	text, err := io.ReadAll(decoded)
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w", path, err)
 	}
 	return parseMachine(path, text)
 }

@@ -87,7 +87,7 @@ func (d *draft) finish(ranks int) error {
 		if err != nil {
 			return fmt.Errorf("%s: %w", d.places["node.placement"], err)
 		}
-		if placed, err = parsePlacement(d.Node.PlacementFile, string(text)); err != nil {
+		if placed, err = parsePlacement(d.Node.PlacementFile, text); err != nil {
 			return err
 		}
 		d.Node.PlacementList = placed.nodes
