@@ -1,21 +1,26 @@
 package collective
 
-// What Auto stands for. The sizes, in bytes, are MPICH's defaults.
+// What Auto stands for. These are MPICH's defaults, in bytes unless they count members.
 const (
-	shortBcast       = 12288     // a tree up to this
-	longBcastPiece   = 64 << 10  // a ring above this for each member
-	shortReduction   = 2048      // whole vectors up to this
-	shortAllgather   = 80 << 10  // no ring below this in all
-	shortCubeGather  = 512 << 10 // the same, for a power of two of members
-	shortAlltoall    = 256       // Bruck up to this for each pair
-	shortScatterSum  = 512 << 10 // recursive halving below this in all
-	fewestForRelays  = 8         // members below which Bcast and Alltoall do not cut data up
-	mostForQuadratic = 32
+	shortBcast      = 12288     // a tree up to this
+	longBcastPiece  = 64 << 10  // a ring above this for each member
+	shortReduction  = 2048      // whole vectors up to this
+	shortAllgather  = 80 << 10  // no ring below this in all
+	shortCubeGather = 512 << 10 // the same, for a power of two of members
+	shortAlltoall   = 256       // Bruck up to this for each pair
+	shortScatterSum = 512 << 10 // recursive halving below this in all
+	fewMembers      = 8         // below this, Bcast and Alltoall send whole blocks
 )
 
-// Rings and pairwise exchanges send a message for each pair of members. Beyond
-// mostForQuadratic members, Auto takes an algorithm that moves about the same
-// bytes in a logarithmic number of rounds, where there is one.
+// MPICH's choices for long data send a message for each pair of members, which
+// would swamp a large run. From manyMembers on, Auto avoids them where it can.
+// Bcast then follows Open MPI, which keeps to a tree until a long vector goes to
+// hugeMembers.
+const (
+	manyMembers = 32
+	hugeMembers = 1024
+	hugeBcast   = 512 << 10
+)
 
 // layered reports whether m's communicator has several nodes, and several members on one.
 func layered(m Member) bool {
@@ -39,9 +44,11 @@ func chooseBcast(m Member, asked string, vector Data) string {
 		return asked
 	case layered(m):
 		return twoLevel
-	case vector.bytes() <= shortBcast || size < fewestForRelays || vector.count < size:
+	case size >= hugeMembers && vector.bytes() >= hugeBcast:
+		return scatterBruck
+	case size < fewMembers || size >= manyMembers || vector.bytes() <= shortBcast:
 		return binomialTree
-	case vector.bytes()/size > longBcastPiece && size <= mostForQuadratic:
+	case vector.bytes()/size > longBcastPiece:
 		return scatterRing
 	}
 	return scatterBruck
@@ -83,7 +90,7 @@ func chooseAllgather(m Member, asked string, blocks Data) string {
 	if m.Size() == floorPowerOfTwo(m.Size()) {
 		logarithmic, short = recursiveDoubling, shortCubeGather
 	}
-	if m.Size() > mostForQuadratic || blocks.bytes() < short {
+	if m.Size() >= manyMembers || blocks.bytes() < short {
 		return logarithmic
 	}
 	return ring
@@ -93,7 +100,7 @@ func chooseAlltoall(m Member, asked string, block int) string {
 	switch {
 	case asked != Auto:
 		return asked
-	case block <= shortAlltoall && m.Size() >= fewestForRelays:
+	case block <= shortAlltoall && m.Size() >= fewMembers:
 		return bruckRounds
 	}
 	return pairwise
@@ -103,7 +110,7 @@ func chooseReduceScatter(m Member, asked string, blocks Data) string {
 	switch {
 	case asked != Auto:
 		return asked
-	case m.Size() > mostForQuadratic || blocks.bytes() < shortScatterSum:
+	case m.Size() >= manyMembers || blocks.bytes() < shortScatterSum:
 		return recursiveHalving
 	}
 	return pairwise
