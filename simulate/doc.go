@@ -22,7 +22,7 @@
 //   - What they wait on: message.go, request.go, meeting.go and timer.go.
 //   - Resource models: node.go, and package network.
 //   - MPI's calls, on untyped buffers: call.go, pointtopoint.go, comm.go and collectives.go.
-//   - What a run reports: finding.go, deadlock.go, stall.go, summary.go and record.go.
+//   - What a run reports: finding.go, deadlock.go, stall.go, summary.go, record.go and monitor.go.
 //
 // The package and its sub-packages are linked into users' programs, and import
 // only the standard library.

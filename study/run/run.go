@@ -53,7 +53,7 @@ func Package(ctx context.Context, pkg string, o Options) (simulate.Result, error
 	if err != nil {
 		return simulate.Result{}, err
 	}
-	if err := launch.CheckMemory(config.Ranks, config.Trace != ""); err != nil {
+	if err := launch.CheckMemory(config.Ranks, config.Machine.Network.Model, config.Trace != "", o.Warn); err != nil {
 		return simulate.Result{}, err
 	}
 	executable, err := o.build(ctx, pkg, &config)

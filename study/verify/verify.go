@@ -9,6 +9,7 @@ import (
 	"github.com/goskel/skel/internal/launch"
 	"github.com/goskel/skel/internal/program"
 	"github.com/goskel/skel/simulate"
+	"github.com/goskel/skel/simulate/machine"
 	"github.com/goskel/skel/simulate/trace"
 	"github.com/goskel/skel/simulate/vtime"
 	"github.com/goskel/skel/study/run"
@@ -51,7 +52,7 @@ func trials(ranks int) []Trial {
 // first trial that fails ends the work, and is described in the report.
 func Package(ctx context.Context, pkg string, o Options) (*Report, error) {
 	for _, ranks := range o.Ranks {
-		if err := launch.CheckMemory(ranks, true); err != nil {
+		if err := launch.CheckMemory(ranks, machine.Star().Network.Model, true, o.Warn); err != nil {
 			return nil, err
 		}
 	}
