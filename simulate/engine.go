@@ -3,6 +3,7 @@ package simulate
 import (
 	"time"
 
+	"github.com/goskel/skel/simulate/internal/bitset"
 	"github.com/goskel/skel/simulate/internal/pool"
 	"github.com/goskel/skel/simulate/network"
 	"github.com/goskel/skel/simulate/vtime"
@@ -13,6 +14,9 @@ var current *Task
 
 // Current returns the running task, or nil outside a run.
 func Current() *Task { return current }
+
+// cachedRanks is about how many ranks' state fits a core's cache.
+const cachedRanks = 192
 
 // An engine is one run.
 type engine struct {
@@ -27,9 +31,8 @@ type engine struct {
 	limit  Time
 	serial uint64
 	events eventQueue
-	// ready holds the tasks that may run ahead of now. It is a stack, since the task
-	// woken last is the one whose memory is still in the processor's cache.
-	ready    []*Task
+	// ready holds the ranks whose only task may run ahead of now.
+	ready    bitset.Ring
 	runAhead int32 // see Task.credit
 
 	ranks     []Rank
@@ -102,28 +105,34 @@ func (e *engine) startRanks() {
 	world := e.newGroup(0, e.config.Ranks, nil)
 	e.ranks = make([]Rank, e.config.Ranks)
 	e.liveRanks = len(e.ranks)
-	e.ready = make([]*Task, len(e.ranks))
+	e.ready = bitset.NewRing(len(e.ranks), cachedRanks)
 	for id := range e.ranks {
 		r := &e.ranks[id]
 		r.engine, r.id, r.liveTasks = e, int32(id), 1
 		r.world = Comm{group: world, owner: r, rank: int32(id)}
 		r.main.init(r, 0, e.main)
-		e.ready[len(e.ranks)-1-id] = &r.main
+		e.ready.Add(id)
 	}
 }
 
 // step runs a task that needs no ordering, or else the earliest event. Only
 // when all such tasks have blocked is it certain that nothing earlier can come.
 func (e *engine) step() {
-	if last := len(e.ready) - 1; last >= 0 {
-		t := e.ready[last]
-		e.ready = e.ready[:last]
-		t.happen()
+	if !e.ready.Empty() {
+		r := &e.ranks[e.ready.Take()]
+		if r.main.state != ended {
+			r.main.happen()
+		} else {
+			r.others.happen()
+		}
 		return
 	}
-	next, networkAt := e.events.peek(), e.network.Next()
-	switch {
-	case networkAt != vtime.Never && (next == nil || networkAt <= next.at):
+	networkAt, until := e.network.Next(), vtime.Never
+	if networkAt != vtime.Never {
+		until = networkAt - 1 // The network goes first in a tie.
+	}
+	switch next := e.events.peek(until); {
+	case next == nil && networkAt != vtime.Never:
 		if networkAt > e.limit {
 			e.reportTimeLimit(nil, NoSite)
 			return
@@ -143,11 +152,10 @@ func (e *engine) step() {
 
 // nothingBefore reports whether a task at that time is sure to be the next to run.
 func (e *engine) nothingBefore(at Time) bool {
-	if len(e.ready) > 0 || at > e.limit || e.network.Next() <= at {
+	if !e.ready.Empty() || at > e.limit || e.network.Next() <= at {
 		return false
 	}
-	next := e.events.peek()
-	return next == nil || at < next.at
+	return e.events.peek(at) == nil
 }
 
 // switchTo makes t the running task.

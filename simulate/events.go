@@ -1,6 +1,10 @@
 package simulate
 
-import "slices"
+import (
+	"slices"
+
+	"github.com/goskel/skel/simulate/internal/wheel"
+)
 
 // An event is something due at a simulated time.
 type event struct {
@@ -44,16 +48,34 @@ func (a *event) before(b *event) bool {
 
 func (a *event) live() bool { return a.due.awaits(a.order) }
 
-// An eventQueue is a binary min-heap. It is written out because container/heap
+// An eventQueue keeps events on a timing wheel until their instant comes, and then
+// orders them in a binary min-heap. That is written out because container/heap
 // would allocate for each event.
 type eventQueue struct {
-	heap    []event
+	heap    []event // those not after later.Now
+	later   wheel.Queue[event]
 	sweepAt int // the length at which dead events are next cleared out
 }
 
+func (q *eventQueue) len() int { return len(q.heap) + q.later.Len() }
+
+// all yields the events, live or not, in no particular order.
+func (q *eventQueue) all(yield func(event) bool) {
+	for _, ev := range q.heap {
+		if !yield(ev) {
+			return
+		}
+	}
+	q.later.All(yield)
+}
+
 func (q *eventQueue) push(ev event) {
-	if len(q.heap) >= q.sweepAt {
+	if q.len() >= q.sweepAt {
 		q.sweep()
+	}
+	if ev.at > q.later.Now() {
+		q.later.Push(ev.at, ev)
+		return
 	}
 	q.heap = append(q.heap, ev)
 	at := len(q.heap) - 1
@@ -64,17 +86,26 @@ func (q *eventQueue) push(ev event) {
 	q.heap[at] = ev
 }
 
-// peek returns the earliest live event, or nil.
-func (q *eventQueue) peek() *event {
-	for len(q.heap) > 0 {
-		if q.heap[0].live() {
-			return &q.heap[0]
+// peek returns the earliest live event, or nil if there is none up to that time.
+func (q *eventQueue) peek(until Time) *event {
+	for {
+		if len(q.heap) == 0 {
+			if q.later.Len() == 0 || q.later.Next() > until {
+				return nil
+			}
+			q.heap = q.later.Pop(q.heap)
+			q.heapify()
+		}
+		if first := &q.heap[0]; first.at > until {
+			return nil
+		} else if first.live() {
+			return first
 		}
 		q.pop()
 	}
-	return nil
 }
 
+// pop removes the event that peek returned.
 func (q *eventQueue) pop() event {
 	first, end := q.heap[0], len(q.heap)-1
 	last := q.heap[end]
@@ -99,11 +130,17 @@ func (q *eventQueue) sink(at int, ev event) {
 	q.heap[at] = ev
 }
 
-// sweep keeps a program that forever resets a distant timer from filling the queue.
-func (q *eventQueue) sweep() {
-	q.heap = slices.DeleteFunc(q.heap, func(ev event) bool { return !ev.live() })
+func (q *eventQueue) heapify() {
 	for at := len(q.heap)/2 - 1; at >= 0; at-- {
 		q.sink(at, q.heap[at])
 	}
-	q.sweepAt = 2*len(q.heap) + 1024
+}
+
+// sweep keeps a program that forever resets a distant timer from filling the queue.
+func (q *eventQueue) sweep() {
+	dead := func(ev event) bool { return !ev.live() }
+	q.later.DeleteFunc(dead)
+	q.heap = slices.DeleteFunc(q.heap, dead)
+	q.heapify()
+	q.sweepAt = 2*q.len() + 1024
 }

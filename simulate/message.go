@@ -17,34 +17,22 @@ import (
 type Message struct {
 	key      match.Key
 	site     SiteID
-	from, to *Rank
-	order    eventOrder
 	data     payload.Buffer
-
-	envelopeAt Time
-	departure  Time // of the data
-	arrival    Time // of the data, or untimed
-
-	sender   *Request // nil in an eager message
 	receiver *Request
-	storage  []byte // for a copy of the data, kept when the message is reused
+	sender   *Request // nil in an eager message
+
+	arrival    Time // of the data, or untimed
+	departure  Time // of the data
+	envelopeAt Time
+	order      eventOrder
+
+	from, to *Rank
+	storage  *[]byte // for a copy of the data, kept when the message is reused
+	slot     uint8   // its bit in the mailbox's taken, or 0 if it lives elsewhere
 }
 
-// untimed is an arrival that is not known yet. A flag would push a Message over
-// two cache lines, and cache misses are most of what a message costs.
+// untimed is an arrival that is not known yet.
 const untimed Time = -1
-
-// A mailbox holds what waits to be matched at one rank.
-type mailbox struct {
-	unexpected match.Messages[Message]
-	posted     match.Receives[Request]
-	// ordered says that envelopes come by events, at their arrival times. Until a
-	// rank first asks what has arrived, or takes from any source, matching cannot
-	// depend on time, and senders deliver at once.
-	ordered bool
-	// nextInjection is when the rank may next put a message on the network.
-	nextInjection Time
-}
 
 // bytesPerCredit makes large messages use up a task's credit sooner. Scratch
 // ones count too, so that a skeleton takes turns exactly as its original does.
@@ -59,9 +47,10 @@ func (t *Task) transmit(c *Comm, context int32, to, tag int, data payload.Buffer
 	e.stall.restart()
 	t.payOverhead(size)
 
-	m := e.spareMessages.Take()
+	peer := &e.ranks[c.group.worldRank(to)]
+	m := e.newMessage(peer)
 	m.key = match.Key{Context: context, Source: c.rank, Tag: int32(tag)}
-	m.site, m.from, m.to, m.data = t.site, t.rank, &e.ranks[c.group.worldRank(to)], data
+	m.site, m.from, m.to, m.data = t.site, t.rank, peer, data
 	m.order, m.departure, m.arrival = e.nextOrder(messageEvent, t.rank), t.clock, untimed
 	if e.host.gap > 0 {
 		m.departure = t.inject()
@@ -93,8 +82,11 @@ func (t *Task) transmit(c *Comm, context int32, to, tag int, data payload.Buffer
 // keepData copies an eager message's content, whose sender goes on.
 func (m *Message) keepData() {
 	if m.sender == nil && m.data.Content() != nil {
-		m.storage = slices.Grow(m.storage[:0], m.data.Size)
-		m.data = m.data.Clone(m.storage)
+		if m.storage == nil {
+			m.storage = new([]byte)
+		}
+		*m.storage = slices.Grow((*m.storage)[:0], m.data.Size)
+		m.data = m.data.Clone(*m.storage)
 	}
 }
 
@@ -184,7 +176,9 @@ func (m *Message) deliverTo(r *Request) {
 
 // moveData hands the data to the network, from when its latency is over.
 func (m *Message) moveData(start Time) {
-	if at, known := m.to.engine.network.Transfer(m.from.ID(), m.to.ID(), m.data.Size, start, (*transfer)(m)); known {
+	e := m.from.engine
+	if at, known := e.network.Transfer(m.from.ID(), m.to.ID(), m.data.Size, start, (*transfer)(m)); known {
+		e.stall.lastDue = max(e.stall.lastDue, at)
 		(*transfer)(m).Arrived(at)
 	}
 }
@@ -196,8 +190,6 @@ type transfer Message
 func (x *transfer) Arrived(at Time) {
 	m := (*Message)(x)
 	m.arrival = at
-	stall := &m.to.engine.stall
-	stall.lastDue = max(stall.lastDue, at)
 	if m.receiver != nil {
 		m.finish()
 	}
@@ -209,12 +201,5 @@ func (m *Message) finish() {
 		m.sender.complete(m.departure, m.arrival)
 	}
 	m.receiver.complete(m.departure, max(m.arrival, m.receiver.posted))
-
-	const worthKeeping = 64 << 10
-	if cap(m.storage) > worthKeeping {
-		m.storage = nil
-	}
-	e := m.to.engine
-	m.sender, m.receiver, m.data = nil, nil, payload.Buffer{}
-	e.spareMessages.Give(m)
+	m.recycle()
 }

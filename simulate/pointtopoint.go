@@ -55,10 +55,15 @@ func (c *Comm) Isend(data payload.Buffer, to, tag int) *Request {
 func (c *Comm) Recv(buffer payload.Buffer, from, tag int) Status {
 	t := c.begin(trace.Recv)
 	start := t.clock
-	r := t.newReceive(receiving, c, buffer, from, tag)
+	t.checkSource(c, from, tag)
+	r := &t.receive
+	t.initRequest(r, receiving, c, c.group.context, from, tag)
+	r.buffer, r.timed, r.waited = buffer, false, false
 	t.startReceive(r)
 	t.await(r)
-	return t.endReceive(start, r)
+	t.endCall(start, r)
+	r.buffer = payload.Buffer{}
+	return r.status
 }
 
 // RecvNew receives elements of that type into a new buffer, which has no content if the message had none.
@@ -172,15 +177,19 @@ func (claim *Claim) Recv(buffer payload.Buffer) Status {
 }
 
 func (t *Task) newReceive(kind requestKind, c *Comm, buffer payload.Buffer, from, tag int) *Request {
+	t.checkSource(c, from, tag)
+	r := t.newRequest(kind, c, c.group.context, from, tag)
+	r.buffer = buffer
+	return r
+}
+
+func (t *Task) checkSource(c *Comm, from, tag int) {
 	if uint(from) >= uint(c.group.size) && from != AnySource && from != ProcNull {
 		t.failRank(c, "from", from)
 	}
 	if uint(tag) > MaxTag && tag != AnyTag {
 		t.failTag(tag)
 	}
-	r := t.newRequest(kind, c, c.group.context, from, tag)
-	r.buffer = buffer
-	return r
 }
 
 func (t *Task) startReceive(r *Request) {

@@ -45,9 +45,13 @@ func noMessage(source int) Status { return Status{Source: source, Tag: AnyTag} }
 
 func (t *Task) newRequest(kind requestKind, c *Comm, context int32, peer, tag int) *Request {
 	r := t.engine.spareRequests.Take()
+	t.initRequest(r, kind, c, context, peer, tag)
+	return r
+}
+
+func (t *Task) initRequest(r *Request, kind requestKind, c *Comm, context int32, peer, tag int) {
 	r.comm, r.kind, r.site, r.posted = c, kind, t.site, t.clock
 	r.key = match.Key{Context: context, Source: int32(peer), Tag: int32(tag)}
-	return r
 }
 
 // free recycles a finished request that the program never saw.
@@ -108,7 +112,7 @@ func (r *Request) complete(departure, done Time) {
 	switch t := r.waiter; {
 	case t == nil || t.state == ended:
 	case t.awaited == r && !t.rank.shared():
-		t.engine.ready = append(t.engine.ready, t)
+		t.engine.ready.Add(t.rank.ID())
 	default:
 		t.schedule(max(t.clock, done))
 	}

@@ -68,7 +68,7 @@ func (e *engine) idleStep(t *Task) {
 	default:
 		d.suspectedIn = spell
 	}
-	d.lastLook, d.nextLook = d.steps, d.steps+quiet/16+4*int64(len(e.events.heap))
+	d.lastLook, d.nextLook = d.steps, d.steps+quiet/16+4*int64(e.events.len())
 }
 
 // spinning reports whether t has done little but poll or sleep in this quiet spell.
@@ -84,10 +84,10 @@ func (d *stallDetector) spinning(t *Task) bool {
 // onlySpinning reports whether nothing is scheduled but spinning tasks and recurring timers.
 func (e *engine) onlySpinning() bool {
 	d := &e.stall
-	if d.lastDue > e.now || e.network.Next() != vtime.Never || len(e.ready) > 0 {
+	if d.lastDue > e.now || e.network.Next() != vtime.Never || !e.ready.Empty() {
 		return false
 	}
-	for _, ev := range e.events.heap {
+	for ev := range e.events.all {
 		if !ev.live() || ev.at > vtime.Horizon {
 			continue
 		}
@@ -110,7 +110,7 @@ func (e *engine) onlySpinning() bool {
 // endlessAtHorizon catches a polling loop whose sleeps are so long that time runs
 // out before the limit of steps is reached.
 func (e *engine) endlessAtHorizon() bool {
-	next := e.events.peek()
+	next := e.events.peek(vtime.Never)
 	if next == nil {
 		return false
 	}

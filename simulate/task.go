@@ -38,6 +38,7 @@ type Task struct {
 	awaitedOf []*Request // while blocked on any of several
 	reason    string     // why it is parked, or what it last polled for
 	spin      spin
+	receive   Request // of the blocking receive in progress
 
 	older, newer *Task
 }

@@ -49,7 +49,16 @@ func (k Key) with(w wildcards) Key {
 }
 
 // Messages is a queue of items under envelopes. The zero value is empty.
-type Messages[T any] struct{ queue[T] }
+type Messages[T any] struct {
+	queue[T]
+	room [Room]entry[T]
+}
+
+// Room is how many messages a queue holds without allocating.
+const Room = 6
+
+// Add appends an item, which must not be nil.
+func (q *Messages[T]) Add(envelope Key, item *T) { q.add(envelope, item, q.room[:0]) }
 
 // Peek returns the oldest item that pattern accepts, or nil.
 func (q *Messages[T]) Peek(pattern Key) *T {
@@ -75,7 +84,13 @@ func (q *Messages[T]) find(pattern Key) int {
 }
 
 // Receives is a queue of items under patterns. The zero value is empty.
-type Receives[T any] struct{ queue[T] }
+type Receives[T any] struct {
+	queue[T]
+	room [1]entry[T]
+}
+
+// Add appends an item, which must not be nil.
+func (q *Receives[T]) Add(pattern Key, item *T) { q.add(pattern, item, q.room[:0]) }
 
 // Take removes and returns the oldest item that accepts envelope, or returns nil.
 func (q *Receives[T]) Take(envelope Key) *T {
@@ -119,8 +134,12 @@ type index struct {
 
 type chain struct{ first, last int32 }
 
-// Add appends an item, which must not be nil.
-func (q *queue[T]) Add(key Key, item *T) { q.entries = append(q.entries, entry[T]{key, item}) }
+func (q *queue[T]) add(key Key, item *T, room []entry[T]) {
+	if q.entries == nil {
+		q.entries = room
+	}
+	q.entries = append(q.entries, entry[T]{key, item})
+}
 
 // Drain empties the queue and returns its items, oldest first.
 func (q *queue[T]) Drain() []*T {

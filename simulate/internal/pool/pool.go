@@ -2,18 +2,15 @@
 // steady run allocates nothing. Unlike sync.Pool it is for one thread, and repeats exactly.
 package pool
 
-// batch is how many objects are allocated together.
-const batch = 64
-
 // A Pool holds spare objects. The zero value is empty.
 type Pool[T any] struct{ spare []*T }
 
-// Take returns the object that was given last, as it was then, or else a zero one.
+// Take returns the object that was given last, as it was then, or else a new one.
 func (p *Pool[T]) Take() *T {
-	if len(p.spare) == 0 {
-		p.refill()
-	}
 	last := len(p.spare) - 1
+	if last < 0 {
+		return new(T)
+	}
 	object := p.spare[last]
 	p.spare = p.spare[:last]
 	return object
@@ -21,10 +18,3 @@ func (p *Pool[T]) Take() *T {
 
 // Give adds an object that is no longer in use.
 func (p *Pool[T]) Give(object *T) { p.spare = append(p.spare, object) }
-
-func (p *Pool[T]) refill() {
-	objects := new([batch]T)
-	for i := range objects {
-		p.Give(&objects[batch-1-i])
-	}
-}

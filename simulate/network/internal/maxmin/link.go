@@ -1,34 +1,45 @@
 package maxmin
 
-import "github.com/goskel/skel/simulate/vtime"
+import (
+	"github.com/goskel/skel/simulate/internal/cache"
+	"github.com/goskel/skel/simulate/vtime"
+)
 
 // A Link has a capacity, and owns the flows for which it is the bottleneck. All
 // rates are in bytes a picosecond.
 type Link struct {
 	capacity float64
-	level    float64 // the rate of each own flow; meaningless without any
 	foreign  float64 // the sum of the guests' loads
 	highest  float64 // no guest's rate is higher; infinite if a guest may be cold
+	flows    int32   // that cross the link, its own included
+	queued   bool    // to be balanced
+	retimed  bool    // due may be too late
+	seen     bool    // by the search for a connected component
 	own      flowHeap
-	flows    int32 // that cross the link, its own included
-	queued   bool  // to be balanced
-	retimed  bool  // due may be too late
+	guests   []*bundle // other links' flows that cross this one
+	// A simulation waits mostly for memory, so short lists live inside their link.
+	guestRoom [shortList]*bundle
 
+	level float64 // the rate of each own flow; meaningless without any
 	// The virtual clock: the bytes that a flow owned all along had moved by since.
 	served float64
 	since  vtime.Time
 	due    vtime.Time // of the event that looks for finished flows, or vtime.Never
 
-	guests []*bundle // other links' flows that cross this one
-	visits []*bundle // this link's flows on other links, the hot ones first
-	hot    int32
-	seen   bool    // by the search for a connected component
-	limit  float64 // the highest level that every cold visit allows for
+	visits    []*bundle // this link's flows on other links, the hot ones first
+	hot       int32
+	limit     float64 // the highest level that every cold visit allows for
+	visitRoom [shortList]*bundle
+	ownRoom   [shortList]ownFlow
 }
+
+const shortList = 4
 
 // NewLink returns a link that carries that many bytes a second.
 func NewLink(bandwidth float64) *Link {
-	return &Link{capacity: bandwidth / float64(vtime.Second), due: vtime.Never}
+	l := &Link{capacity: bandwidth / float64(vtime.Second), due: vtime.Never}
+	l.own, l.guests, l.visits = l.ownRoom[:0], l.guestRoom[:0], l.visitRoom[:0]
+	return l
 }
 
 // saturated reports whether the link is the bottleneck of any flow.
@@ -53,6 +64,22 @@ func (l *Link) tick(now vtime.Time) {
 // would end beyond the range of time is still due, so that a run can say so.
 func (l *Link) firstFinish() vtime.Time {
 	return min(l.since.Add(vtime.FromPicoseconds((l.own[0].finish-l.served)/l.level)), vtime.Never-1)
+}
+
+// warm fetches what finishing the first few own flows will touch.
+func (l *Link) warm() {
+	first := l.own[:min(len(l.own), shortList)]
+	for _, entry := range first {
+		cache.Warm(entry.flow)
+	}
+	for _, entry := range first {
+		for i := range entry.flow.hops {
+			if h := &entry.flow.hops[i]; h.bundle != nil {
+				cache.Warm(h.bundle)
+				cache.Warm(h.link)
+			}
+		}
+	}
 }
 
 // rounding is the relative difference below which two rates count as equal. It

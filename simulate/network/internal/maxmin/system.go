@@ -3,6 +3,7 @@ package maxmin
 import (
 	"slices"
 
+	"github.com/goskel/skel/simulate/internal/cache"
 	"github.com/goskel/skel/simulate/internal/pool"
 	"github.com/goskel/skel/simulate/internal/wheel"
 	"github.com/goskel/skel/simulate/vtime"
@@ -46,6 +47,7 @@ type flow struct {
 	bytes    float64
 	next     *flow // to start at the same instant
 	receiver Receiver
+	hopRoom  [2]hop
 }
 
 // New returns a system without flows.
@@ -55,6 +57,9 @@ func New() *System { return &System{patience: defaultPatience} }
 // Advance. The route must have at least one link and none twice. It is not kept.
 func (s *System) Add(route []*Link, bytes float64, start vtime.Time, r Receiver) {
 	f := s.spareFlows.Take()
+	if f.hops == nil {
+		f.hops = f.hopRoom[:]
+	}
 	f.hops = slices.Grow(f.hops[:0], len(route))[:len(route)]
 	for i, l := range route {
 		f.hops[i].link, f.hops[i].flow = l, f
@@ -78,11 +83,14 @@ func (s *System) Advance() {
 	s.now, s.newest = s.events.Next(), nil
 	s.due = s.events.Pop(s.due[:0])
 	for _, ev := range s.due {
-		if ev.link != nil && ev.link.due == s.now {
-			s.finishFlows(ev.link)
+		if ev.link != nil {
+			if cache.Warm(ev.link); ev.link.due == s.now {
+				s.finishFlows(ev.link)
+			}
 		}
 		for f := ev.starts; f != nil; f = f.next {
 			for i := range f.hops {
+				cache.Warm(f.hops[i].link)
 				f.hops[i].link.flows++
 			}
 		}
@@ -114,6 +122,7 @@ func (s *System) start(f *flow) {
 
 func (s *System) finishFlows(l *Link) {
 	l.due = vtime.Never
+	l.warm()
 	for l.saturated() && l.firstFinish() <= s.now {
 		f := l.own[0].flow
 		for i := range f.hops {

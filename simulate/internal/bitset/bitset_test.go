@@ -1,0 +1,42 @@
+package bitset_test
+
+import (
+	"testing"
+
+	"github.com/stretchr/testify/require"
+	"pgregory.net/rapid"
+
+	"github.com/goskel/skel/simulate/internal/bitset"
+)
+
+func TestRingGivesEachNumberBackOnce(t *testing.T) {
+	rapid.Check(t, func(t *rapid.T) {
+		size := rapid.SampledFrom([]int{1, 64, 65, 4096, 10_000}).Draw(t, "size")
+		ring, present := bitset.NewRing(size, rapid.IntRange(1, 200).Draw(t, "width")), map[int]bool{}
+		for range 100 {
+			if n := rapid.IntRange(0, size-1).Draw(t, "number"); !present[n] {
+				ring.Add(n)
+				present[n] = true
+			}
+			for len(present) > 0 && rapid.Bool().Draw(t, "take") {
+				n := ring.Take()
+				require.True(t, present[n])
+				delete(present, n)
+			}
+			require.Equal(t, len(present) == 0, ring.Empty())
+		}
+	})
+}
+
+func TestRingEmptiesItsWindowFirst(t *testing.T) {
+	ring := bitset.NewRing(100, 4)
+	for n := range 6 {
+		ring.Add(n)
+	}
+	taken := []int{ring.Take(), ring.Take()}
+	ring.Add(0)
+	for !ring.Empty() {
+		taken = append(taken, ring.Take())
+	}
+	require.Equal(t, []int{0, 1, 2, 3, 0, 4, 5}, taken)
+}

@@ -1,0 +1,51 @@
+package simulate
+
+import (
+	"math/bits"
+
+	"github.com/goskel/skel/simulate/internal/match"
+	"github.com/goskel/skel/simulate/payload"
+)
+
+// A mailbox holds what waits to be matched at one rank.
+type mailbox struct {
+	// ordered says that envelopes come by events, at their arrival times. Until a
+	// rank first asks what has arrived, or takes from any source, matching cannot
+	// depend on time, and senders deliver at once.
+	ordered bool
+	taken   uint8 // a bit for each slot in use
+	// nextInjection is when the rank may next put a message on the network.
+	nextInjection Time
+	posted        match.Receives[Request]
+	unexpected    match.Messages[Message]
+	// slots hold the first few messages to the rank beside the rest of its state,
+	// since cache misses are most of what a message costs.
+	slots [match.Room]Message
+}
+
+// newMessage returns a message to that rank.
+func (e *engine) newMessage(to *Rank) *Message {
+	box := &to.mailbox
+	slot := bits.TrailingZeros8(^box.taken)
+	if slot >= len(box.slots) {
+		return e.spareMessages.Take()
+	}
+	m := &box.slots[slot]
+	m.slot = 1 << slot
+	box.taken |= m.slot
+	return m
+}
+
+// recycle frees a message that has been received.
+func (m *Message) recycle() {
+	const worthKeeping = 64 << 10
+	if m.storage != nil && cap(*m.storage) > worthKeeping {
+		m.storage = nil
+	}
+	m.sender, m.receiver, m.data = nil, nil, payload.Buffer{}
+	if m.slot != 0 {
+		m.to.mailbox.taken &^= m.slot
+	} else {
+		m.to.engine.spareMessages.Give(m)
+	}
+}
