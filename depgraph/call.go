@@ -4,6 +4,7 @@ import (
 	"golang.org/x/tools/go/ssa"
 
 	"github.com/goskel/skel/depgraph/pointsto"
+	"github.com/goskel/skel/depgraph/summary"
 )
 
 // ofParameter follows a parameter to the argument of each call that stays.
@@ -35,7 +36,7 @@ func (e edges) ofParameter(i, part int) {
 func (e edges) ofResult(part int) {
 	for _, block := range e.in.Fn.Blocks {
 		ret, ok := block.Instrs[len(block.Instrs)-1].(*ssa.Return)
-		if !ok {
+		if !ok || e.IsFailure(e.in, e.Owner(ret)) {
 			continue
 		}
 		e.need(ExecutesOf(e.in, ret), Returns)
@@ -56,7 +57,9 @@ func (e edges) ofCall(instr *ssa.Call, part int) {
 			}
 		}
 		for _, external := range call.Externals {
-			e.need(ConsumesOf(external), Computes)
+			if !isCast(external) {
+				e.need(ConsumesOf(external), Computes)
+			}
 		}
 		return
 	}
@@ -93,6 +96,11 @@ func (e edges) ofConsumes(external *pointsto.External) {
 	if u := e.Owner(call.Instr); u != nil {
 		e.units(u.Slots, Passes)
 	}
+	if external.Summary.Holds && external.Summary.Role == summary.Synchronise { // keys and old values
+		for _, arg := range external.Args[1:] {
+			e.compared(arg, Passes)
+		}
+	}
 	for _, cell := range external.Reads {
 		e.need(MemoryOf(cell), Writes)
 	}
@@ -101,6 +109,9 @@ func (e edges) ofConsumes(external *pointsto.External) {
 			continue
 		}
 		e.need(RunsOf(binding.Callee), Calls)
+		if external.Summary.Recovers {
+			e.panicsUnder(binding.Callee)
+		}
 		for part := range e.Points.Size(pointsto.ResultType(binding.Callee.Fn.Signature)) {
 			if binding.Callee.Fn.Signature.Results().Len() > 0 {
 				e.need(Node{Kind: Result, In: binding.Callee, Part: int32(part)}, Returns)

@@ -19,7 +19,7 @@ func (e edges) ofSource(u *outline.Unit) {
 		return
 	case outline.Statement:
 		e.need(ReachedOf(e.in, u), Encloses)
-		e.units(u.Exits, Jumps)
+		e.jumps(u.Exits)
 	case outline.Target, outline.Slot:
 		e.unit(u.Parent, Encloses)
 	case outline.Call, outline.Operand:
@@ -47,6 +47,14 @@ func (e edges) ofSource(u *outline.Unit) {
 	}
 }
 
+func (e edges) jumps(list []*outline.Unit) {
+	for _, jump := range list {
+		if !e.IsFailure(e.in, jump) {
+			e.unit(jump, Jumps)
+		}
+	}
+}
+
 // ofLiftable places a call or operand, which stands alone unless what is around it stays.
 func (e edges) ofLiftable(u *outline.Unit) {
 	e.need(ReachedOf(e.in, u.Stmt), Encloses)
@@ -55,20 +63,20 @@ func (e edges) ofLiftable(u *outline.Unit) {
 		e.unit(u.Parent, Encloses)
 	}
 	for around := u.Parent; around != u.Stmt; around = around.Parent {
-		if around.Optional {
+		if around.Optional && !around.Carries(u) {
 			e.visit(Edge{To: SourceOf(e.in, around), Why: Encloses, If: SourceOf(e.in, around.Parent)})
 		}
 	}
 }
 
 func (e edges) ofReached(u *outline.Unit) {
-	e.units(u.Entries, Jumps)
+	e.jumps(u.Entries)
 	switch {
 	case u.Owner != nil:
 		e.need(ReachedOf(e.in, u.Owner), Encloses)
 	case u.Previous != nil:
 		e.need(ReachedOf(e.in, u.Previous), Encloses)
-		e.units(u.Previous.Escapes, Jumps)
+		e.jumps(u.Previous.Escapes)
 	default:
 		e.unit(u.Parent, Encloses)
 		if body := LoopBody(e.in, u.Parent.Node); body != nil {

@@ -204,6 +204,13 @@ func (e edges) call(call *pointsto.Call) {
 		}
 	}
 	for _, external := range call.Externals {
+		if isCast(external) {
+			for _, arg := range external.Args {
+				e.shape(Guards, arg)
+				e.storageOf(arg)
+			}
+			continue
+		}
 		if !external.Summary.Total && !e.PrintsOnly(external) {
 			e.need(ConsumesOf(external), Guards)
 			continue
@@ -214,6 +221,11 @@ func (e edges) call(call *pointsto.Call) {
 			e.argumentSlot(call, 0)
 		}
 	}
+}
+
+// isCast reports whether a use of package unsafe only gives memory another type, and reads none of it.
+func isCast(external *pointsto.External) bool {
+	return external.Summary.Unsafe && pointsto.Builtin(external.Call.Instr) != "String"
 }
 
 // PrintsOnly reports whether a call does nothing but print to the standard streams or the log.

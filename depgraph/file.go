@@ -2,6 +2,7 @@ package depgraph
 
 import (
 	"slices"
+	"strings"
 
 	"golang.org/x/tools/go/ssa"
 
@@ -51,7 +52,8 @@ func familyOf(external *pointsto.External) string {
 
 // fileWritesBefore lists the calls that may have written a file that this one reads.
 func (g *Graph) fileWritesBefore(read *pointsto.External) []*pointsto.External {
-	if len(g.files.writes) == 0 || !g.usesFiles(read, read.Reads, summary.Reading) {
+	reads := g.usesFiles(read, read.Reads, summary.Reading)
+	if len(g.files.writes) == 0 || !reads && read.Summary.Files&summary.Finding == 0 {
 		return nil
 	}
 	h := history{
@@ -60,7 +62,7 @@ func (g *Graph) fileWritesBefore(read *pointsto.External) []*pointsto.External {
 	}
 	h.before(read.Call)
 	return slices.DeleteFunc(slices.Clone(g.files.writes), func(write *pointsto.External) bool {
-		return !h.unordered && !h.calls[write.Call]
+		return !h.unordered && !h.calls[write.Call] || !reads && write.Summary.Files&summary.Arranging == 0
 	})
 }
 
@@ -87,13 +89,14 @@ func (h *history) before(call *pointsto.Call) {
 	case *ssa.Go:
 		h.unordered = true
 	case *ssa.Defer:
-		h.includeAll(call.Caller)
+		h.includeAll(Host(call.Caller))
 	}
 	block := call.Instr.Block()
 	h.scan(call.Caller, block, slices.Index(block.Instrs, call.Instr))
 	for _, binding := range call.Caller.Callers {
-		if binding.Via != nil { // a library may call back again and again
+		if binding.Via != nil { // a library may call back again and again, or from a goroutine
 			h.include(binding.Call)
+			h.unordered = h.unordered || binding.Via.Summary.Role == summary.Synchronise
 		}
 		h.before(binding.Call)
 	}
@@ -136,7 +139,7 @@ func (h *history) include(call *pointsto.Call) {
 		h.includeAll(binding.Callee)
 	}
 	for _, external := range call.Externals {
-		if external.Function != nil && external.Function.FullName() == "time.Sleep" { // as in waiting for a file to appear
+		if waitsForTime(external) { // as in waiting for a file to appear
 			h.unordered = true
 		}
 		if family := familyOf(external); family != "" && !h.families[family] {
@@ -146,4 +149,12 @@ func (h *history) include(call *pointsto.Call) {
 			}
 		}
 	}
+}
+
+func waitsForTime(external *pointsto.External) bool {
+	if external.Summary.Role != summary.Synchronise {
+		return false
+	}
+	name := external.Function.FullName()
+	return external.Function.Pkg().Path() == "time" || strings.Contains(name, "Timeout") || strings.Contains(name, "Deadline") || name == "runtime.Gosched"
 }

@@ -36,6 +36,9 @@ type Graph struct {
 	files    fileOrder
 	// guarded holds the instances in which a panic may be recovered from.
 	guarded map[*pointsto.Instance]bool
+	mayExit map[*pointsto.Instance]bool
+	// failingReturns holds, for each return that always leads to a failure, the way there.
+	failingReturns map[Node][]Node
 }
 
 // Build analyses a program.
@@ -52,7 +55,7 @@ func Build(p *program.Program) *Graph {
 	for _, pkg := range p.Packages {
 		g.packages[pkg.Types] = pkg
 		built := code.CreatePackage(pkg.Types, pkg.Syntax, pkg.TypesInfo, true)
-		if p.Kind(pkg) >= program.Adapter {
+		if pkg.TypesInfo != nil {
 			started = append(started, built)
 		}
 		if p.Kind(pkg) >= program.Dependency && g.Whole[pkg] == "" {
@@ -79,7 +82,9 @@ func Build(p *program.Program) *Graph {
 	g.indexWriters()
 	g.indexMessages()
 	g.indexFiles()
+	g.findCleanExits()
 	g.findGuarded()
+	g.findFailingReturns()
 	return g
 }
 

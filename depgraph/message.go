@@ -27,7 +27,7 @@ type element struct {
 	size  int64
 }
 
-var anyElement = element{types.IsInteger, 1} // bytes can be received as anything, and anything as bytes
+var anyElement = element{types.IsInteger, 1} // outside collectives, bytes match any type
 
 const anyTag = -1
 
@@ -67,7 +67,8 @@ func (g *Graph) envelopeOf(call *pointsto.External, buffer types.Type, tag int) 
 }
 
 func (e envelope) matches(other envelope) bool {
-	return (e.element == other.element || e.element == anyElement || other.element == anyElement) &&
+	untyped := e.call.Summary.MPI.Family == summary.PointToPoint && (e.element == anyElement || other.element == anyElement)
+	return (e.element == other.element || untyped) &&
 		e.tags.overlap(other.tags) && e.ops.overlap(other.ops)
 }
 

@@ -13,38 +13,55 @@ import (
 // findGuarded finds the instances that run under a recover which lets the program go on (rule 5).
 func (g *Graph) findGuarded() {
 	g.guarded = map[*pointsto.Instance]bool{}
-	var guard func(*pointsto.Instance)
-	guard = func(in *pointsto.Instance) {
-		if g.guarded[in] {
-			return
-		}
-		g.guarded[in] = true
-		for _, call := range in.Calls {
-			if _, ownStack := call.Instr.(*ssa.Go); !ownStack {
-				for _, binding := range call.Bindings {
-					guard(binding.Callee)
-				}
-			}
-		}
-	}
 	var guardDeferrers func(*pointsto.Instance)
 	guardDeferrers = func(in *pointsto.Instance) {
 		for _, binding := range in.Callers {
 			caller := binding.Call.Caller
 			if _, deferred := binding.Call.Instr.(*ssa.Defer); deferred {
-				guard(Host(caller))
+				addStack(g.guarded, Host(caller), func(*pointsto.Instance) {})
 			} else if caller.Fn.Syntax() == nil && caller != in { // a wrapper is invisible to recover
 				guardDeferrers(caller)
 			}
 		}
 	}
-	for _, in := range g.Points.Instances {
-		for instr := range Instructions(in.Fn) {
-			if g.resumes(in, instr) {
-				guardDeferrers(in)
+	// A handler that panics again fails only if no other handler resumes, so this takes rounds.
+	for size := -1; size != len(g.guarded); {
+		size = len(g.guarded)
+		for _, in := range g.Points.Instances {
+			for instr := range Instructions(in.Fn) {
+				if g.resumes(in, instr) {
+					guardDeferrers(in)
+				}
 			}
 		}
 	}
+}
+
+// addStack adds to seen an instance and all that it may call on its own stack, and visits the new ones.
+func addStack(seen map[*pointsto.Instance]bool, in *pointsto.Instance, visit func(*pointsto.Instance)) {
+	if seen[in] {
+		return
+	}
+	seen[in] = true
+	visit(in)
+	for _, call := range in.Calls {
+		if _, ownStack := call.Instr.(*ssa.Go); !ownStack {
+			for _, binding := range call.Bindings {
+				addStack(seen, binding.Callee, visit)
+			}
+		}
+	}
+}
+
+// panicsUnder asks for all that may panic in a function that a library recovers from, as fmt does.
+func (e edges) panicsUnder(callback *pointsto.Instance) {
+	addStack(map[*pointsto.Instance]bool{}, callback, func(in *pointsto.Instance) {
+		for instr := range Instructions(in.Fn) {
+			if e.startsPanic(in, instr) {
+				e.need(effectOf(in, instr), MayPanic)
+			}
+		}
+	})
 }
 
 // resumes reports whether the instruction is a recover after which the program may go on.
@@ -66,7 +83,7 @@ func (g *Graph) resumes(in *pointsto.Instance, instr ssa.Instruction) bool {
 	if test.Op == token.EQL {
 		recovered = block.Succs[1]
 	}
-	return !g.alwaysFails(in, recovered, map[blockIn]bool{})
+	return g.failure(in, recovered, nil) == nil
 }
 
 // holdsOnly reports whether v is the value x, directly or by way of a variable.
@@ -76,33 +93,6 @@ func (g *Graph) holdsOnly(v, x ssa.Value) bool {
 		return !zero && len(stores) == 1 && stores[0].Val == x
 	}
 	return v == x
-}
-
-// alwaysFails reports whether every path from the block panics or ends the run in failure.
-func (g *Graph) alwaysFails(in *pointsto.Instance, block *ssa.BasicBlock, known map[blockIn]bool) bool {
-	key := blockIn{in, block}
-	if fails, ok := known[key]; ok {
-		return fails
-	}
-	known[key] = false // a loop may never end
-	fails := slices.ContainsFunc(block.Instrs, func(instr ssa.Instruction) bool {
-		switch instr.(type) {
-		case *ssa.Panic:
-			return true
-		case *ssa.Call:
-			call := in.Call(instr)
-			return call != nil && len(call.Bindings)+len(call.Externals) > 0 &&
-				!slices.ContainsFunc(call.Externals, func(e *pointsto.External) bool { return !g.fails(e) }) &&
-				!slices.ContainsFunc(call.Bindings, func(b *pointsto.Binding) bool {
-					return b.Via == nil && !g.alwaysFails(b.Callee, b.Callee.Fn.Blocks[0], known)
-				})
-		}
-		return false
-	}) || len(block.Succs) > 0 && !slices.ContainsFunc(block.Succs, func(next *ssa.BasicBlock) bool {
-		return !g.alwaysFails(in, next, known)
-	})
-	known[key] = fails
-	return fails
 }
 
 // fails reports whether a library call panics or ends the run in failure.
@@ -116,11 +106,8 @@ func (g *Graph) fails(external *pointsto.External) bool {
 	return false
 }
 
-// decidesPanic reports whether a recovered panic may start at the instruction.
-func (g *Graph) decidesPanic(in *pointsto.Instance, instr ssa.Instruction) bool {
-	if !g.guarded[in] {
-		return false
-	}
+// startsPanic reports whether a panic may start at the instruction.
+func (g *Graph) startsPanic(in *pointsto.Instance, instr ssa.Instruction) bool {
 	site, ok := instr.(ssa.CallInstruction)
 	if !ok {
 		_, iterates := instr.(*ssa.Range)
@@ -131,7 +118,7 @@ func (g *Graph) decidesPanic(in *pointsto.Instance, instr ssa.Instruction) bool 
 		return pointsto.Builtin(instr) == "panic" || pointsto.Builtin(instr) == "delete" || pointsto.Builtin(instr) == "ssa:wrapnilchk"
 	}
 	return site.Common().StaticCallee() == nil || slices.ContainsFunc(call.Externals, func(e *pointsto.External) bool {
-		return !e.Summary.Total && !g.PrintsOnly(e) && e.Summary.Role != summary.Abort
+		return e.Summary.Shares.Has(0) || !e.Summary.Total && !g.PrintsOnly(e) && e.Summary.Role != summary.Abort
 	})
 }
 

@@ -51,7 +51,7 @@ func (g *Graph) whyObservable(in *pointsto.Instance, instr ssa.Instruction) Reas
 	switch {
 	case pointsto.Builtin(instr) == "close", pointsto.Builtin(instr) == "len" && isChannel(instr.(ssa.CallInstruction).Common().Args[0]):
 		return Synchronises
-	case g.resumes(in, instr), g.decidesPanic(in, instr):
+	case g.resumes(in, instr), g.guarded[in] && g.startsPanic(in, instr):
 		return MayPanic
 	}
 	return 0
@@ -62,19 +62,22 @@ func isChannel(v ssa.Value) bool {
 	return ok
 }
 
-// Failures lists the places where the program ends a run in failure on purpose (rule 5).
-func (g *Graph) Failures() (effects []Node) {
+// Failures lists the places where the program ends a run in failure on purpose, each as what
+// it takes to fail from there: a panic or abort, or an error's way up to one (rule 5).
+func (g *Graph) Failures() (failures [][]Node) {
+	for _, external := range g.Points.Externals {
+		if g.fails(external) {
+			failures = append(failures, []Node{effectOf(external.Call.Caller, external.Call.Instr)})
+		}
+	}
 	for _, in := range g.Points.Instances {
 		for instr := range Instructions(in.Fn) {
 			if isPanic(instr) && g.Owner(instr) != nil {
-				effects = append(effects, effectOf(in, instr))
+				failures = append(failures, []Node{effectOf(in, instr)})
+			} else if ret, ok := instr.(*ssa.Return); ok && g.IsFailure(in, g.Owner(ret)) {
+				failures = append(failures, g.failingReturns[SourceOf(in, g.Owner(ret))])
 			}
 		}
 	}
-	for _, external := range g.Points.Externals {
-		if g.fails(external) {
-			effects = append(effects, effectOf(external.Call.Caller, external.Call.Instr))
-		}
-	}
-	return effects
+	return failures
 }

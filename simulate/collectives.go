@@ -95,7 +95,7 @@ func (c *Comm) joinReduction(t *Task, send payload.Buffer, op payload.Op, root i
 	if !op.AppliesTo(send.Type) {
 		t.fail(BadArgument, "%v with %v, which MPI does not define on %v", t.call, op, send.Type)
 	}
-	m := c.join(t, terms{root: root, block: send.Size, counts: counts, element: send.Type, reduces: true, operator: op})
+	m := c.join(t, terms{root: root, block: send.Size, counts: counts, element: send.Type, operator: op})
 	m.give(int(c.rank), c.group.size, send.Content(), layout{})
 	return m
 }

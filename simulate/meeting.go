@@ -33,7 +33,6 @@ type terms struct {
 	block    int // in bytes
 	counts   uint64
 	element  payload.Type
-	reduces  bool
 	operator payload.Op
 }
 
@@ -60,15 +59,16 @@ func (c *Comm) join(t *Task, own terms) attendance {
 	}
 	m := g.meetings[index]
 	if m.op != t.call || m.terms != own {
-		m.reconcile(t, g, own)
+		m.reportMismatch(t, g, own)
 	}
 	g.entered[c.rank]++
 	c.busy = t
 	return attendance{m, t.clock}
 }
 
-// reconcile fails the run unless the terms differ only in that one side passes bytes.
-func (m *meeting) reconcile(t *Task, g *group, own terms) {
+// reportMismatch fails the run, saying how the terms differ. Unlike a message's, a collective's
+// bytes match no other type: the slicer relies on that to tell settings from payload.
+func (m *meeting) reportMismatch(t *Task, g *group, own terms) {
 	var mine, theirs string
 	switch first := m.terms; {
 	case m.op != t.call:
@@ -76,17 +76,12 @@ func (m *meeting) reconcile(t *Task, g *group, own terms) {
 		mine, theirs = fmt.Sprint(" with root ", own.root), fmt.Sprint(" with root ", first.root)
 	case first.operator != own.operator:
 		mine, theirs = " with "+own.operator.String(), " with "+first.operator.String()
-	case first.element != own.element && (own.reduces || !own.element.Matches(first.element)):
+	case first.element != own.element:
 		mine, theirs = " of "+own.element.String(), " of "+first.element.String()
 	case first.block != own.block:
 		mine, theirs = fmt.Sprintf(" of %d bytes", own.block), fmt.Sprintf(" of %d bytes", first.block)
 	case first.counts != own.counts:
 		theirs = " with other counts"
-	default:
-		if first.element == payload.Byte { // Later members must match the stricter of the two.
-			m.terms, m.host, m.site = own, t.rank, t.site
-		}
-		return
 	}
 	t.fail(MismatchedCollective, "mismatched collective on %s: this rank calls %v%s, but rank %d calls %v%s%s",
 		g, t.call, mine, m.host.id, m.op, theirs, t.engine.at(m.site))

@@ -20,7 +20,9 @@ import (
 const Tiny = 16
 
 // IsWork is the limit of most extras: no loop, buffer, side effect or floating-point arithmetic.
-func (s *Slice) IsWork(n depgraph.Node) bool { return s.isBulkWork(n) || isArithmetic(n) }
+func (s *Slice) IsWork(n depgraph.Node) bool {
+	return s.isBulkWork(n) || isArithmetic(n) || s.isBuried(n)
+}
 
 // isBulkWork reports whether a node takes time or memory that grows with the problem, or acts on the world.
 func (s *Slice) isBulkWork(n depgraph.Node) bool {
@@ -68,11 +70,19 @@ func (s *Slice) IsNewValue(n depgraph.Node) bool {
 	return owner.Kind != outline.Slot || len(owner.Types) != 1 || owner.Types[0] == nil || !types.IsInterface(owner.Types[0]) // unless it is only to be printed
 }
 
-// revives reports whether a dead expression would be evaluated again for the sake of a call inside it.
-func revives(n depgraph.Node, cause Cause) bool {
-	inner := cause.Needer.Unit
-	return n.Kind == depgraph.Source && n.Unit.Kind == outline.Slot && cause.Why == depgraph.Encloses &&
-		inner != nil && inner.Kind == outline.Call && inner.Node != n.Unit.Node
+// isBuried reports whether a node is a call deep in a dead part of an expression that stays.
+// It would have to be dug out, which no extra is worth.
+func (s *Slice) isBuried(n depgraph.Node) bool {
+	if n.Kind != depgraph.Source || n.Unit.Kind != outline.Call {
+		return false
+	}
+	for around := n.Unit.Parent; around != n.Unit.Stmt; around = around.Parent {
+		if around.Kind == outline.Slot && around.Node != n.Unit.Node &&
+			!s.VersionOf(n.In).Keeps(around) && !s.Has(depgraph.SourceOf(n.In, around)) && s.Has(depgraph.SourceOf(n.In, around.Parent)) && around.Optional {
+			return !s.VersionOf(n.In).Keeps(n.Unit)
+		}
+	}
+	return false
 }
 
 func isNumber(t types.Type, kinds types.BasicInfo) bool {

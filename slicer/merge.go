@@ -37,7 +37,7 @@ func (s *Slice) makeVersions() {
 			continue
 		}
 		for _, binding := range in.Callers {
-			if v := s.VersionOf(in); s.namesCallee(binding) {
+			if v := s.VersionOf(in); s.namesCallee(binding) && !v.Root.DeclaresTypes {
 				s.link(s.VersionOf(binding.Call.Caller), callSite{g.Owner(binding.Call.Instr), v.Root}, v)
 			} else if anchor := anchors[v.Root]; anchor != nil {
 				s.merge(anchor, v)

@@ -19,10 +19,11 @@ import (
 // explains it (rule 5).
 func (s *Slice) keepChecks() {
 	explained := map[depgraph.Node]bool{}
-	for _, failure := range s.Graph.Failures() {
+	for _, way := range s.Graph.Failures() {
+		failure := way[0]
 		// A library's checks are no reason to call it.
 		library := s.Graph.Package(failure.In.Fn) != nil && s.Graph.Program.Kind(s.Graph.Package(failure.In.Fn)) == program.Dependency
-		if library && !s.Has(depgraph.RunsOf(failure.In)) || !s.Try(s.IsNewValue, depgraph.Checks, failure) {
+		if library && !s.Has(depgraph.RunsOf(failure.In)) || !s.Try(s.IsNewValue, depgraph.Checks, way...) {
 			continue
 		}
 		in, instr := s.Graph.SlicedSite(failure.In, failure.Instruction())
@@ -51,7 +52,9 @@ type printing struct {
 // fixedArguments returns the stream and the format, and whether each other argument has a slot of its own.
 func (p printing) fixedArguments() ([]*outline.Unit, bool) {
 	signature := p.call.Instr.(ssa.CallInstruction).Common().Signature()
-	if !signature.Variadic() || p.unit.Node.(*ast.CallExpr).Ellipsis.IsValid() || slices.Contains(p.unit.Slots, nil) {
+	// The arguments of a structured log come in pairs, or are attributes.
+	structured := slices.ContainsFunc(p.call.Externals, func(e *pointsto.External) bool { return e.Function.Pkg().Path() == "log/slog" })
+	if structured || !signature.Variadic() || p.unit.Node.(*ast.CallExpr).Ellipsis.IsValid() || slices.Contains(p.unit.Slots, nil) {
 		return nil, false
 	}
 	return slices.Clone(p.unit.Slots[:signature.Params().Len()-1]), true

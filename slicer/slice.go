@@ -115,7 +115,7 @@ func (s *Slice) keep(n depgraph.Node, cause Cause) {
 	if s.exceeded || s.Has(n) {
 		return
 	}
-	if s.limit != nil && (s.limit(n) || revives(n, cause)) {
+	if s.limit != nil && s.limit(n) {
 		s.exceeded = true
 		return
 	}

@@ -131,14 +131,26 @@ func (b *builder) slot(e ast.Expr, in place, typed bool, supplied ...types.Type)
 	})
 	if !u.Optional {
 		in.unit.Required = append(in.unit.Required, u)
-	} else if in.unit.Kind == Target || typed || slices.ContainsFunc(supplied, isComposite) {
-		// Its zero may name a local type, which must then be declared.
+	} else {
+		u.spellable = len(supplied) == 1 && b.speller.CanSpell(supplied[0], e.Pos()) && !mentionsRecover(e)
+		// What stands in for it may name a local type, which must then be declared.
 		for _, t := range supplied {
 			in.unit.Uses = append(in.unit.Uses, typeNames(t)...)
 		}
 	}
 	b.expr(e, in.inside(u))
 	return u
+}
+
+// mentionsRecover reports whether e may call recover, which a function literal would disarm.
+func mentionsRecover(e ast.Expr) (found bool) {
+	ast.Inspect(e, func(n ast.Node) bool {
+		id, ok := n.(*ast.Ident)
+		_, literal := n.(*ast.FuncLit)
+		found = found || ok && id.Name == "recover"
+		return !found && !literal
+	})
+	return found
 }
 
 func (b *builder) call(e *ast.CallExpr, in place) {

@@ -117,6 +117,7 @@ func (b *builder) file(file *ast.File, initialisers *Unit) {
 		case *ast.FuncDecl:
 			if decl.Body != nil {
 				b.function(decl, b.info.Defs[decl.Name].Type(), decl.Body)
+				b.Unit(Func, decl).DeclaresTypes = declaresTypes(decl.Body)
 			}
 		case *ast.GenDecl:
 			for _, spec := range decl.Specs {
@@ -126,6 +127,15 @@ func (b *builder) file(file *ast.File, initialisers *Unit) {
 			}
 		}
 	}
+}
+
+func declaresTypes(body *ast.BlockStmt) (found bool) {
+	ast.Inspect(body, func(n ast.Node) bool {
+		_, isType := n.(*ast.TypeSpec)
+		found = found || isType
+		return !found
+	})
+	return found
 }
 
 func (b *builder) function(node ast.Node, signature types.Type, body *ast.BlockStmt) {

@@ -31,6 +31,8 @@ type Unit struct {
 	Tests    []Test         // expressions whose value decides what runs next
 	Uses     []types.Object // the variables, and local types and constants, that it names
 
+	// DeclaresTypes marks a declared function of which a copy would have types of its own.
+	DeclaresTypes bool
 	// Optional marks a target or slot that can go while its parent stays.
 	Optional bool
 	// Pinned marks a call that has nowhere to stand but where it is.
@@ -42,6 +44,8 @@ type Unit struct {
 	Types []types.Type
 	// Typed marks a slot whose zero must carry its type, as nothing around it does.
 	Typed bool
+	// spellable says that a slot's one type can be written where it stands.
+	spellable bool
 
 	Value   *Unit   // the slot that a target is assigned from
 	Slots   []*Unit // a call's arguments, nil where none can go, or a return's results
@@ -81,6 +85,12 @@ func (u *Unit) IsLoop() bool {
 		return u.Kind == Statement
 	}
 	return false
+}
+
+// Carries reports whether a dead slot can still make a call from inside it, by becoming
+// func() T { call(); return zero }().
+func (u *Unit) Carries(inner *Unit) bool {
+	return u.spellable && inner.Node != ast.Unparen(u.Node.(ast.Expr))
 }
 
 // Within reports whether u is outer or lies inside it, in the same function.

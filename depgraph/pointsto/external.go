@@ -155,12 +155,19 @@ func (a *Analysis) reach(e *External, pool, target Cell) {
 	}
 	for cell := target; cell < end; cell++ {
 		part := a.Part(cell)
-		e.Reads = append(e.Reads, cell)
+		if e.Summary.ExportedOnly && cell != target && part.Field != nil && !part.Field.Exported() && !part.Field.Embedded() {
+			cell += Cell(part.Extent - 1)
+			continue
+		}
+		visible := !e.Summary.Blind || part.Opaque || object.Kind == Box
+		if visible {
+			e.Reads = append(e.Reads, cell)
+		}
 		if part.Pointer {
 			a.flow(pool, cell)
 		}
 		e.unexamined = append(e.unexamined, cell)
-		if pool == e.shared && object.Kind != Box { // what an interface holds cannot change
+		if visible && pool == e.shared && object.Kind != Box { // what an interface holds cannot change
 			a.overwrite(e, cell, part)
 		}
 	}

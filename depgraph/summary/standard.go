@@ -95,6 +95,8 @@ func (c callee) ofLog() Summary {
 		return Summary{Role: Panic, Methods: formatters}
 	case c.startsWith("Print"):
 		return printing
+	case c.receiver == "" && c.is("SetPrefix", "SetFlags"):
+		return Summary{Role: Configure}
 	case c.pkg == "log/slog" && c.startsWith("Debug", "Info", "Warn", "Error", "Log") && !c.is("LogValue", "LogValuer"):
 		printing.AnyMethod = true // a handler may be the program's own
 		return printing
@@ -114,8 +116,6 @@ func (c callee) ofFlag() Summary {
 	switch {
 	case c.is("Arg", "Args", "NArg", "NFlag", "Parsed"):
 		return Summary{State: s.State, Observes: true}
-	case c.is("PrintDefaults"):
-		return Summary{Role: Print, State: s.State, Observes: true, Methods: []string{"String"}}
 	case c.is("Output"):
 		return Summary{}
 	case c.is("Parse"):
@@ -145,11 +145,15 @@ func (c callee) ofOS() (Summary, bool) {
 	case c.is("ReadFile", "ReadDir", "Stat", "Lstat", "Readlink"):
 		return Summary{Files: Reading}, true
 	case c.is("Create", "CreateTemp", "TempFile"):
-		return Summary{Files: Reading | Writing, Opens: Writing}, true
+		return Summary{Files: Finding | Writing, Opens: Writing}, true
 	case c.is("OpenFile"):
 		return Summary{Files: Reading | Writing, Opens: Reading | Writing}, true
-	case c.is("WriteFile", "Rename", "Truncate", "Link", "Symlink", "Chmod") || c.startsWith("Mkdir", "Remove"):
-		return Summary{Files: Reading | Writing}, true
+	case c.is("WriteFile"):
+		return Summary{Files: Finding | Writing}, true
+	case c.startsWith("Mkdir"):
+		return Summary{Files: Finding | Writing | Arranging}, true
+	case c.is("Rename", "Truncate", "Link", "Symlink", "Chmod") || c.startsWith("Remove"):
+		return Summary{Files: Reading | Writing | Arranging}, true
 	}
 	unknown := Unknown(c.pkg)
 	unknown.Opens = Reading | Writing
@@ -166,7 +170,7 @@ func (c callee) ofTime() Summary {
 	case c.startsWith("Append", "Unmarshal", "GobDecode"):
 		return Summary{Shares: AllArgs}
 	}
-	return Summary{}
+	return Summary{State: c.pkg, Observes: true} // time.Local
 }
 
 func (c callee) ofRand() Summary {
@@ -201,8 +205,13 @@ func (c callee) ofSync() Summary {
 		return Summary{Role: Synchronise, Holds: true}
 	}
 	s := Summary{Role: Synchronise, Shares: AllArgs, Methods: []string{"Lock", "Unlock", "Done", "Err", "Value", "Deadline", "AfterFunc"}}
-	if c.receiver == "WaitGroup" || c.receiver == "Once" {
+	switch {
+	case c.pkg == "context":
+		s.Blind = true
+	case c.receiver == "WaitGroup" || c.receiver == "Once":
 		s.Shares = First // the function runs now or in a goroutine, and is not kept for later calls
+	case c.pkg == "sync/atomic" && c.startsWith("Add", "Load") && !strings.HasSuffix(c.name, "Pointer"):
+		s.Total = true // a sum matters only to those who use it
 	}
 	return s
 }
@@ -220,9 +229,9 @@ func (c callee) ofStateless() Summary {
 	case "io":
 		s = Summary{Shares: AllArgs, Methods: streams}
 	case "encoding/json", "encoding/csv":
-		s = Summary{Shares: AllArgs, Methods: codecs}
+		s = Summary{Shares: AllArgs, Methods: codecs, ExportedOnly: true}
 	case "encoding/gob": // type numbers, and so sizes, follow the order of first use
-		s = Summary{Shares: AllArgs, Methods: codecs, State: c.pkg}
+		s = Summary{Shares: AllArgs, Methods: codecs, ExportedOnly: true, State: c.pkg}
 	case "io/fs", "path/filepath", "text/template", "html/template", "archive/zip", "go/parser", "go/build", "go/importer":
 		if c.pkg != "path/filepath" || c.is("Glob", "Walk", "WalkDir", "EvalSymlinks") {
 			s.Files = Reading
@@ -232,6 +241,8 @@ func (c callee) ofStateless() Summary {
 	switch {
 	case c.pkg == "sort" && c.is("Slice", "SliceStable"):
 		return Summary{Permutes: true}
+	case c.is("overlaps"):
+		return Summary{Blind: true}
 	case c.pkg == "io" && (c.is("Pipe") || strings.HasPrefix(c.receiver, "Pipe")):
 		s.Role = Synchronise
 	case !function && c.is("Write", "WriteAt", "WriteAll") && c.pkg != "archive/zip",
@@ -243,8 +254,8 @@ func (c callee) ofStateless() Summary {
 		function && root == "errors" && !c.is("As"),
 		(root == "bytes" || root == "strings" || root == "bufio") && c.is("String", "Len", "Cap", "Bytes", "Text", "Err"):
 		s.Shares, s.Aliases = NoArgs, true
-	case function && c.startsWith("Marshal", "Sum", "Checksum"), c.is("EncodeToString", "DeepEqual", "TypeOf", "overlaps"),
-		c.pkg == "encoding/binary" && c.is("Size", "Uint16", "Uint32", "Uint64"):
+	case function && c.startsWith("Marshal", "Sum", "Checksum"), c.is("EncodeToString", "DeepEqual", "TypeOf"),
+		c.pkg == "encoding/binary" && c.is("Size"):
 		s.Shares = NoArgs
 	}
 	return s

@@ -45,6 +45,8 @@ type Access uint8
 const (
 	Reading Access = 1 << iota
 	Writing
+	Arranging // making, moving or removing folders
+	Finding   // depending on which folders there are, but on no file's content
 )
 
 // A Summary bounds what a function does. It reads everything that its arguments reach.
@@ -65,6 +67,12 @@ type Summary struct {
 	// Holds says that its receiver is a container, which keeps and hands back the other
 	// arguments without looking through their pointers.
 	Holds bool
+	// Blind says that it looks into none of the program's memory, only its own and what interfaces hold.
+	Blind bool
+	// ExportedOnly says that it passes over unexported fields.
+	ExportedOnly bool
+	// Recovers says that it goes on after a panic in what it calls back.
+	Recovers bool
 	// Unsafe says that a pointer gives it the whole of the variable or array pointed into.
 	Unsafe bool
 
@@ -91,7 +99,7 @@ func (s *Summary) CallsBack(method string) bool {
 
 // Unknown is the summary that holds for any function of the package.
 func Unknown(pkgPath string) Summary {
-	return Summary{Shares: AllArgs, State: pkgPath, Retains: true, AnyMethod: true, Files: Reading | Writing}
+	return Summary{Shares: AllArgs, State: pkgPath, Retains: true, AnyMethod: true, Files: Reading | Writing | Arranging}
 }
 
 // Stateless is the summary of a function that touches only what its arguments reach.
@@ -119,6 +127,7 @@ func Of(function *types.Func) Summary {
 		return ofMPI(c, function.Signature())
 	}
 	if s, ok := c.standard(); ok {
+		s.Recovers = slices.Contains([]string{"fmt", "log", "log/slog", "text/template", "html/template"}, c.pkg)
 		return s
 	}
 	return Unknown(c.pkg)
@@ -131,6 +140,9 @@ func Replaces(function *types.Func) bool {
 	case "sort.Slice", "sort.SliceStable", "sort.SliceIsSorted", "slices.overlaps":
 		return true
 	}
+	if function.Pkg() != nil && function.Pkg().Path() == "encoding/binary" {
+		return function.Signature().Recv() == nil // all but the byte orders
+	}
 	return strings.HasPrefix(function.Name(), "_Cfunc_") || strings.HasPrefix(function.Name(), "_C2func_")
 }
 
@@ -141,6 +153,8 @@ func StateOf(variable types.Object) string {
 	switch {
 	case pkg == "flag" || name == "os.Args":
 		return flagState
+	case pkg == "time":
+		return pkg
 	case pkg == "os" || isStateless(pkg):
 		return name
 	}

@@ -11,6 +11,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/goskel/skel"
 	"github.com/goskel/skel/internal/launch/internal/rewrite"
 	"github.com/goskel/skel/internal/program"
 	"github.com/goskel/skel/simulate"
@@ -100,12 +101,12 @@ func (e *Executable) compile(ctx context.Context, tree *program.Tree, usesCgo bo
 		return err
 	}
 	// Stack traces need neither symbols nor DWARF, and linking is much faster without them.
-	const lean = "-ldflags=-s -w"
+	flags := append([]string{"-trimpath", "-ldflags=-s -w"}, plainAppend(tree)...)
 	// Unlike go build, go run keeps what it links in the build cache. With cp to
 	// "run" it, a repeated build links nothing.
-	args := []string{"run", "-trimpath", lean, "-exec", "cp", "./" + tree.Main, e.binary()}
+	args := slices.Concat([]string{"run"}, flags, []string{"-exec", "cp", "./" + tree.Main, e.binary()})
 	if usesCgo { // The cache does not notice a changed C library.
-		args = []string{"build", "-trimpath", lean, "-o", e.binary(), "./" + tree.Main}
+		args = slices.Concat([]string{"build"}, flags, []string{"-o", e.binary(), "./" + tree.Main})
 	}
 	cmd := program.GoCommand(ctx, dir, args...)
 	// An interrupted go command leaves its work folder, so that must be one that Close removes.
@@ -119,4 +120,15 @@ func (e *Executable) compile(ctx context.Context, tree *program.Tree, usesCgo bo
 			strings.ReplaceAll(string(bytes.TrimSpace(said)), dir+string(filepath.Separator), ""))
 	}
 	return nil
+}
+
+// plainAppend keeps the compiler from giving a slice that does not escape a first array on the
+// stack. Capacities would then depend on escape analysis, which removing a print can change.
+func plainAppend(tree *program.Tree) (flags []string) {
+	for _, path := range slices.Sorted(maps.Keys(tree.Dirs)) {
+		if path != program.MPIPath && !strings.HasPrefix(path, program.MPIPath+"/") && !strings.HasPrefix(path, skel.ModulePath+"/simulate") {
+			flags = append(flags, "-gcflags="+path+"=-d=variablemakehash=n")
+		}
+	}
+	return flags
 }

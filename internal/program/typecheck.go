@@ -87,7 +87,7 @@ func (p *Program) checkAll(ctx context.Context) []packages.Error {
 // analysed reports whether a package's function bodies matter to skel.
 func (p *Program) analysed(pkg *packages.Package) bool {
 	return p.kinds[pkg] >= Adapter || within(pkg.PkgPath, "container") ||
-		slices.Contains([]string{"cmp", "maps", "slices", "sort"}, pkg.PkgPath)
+		slices.Contains([]string{"cmp", "encoding/binary", "maps", "slices", "sort"}, pkg.PkgPath)
 }
 
 // readSources parses the analysed packages.

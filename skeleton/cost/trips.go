@@ -31,7 +31,7 @@ func (r *region) trips(in *pointsto.Instance, u *outline.Unit, outer count) coun
 	switch {
 	case !counted:
 		return outer.scaled(guessedTrips).guessed()
-	case len(u.Exits) > 0:
+	case slices.ContainsFunc(u.Exits, func(exit *outline.Unit) bool { return !r.graph.IsFailure(in, exit) }):
 		return trips.scaled(earlyExitShare).guessed()
 	}
 	return r.typical(trips)

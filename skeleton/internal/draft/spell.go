@@ -93,6 +93,12 @@ func (p Place) Zero(t types.Type, typed bool) dst.Expr {
 	return p.Convert(t, zero)
 }
 
+// Func writes a function literal that takes nothing and returns a type for which Speller.CanSpell holds.
+func (p Place) Func(result types.Type, body ...dst.Stmt) dst.Expr {
+	results := &dst.FieldList{List: []*dst.Field{{Type: p.Type(result)}}}
+	return &dst.FuncLit{Type: &dst.FuncType{Func: true, Params: new(dst.FieldList), Results: results}, Body: &dst.BlockStmt{List: body}}
+}
+
 // Convert writes a conversion to a type for which Speller.CanSpell holds.
 func (p Place) Convert(t types.Type, e dst.Expr) dst.Expr {
 	name := p.Type(t)

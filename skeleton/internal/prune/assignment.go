@@ -56,7 +56,16 @@ func (p pruner) pairs(lhs, rhs []dst.Expr) (keptLHS, keptRHS []dst.Expr) {
 	return keptLHS, keptRHS
 }
 
-func (p pruner) isLive(value dst.Expr) bool { return p.keeps(outline.Slot, value) }
+// isLive reports whether a slot stays, or has a call in it that does.
+func (p pruner) isLive(value dst.Expr) bool {
+	live := p.keeps(outline.Slot, value)
+	dst.Inspect(value, func(n dst.Node) bool {
+		_, literal := n.(*dst.FuncLit)
+		live = live || p.keeps(outline.Call, n)
+		return !live && !literal
+	})
+	return live
+}
 
 // bare declares a variable with its type, spelt as at the value that it no longer gets.
 func (p pruner) bare(name *dst.Ident, value dst.Expr) *dst.ValueSpec {

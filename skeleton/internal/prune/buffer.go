@@ -52,7 +52,8 @@ func (p pruner) withoutStorage(call *dst.CallExpr) dst.Expr {
 		if seesLen && !p.Package.TypesInfo.Types[original.Args[1]].IsNil() {
 			return runtime("Grow", call.Args[0], length(call.Args[1]))
 		}
-	case !slices.ContainsFunc(storage.Parent.Slots[1:], func(slot *outline.Unit) bool { return slot == nil || p.version.Keeps(slot) }):
+	case !slices.ContainsFunc(storage.Parent.Slots[1:], func(slot *outline.Unit) bool { return slot == nil || p.version.Keeps(slot) }) &&
+		!slices.ContainsFunc(call.Args[1:], isCarrier):
 		return runtime("Grow", call.Args[0], draft.Int(len(call.Args)-1))
 	}
 	return nil

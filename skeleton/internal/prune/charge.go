@@ -8,7 +8,6 @@ import (
 	"github.com/dave/dst"
 
 	"github.com/goskel/skel/skeleton/cost"
-	"github.com/goskel/skel/skeleton/internal/draft"
 )
 
 // charges writes the calls that take the time of a statement's work.
@@ -20,7 +19,7 @@ func (p pruner) charges(charges []cost.Charge, statement dst.Stmt) (calls []dst.
 			function = "Guess"
 		}
 		if charge.Guarded {
-			trips = &dst.CallExpr{Fun: at.Runtime("Try"), Args: []dst.Expr{returning(at, trips)}}
+			trips = &dst.CallExpr{Fun: at.Runtime("Try"), Args: []dst.Expr{at.Func(types.Typ[types.Int], &dst.ReturnStmt{Results: []dst.Expr{trips}})}}
 		}
 		each := &dst.CompositeLit{Type: at.Runtime("Cost"), Elts: []dst.Expr{amount("Ops", charge.Ops)}}
 		if charge.Bytes > 0 {
@@ -32,15 +31,6 @@ func (p pruner) charges(charges []cost.Charge, statement dst.Stmt) (calls []dst.
 		calls = append(calls, call)
 	}
 	return calls
-}
-
-// returning writes func() int { return trips }.
-func returning(at draft.Place, trips dst.Expr) dst.Expr {
-	result := types.NewTuple(types.NewVar(token.NoPos, nil, "", types.Typ[types.Int]))
-	return &dst.FuncLit{
-		Type: at.Type(types.NewSignatureType(nil, nil, nil, nil, result, false)).(*dst.FuncType),
-		Body: &dst.BlockStmt{List: []dst.Stmt{&dst.ReturnStmt{Results: []dst.Expr{trips}}}},
-	}
 }
 
 func amount(field string, x float64) dst.Expr {

@@ -85,6 +85,11 @@ func (p pruner) standIn(e dst.Expr, slot *outline.Unit) dst.Expr {
 	default:
 		zero = p.at(e).Zero(slot.Types[0], slot.Typed)
 	}
+	if calls := p.lifted(e); len(calls) > 0 {
+		body := append(calls, &dst.ReturnStmt{Results: []dst.Expr{zero}})
+		draft.Inherit(body, dst.NodeDecs{})
+		zero = &dst.CallExpr{Fun: p.at(e).Func(slot.Types[0], body...)}
+	}
 	zero.Decorations().Before, zero.Decorations().After = e.Decorations().Before, e.Decorations().After
 	return zero
 }

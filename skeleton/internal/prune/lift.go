@@ -58,3 +58,12 @@ func (p pruner) conditional(e *dst.BinaryExpr) dst.Stmt {
 	}
 	return &dst.IfStmt{Cond: condition, Body: &dst.BlockStmt{List: body}}
 }
+
+// isCarrier reports whether a dead slot has become a function literal that makes its kept calls.
+func isCarrier(standIn dst.Expr) bool {
+	call, ok := standIn.(*dst.CallExpr)
+	if ok {
+		_, ok = call.Fun.(*dst.FuncLit)
+	}
+	return ok
+}

@@ -48,6 +48,9 @@ func (t *tidier) straightenIf(s *dst.IfStmt) {
 
 // dropIdleCases removes an empty default, and then the empty cases at the end.
 func (t *tidier) dropIdleCases(cases *dst.BlockStmt) {
+	if t.Recovers { // comparing with a case may panic
+		return
+	}
 	for i, s := range slices.Backward(cases.List) {
 		clause := s.(*dst.CaseClause)
 		hasDefault := slices.ContainsFunc(cases.List, func(other dst.Stmt) bool { return other.(*dst.CaseClause).List == nil })

@@ -1,7 +1,9 @@
 package tidy
 
 import (
+	"go/ast"
 	"go/types"
+	"maps"
 	"slices"
 
 	"github.com/dave/dst"
@@ -12,10 +14,23 @@ import (
 
 // dropUnusedFields removes the fields that nothing names from the structs whose layout nothing depends on.
 func (t *tidier) dropUnusedFields() {
-	mentions, fixed := map[types.Object]int{}, map[types.Object]bool{}
+	mentions, fixed := map[types.Object]int{}, fixedFields{}
 	t.eachFile(func(file *draft.File) {
 		t.mentions(file.Syntax, mentions)
 		t.findFixedFields(file, fixed)
+	})
+	methods := maps.Clone(t.libraryMethods) // a field may hide a promoted method of its name
+	for object := range mentions {
+		if _, measures := object.(*types.Builtin); measures && object.Pkg() == types.Unsafe {
+			return
+		}
+	}
+	t.eachFile(func(file *draft.File) {
+		for _, decl := range file.Syntax.Decls {
+			if decl, ok := decl.(*dst.FuncDecl); ok && decl.Recv != nil {
+				methods[decl.Name.Name] = true
+			}
+		}
 	})
 	t.eachFile(func(file *draft.File) {
 		dst.Inspect(file.Syntax, func(n dst.Node) bool {
@@ -30,7 +45,7 @@ func (t *tidier) dropUnusedFields() {
 			fields := members(structure.Fields)
 			unused := slices.DeleteFunc(slices.Clone(fields), func(m member) bool {
 				field := t.Object(m.name)
-				return m.name == nil || mentions[field] > 0 || fixed[field] || t.twins[field] || t.Inspected[field]
+				return m.name == nil || mentions[field] > 0 || fixed[field] || t.twins[field] || t.Inspected[field] || methods[m.name.Name]
 			})
 			if len(unused) == len(fields) && len(fields) > 0 { // pointers to empty structs need not differ
 				unused = unused[1:]
@@ -43,61 +58,74 @@ func (t *tidier) dropUnusedFields() {
 	})
 }
 
-// findFixedFields adds the fields of each struct that must keep them all: one that is listed
-// without keys, or must be identical to another, or whose size decides how a slice grows.
-func (t *tidier) findFixedFields(file *draft.File, fixed map[types.Object]bool) {
-	var fix func(types.Type)
-	fix = func(typ types.Type) {
-		if typ == nil {
-			return
-		}
-		switch typ := typ.Underlying().(type) {
-		case *types.Struct:
-			for field := range typ.Fields() {
-				if !fixed[field.Origin()] {
-					fixed[field.Origin()] = true
-					if !isPointerLike(field.Type()) {
-						fix(field.Type())
-					}
-				}
-			}
-		case *types.Map:
-			fix(typ.Key())
-		case interface{ Elem() types.Type }:
-			if _, named := typ.Elem().(*types.Named); !named || !isPointerLike(typ.Elem()) {
-				fix(typ.Elem())
+// fixedFields holds the fields of the structs that must keep them all.
+type fixedFields map[types.Object]bool
+
+// add fixes the layout of a type, and of its elements or keys.
+func (fixed fixedFields) add(typ types.Type) {
+	switch typ := underlying(typ).(type) {
+	case *types.Struct:
+		for field := range typ.Fields() {
+			if !fixed[field] {
+				fixed[field], fixed[field.Origin()] = true, true
+				fixed.addInline(field.Type())
 			}
 		}
+	case *types.Map:
+		fixed.addInline(typ.Key())
+	case *types.Array:
+		fixed.addInline(typ.Elem())
+	case *types.Slice:
+		fixed.addInline(typ.Elem())
+	case *types.Pointer:
+		fixed.addInline(typ.Elem())
 	}
+}
+
+func (fixed fixedFields) addInline(typ types.Type) {
+	switch typ.Underlying().(type) {
+	case *types.Struct, *types.Array:
+		fixed.add(typ)
+	}
+}
+
+// findFixedFields finds the structs that are listed without keys or converted, whose size decides
+// how a slice grows, or whose fields decide the order of a map, in plain sight or in generic code.
+func (t *tidier) findFixedFields(file *draft.File, fixed fixedFields) {
 	dst.Inspect(file.Syntax, func(n dst.Node) bool {
 		switch n := n.(type) {
+		case *dst.Ident:
+			original, _ := t.Source(n).(*ast.Ident)
+			for argument := range file.Package.TypesInfo.Instances[original].TypeArgs.Types() {
+				fixed.add(argument)
+			}
 		case *dst.CompositeLit:
-			if typ := file.TypeOf(n); typ != nil && len(n.Elts) > 0 {
-				_, keyed := n.Elts[0].(*dst.KeyValueExpr)
-				if pointer, ok := typ.Underlying().(*types.Pointer); ok {
-					typ = pointer.Elem()
+			if len(n.Elts) > 0 && !isKeyed(n.Elts[0]) {
+				typ := underlying(t.TypeOf(n))
+				if pointer, ok := typ.(*types.Pointer); ok {
+					typ = pointer.Elem().Underlying()
 				}
-				if structure, ok := typ.Underlying().(*types.Struct); ok && !keyed {
+				if structure, ok := typ.(*types.Struct); ok {
 					for field := range structure.Fields() {
 						fixed[field.Origin()] = true
 					}
 				}
 			}
 		case *dst.MapType:
-			fix(file.TypeOf(n))
+			fixed.add(t.TypeOf(n))
 		case *dst.CallExpr:
-			callee := t.Callee(n)
-			if t.IsConversion(n) && file.TypeOf(n) != nil && !types.IsInterface(file.TypeOf(n)) {
-				fix(file.TypeOf(n))
-				fix(file.TypeOf(n.Args[0]))
-			} else if _, builtin := callee.(*types.Builtin); builtin && (callee.Name() == "append" || callee.Pkg() != nil) {
-				if slice, ok := underlying(file.TypeOf(n.Args[0])).(*types.Slice); !ok || !isPointerLike(slice.Elem()) {
-					fix(file.TypeOf(n.Args[0]))
-				}
+			if t.Callee(n) == types.Universe.Lookup("append") || t.IsConversion(n) && t.TypeOf(n) != nil && !types.IsInterface(t.TypeOf(n)) {
+				fixed.add(t.TypeOf(n))
+				fixed.add(t.TypeOf(n.Args[0]))
 			}
 		}
 		return true
 	})
+}
+
+func isKeyed(element dst.Expr) bool {
+	_, keyed := element.(*dst.KeyValueExpr)
+	return keyed
 }
 
 // twinFields finds the fields of the structs that an unnamed struct type may be identical to,
@@ -137,12 +165,4 @@ func underlying(typ types.Type) types.Type {
 		return nil
 	}
 	return typ.Underlying()
-}
-
-func isPointerLike(typ types.Type) bool {
-	switch typ.Underlying().(type) {
-	case *types.Struct, *types.Array:
-		return false
-	}
-	return true
 }

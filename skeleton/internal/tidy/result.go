@@ -30,7 +30,7 @@ func (t *tidier) trimResults(decl *dst.FuncDecl, calls []use, mentions map[types
 		removable := func(ret *dst.ReturnStmt) bool {
 			return len(ret.Results) == count && (t.isIdle(ret.Results[i]) || count == 1 && isListed(decl.Body, ret))
 		}
-		if !t.isUnused(result, mentions) && (defers || len(result.field.Names) > 1 && !isName(result.field.Type)) || slices.ContainsFunc(calls, func(u use) bool { return !u.ignores(i, count) }) ||
+		if !t.isUnused(result, mentions) && (defers || t.isShadowedInside(decl, result.field.Type) || len(result.field.Names) > 1 && !isName(result.field.Type)) || slices.ContainsFunc(calls, func(u use) bool { return !u.ignores(i, count) }) ||
 			slices.ContainsFunc(returns, func(ret *dst.ReturnStmt) bool { return !removable(ret) }) {
 			continue
 		}
@@ -53,6 +53,18 @@ func (t *tidier) trimResults(decl *dst.FuncDecl, calls []use, mentions map[types
 	if results := decl.Type.Results; results != nil && len(results.List) == 0 {
 		decl.Type.Results = nil
 	}
+}
+
+// isShadowedInside reports whether a name in a signature's type means something else in the function's body.
+func (t *tidier) isShadowedInside(decl *dst.FuncDecl, typ dst.Expr) bool {
+	for object := range t.mentions(typ, map[types.Object]int{}) {
+		if slices.ContainsFunc(slices.Concat(members(decl.Recv), members(decl.Type.Params), members(decl.Type.Results)), func(m member) bool {
+			return m.name != nil && m.name.Name == object.Name()
+		}) {
+			return true
+		}
+	}
+	return false
 }
 
 func isName(e dst.Expr) bool {

@@ -34,12 +34,13 @@ type tidier struct {
 	libraryMethods map[string]bool
 	twins          map[types.Object]bool
 	demoted        map[*types.Var]bool // results that have become local variables
+	pinned         map[dst.Stmt]bool   // idle, but needed as a use of a variable
 	changed        bool
 }
 
 // Program tidies a draft, and drops the files and packages of which nothing is left.
 func Program(d *draft.Draft, facts Facts) {
-	t := &tidier{Draft: d, Facts: facts, libraryMethods: interfaceMethods(facts.Others), twins: twinFields(d), demoted: map[*types.Var]bool{}}
+	t := &tidier{Draft: d, Facts: facts, libraryMethods: interfaceMethods(facts.Others), twins: twinFields(d), demoted: map[*types.Var]bool{}, pinned: map[dst.Stmt]bool{}}
 	for t.changed = true; t.changed; {
 		t.changed = false
 		dynamic := t.dropUnreachable()

@@ -25,6 +25,7 @@ func (t *tidier) dropUnusedIn(file *draft.File, decl dst.Decl) {
 			reads[t.Object(*target)]--
 		}
 	})
+	t.pinFetches(decl, reads)
 	unused := func(e dst.Expr) bool {
 		variable, ok := t.Object(e).(*types.Var)
 		return ok && (variable.Kind() == types.LocalVar || t.demoted[variable]) && reads[variable] == 0 && !draft.IsBlank(e)
@@ -71,6 +72,23 @@ func (t *tidier) dropUnusedIn(file *draft.File, decl dst.Decl) {
 			}
 			return []dst.Stmt{s}
 		})
+	})
+}
+
+// pinFetches keeps the value of a range over a pointer to an array, since only fetching it panics on nil.
+func (t *tidier) pinFetches(decl dst.Decl, reads map[types.Object]int) {
+	dst.Inspect(decl, func(n dst.Node) bool {
+		loop, ok := n.(*dst.RangeStmt)
+		if !ok || !t.Recovers || draft.IsBlank(loop.Value) || t.Object(loop.Value) == nil {
+			return t.Recovers
+		}
+		if _, pointer := underlying(t.TypeOf(loop.X)).(*types.Pointer); pointer && reads[t.Object(loop.Value)] == 0 {
+			use := []dst.Stmt{t.Discard(t.Ident(t.Object(loop.Value)), 1)}
+			draft.Inherit(use, dst.NodeDecs{})
+			loop.Body.List, t.pinned[use[0]] = append(use, loop.Body.List...), true
+			reads[t.Object(loop.Value)]++
+		}
+		return true
 	})
 }
 
@@ -124,6 +142,9 @@ func (t *tidier) trimRange(loop *dst.RangeStmt) {
 
 // withoutBlanks returns a statement without its idle assignments to _, or nil if that is all it had.
 func (t *tidier) withoutBlanks(s dst.Stmt) dst.Stmt {
+	if t.pinned[s] {
+		return s
+	}
 	switch s := s.(type) {
 	case *dst.DeclStmt:
 		if decl := s.Decl.(*dst.GenDecl); decl.Tok == token.VAR {

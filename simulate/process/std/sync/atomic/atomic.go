@@ -28,9 +28,16 @@ func update[T comparable](p *T, next func(T) T) T {
 }
 
 func swap[T comparable](p *T, value T) T { return update(p, func(T) T { return value }) }
-func add[T integer](p *T, delta T) T     { return update(p, func(old T) T { return old + delta }) + delta }
 func and[T integer](p *T, mask T) T      { return update(p, func(old T) T { return old & mask }) }
 func or[T integer](p *T, mask T) T       { return update(p, func(old T) T { return old | mask }) }
+
+// add takes the same time for any delta, since a skeleton adds zero to a sum that nothing needs.
+func add[T integer](p *T, delta T) T {
+	process.Look("atomic update")
+	process.Changed()
+	*p += delta
+	return *p
+}
 
 func compareAndSwap[T comparable](p *T, old, value T) bool {
 	return old == update(p, func(current T) T {
