@@ -1,4 +1,4 @@
-.PHONY: build install test soak lint update-scenarios clean
+.PHONY: build install test bench soak lint update-scenarios clean
 
 build:
 	go build -o bin/skel ./cmd/skel
@@ -8,6 +8,13 @@ install:
 
 test:
 	go test ./...
+
+# Reproduces docs/performance.md. ONLY is a regular expression for the simulator's rows.
+REPEAT = 3
+ONLY =
+bench: build
+	go run ./internal/proof/bench -repeat $(REPEAT) -only "$(ONLY)"
+	go test ./simulate ./skeleton -p 1 -run '^$$' -bench 'Matching|AtOnce|Traced|Extract' -benchtime 1x
 
 # Checks generated programs; see docs/testing.md. The collector is held back because
 # the work is many short-lived loads and compilations.

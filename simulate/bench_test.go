@@ -84,12 +84,13 @@ func BenchmarkHalo(b *testing.B) {
 	for _, model := range models {
 		b.Run(model+"/lockstep", func(b *testing.B) { benchmark(b, eager(b, 1024, model), halo(32, 500, 0)) })
 		b.Run(model+"/jitter", func(b *testing.B) { benchmark(b, eager(b, 1024, model), halo(32, 250, 5*us)) })
-		b.Run(model+"/traced", func(b *testing.B) {
-			c := eager(b, 1024, model)
-			c.Trace = filepath.Join(b.TempDir(), "run.trace")
-			benchmark(b, c, halo(32, 250, 0))
-		})
 	}
+}
+
+func BenchmarkTraced(b *testing.B) {
+	c := eager(b, 1024, machine.Flow)
+	c.Trace = filepath.Join(b.TempDir(), "run.trace")
+	benchmark(b, c, halo(32, 250, 0))
 }
 
 // BenchmarkGather has 16,384 flows share one bottleneck. They all start and end
@@ -98,16 +99,14 @@ func BenchmarkGather(b *testing.B) {
 	const senders = 16384
 	onEachTopology(b, senders+1, func(world *mpi.Comm, rank int) {
 		pause := pauses(rank, 5*us)
-		for range 8 {
+		for range 20 {
 			if rank > 0 {
+				work(10 * ms)
 				pause()
 				mpi.Send(world, skel.Buffer[byte](1000+rank%5000), 0, 0)
 			}
 			for i := 0; rank == 0 && i < senders; i++ {
 				mpi.Recv(world, skel.Buffer[byte](6000), mpi.AnySource, 0)
-			}
-			if rank > 0 {
-				sleep(10 * ms)
 			}
 		}
 	})
