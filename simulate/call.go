@@ -26,8 +26,11 @@ func running() *Task {
 
 // beginCall starts an MPI call.
 func beginCall(op trace.Op) *Task {
-	t := beginPoll(op)
-	t.stopSpinning()
+	t := running()
+	if t.measured || t.rank.shared() || t.rank.phase != initialized || t.spin.onMPI {
+		beginPoll(op).stopSpinning()
+	}
+	t.call, t.spin.waited = op, 0 // In most calls, that is all that those two would do.
 	t.rank.calls++
 	return t
 }

@@ -9,7 +9,9 @@ import (
 	"pgregory.net/rapid"
 
 	"github.com/goskel/skel/mpi"
+	"github.com/goskel/skel/mpi/skel"
 	"github.com/goskel/skel/simulate"
+	"github.com/goskel/skel/simulate/machine"
 	"github.com/goskel/skel/simulate/network"
 	"github.com/goskel/skel/simulate/vtime"
 )
@@ -68,6 +70,12 @@ func TestRunningAheadChangesNothing(t *testing.T) {
 		styles := rapid.SliceOfN(rapid.IntRange(0, 4), ranks*4, ranks*4).Draw(t, "styles")
 		c := config(t, ranks, "mpi.overhead", "30ns", "network.model", "loggp")
 
+		buffer := func(s send) []byte {
+			if s.Pause%4 == 0 {
+				return bytesOf(s.Bytes)
+			}
+			return skel.Buffer[byte](s.Bytes) // Without content it can travel as a note.
+		}
 		observe := func(model network.Model, strict bool) [][]string {
 			seen := make([][]string, ranks)
 			result := simulate.RunOn(model, c, program(func(world *mpi.Comm, me int) {
@@ -80,7 +88,7 @@ func TestRunningAheadChangesNothing(t *testing.T) {
 					for _, s := range round {
 						if s.From == me {
 							work(simulate.Time(s.Pause) * ns)
-							out = append(out, mpi.Isend(world, bytesOf(s.Bytes), s.To, tag))
+							out = append(out, mpi.Isend(world, buffer(s), s.To, tag))
 						}
 						if s.To == me {
 							sources = append(sources, s.From)
@@ -102,6 +110,9 @@ func TestRunningAheadChangesNothing(t *testing.T) {
 		late := &lateNetwork{Model: network.New(c.Machine, ranks, 0)}
 		require.Equal(t, want, observe(late, false))
 		require.Zero(t, late.backdated)
+
+		c.Machine.Network.Model = machine.Flow
+		require.Equal(t, observe(network.New(c.Machine, ranks, 0), true), observe(network.New(c.Machine, ranks, 0), false))
 	})
 }
 

@@ -41,6 +41,7 @@ type engine struct {
 	groups    []*group
 
 	network  network.Model
+	logGP    *network.LogGP // the network, if it is that
 	host     hostModel
 	node     nodeModel
 	jitter   jitter
@@ -77,6 +78,7 @@ func newEngine(config Config, sites []Site, main func(), hooks Hooks) *engine {
 		jitter:   newJitter(config),
 		stall:    newStallDetector(config),
 	}
+	e.logGP, _ = e.network.(*network.LogGP)
 	if config.MaxTime > 0 {
 		e.limit = min(config.MaxTime, e.limit)
 	}

@@ -36,8 +36,11 @@ const (
 	taskEvent
 )
 
+const rankBits, serialBits = 24, 38
+
+func (o eventOrder) rank() int { return int(o >> serialBits & (1<<rankBits - 1)) }
+
 func (e *engine) nextOrder(class eventClass, r *Rank) eventOrder {
-	const rankBits, serialBits = 24, 38
 	e.serial++
 	return eventOrder(uint64(class)<<(rankBits+serialBits) | uint64(r.id)<<serialBits | e.serial&(1<<serialBits-1))
 }

@@ -6,5 +6,6 @@ import "github.com/goskel/skel/simulate/network"
 func RunOn(model network.Model, config Config, main func()) Result {
 	e := newEngine(config, nil, main, Hooks{})
 	e.network = model
+	e.logGP, _ = model.(*network.LogGP)
 	return e.run()
 }

@@ -7,13 +7,14 @@ import (
 
 // A hostModel is what a message costs at its two ends.
 type hostModel struct {
-	overhead  Time
-	psPerByte float64
-	gap       Time // the least time between two of a rank's messages
+	overhead   Time
+	psPerByte  float64
+	eagerLimit int64
+	gap        Time // the least time between two of a rank's messages
 }
 
 func newHostModel(m machine.MPI) hostModel {
-	h := hostModel{overhead: m.Overhead, psPerByte: m.OverheadPerByte}
+	h := hostModel{overhead: m.Overhead, psPerByte: m.OverheadPerByte, eagerLimit: m.EagerLimit}
 	if m.InjectionRate > 0 {
 		h.gap = vtime.FromSeconds(1 / m.InjectionRate)
 	}

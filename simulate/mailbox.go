@@ -13,14 +13,27 @@ type mailbox struct {
 	// rank first asks what has arrived, or takes from any source, matching cannot
 	// depend on time, and senders deliver at once.
 	ordered bool
+	noted   uint8 // how many notes there are
 	taken   uint8 // a bit for each slot in use
 	// nextInjection is when the rank may next put a message on the network.
 	nextInjection Time
 	posted        match.Receives[Request]
+	notes         [8]note // oldest first
 	unexpected    match.Messages[Message]
 	// slots hold the first few messages to the rank beside the rest of its state,
 	// since cache misses are most of what a message costs.
 	slots [match.Room]Message
+}
+
+// takesAtOnce reports whether a sender may deliver without waiting for the envelope's time.
+func (box *mailbox) takesAtOnce(context int32) bool { return !box.ordered || isCollective(context) }
+
+// keep queues a message that no receive has taken.
+func (box *mailbox) keep(m *Message) {
+	if box.noted > 0 {
+		m.to.expandNotes()
+	}
+	box.unexpected.Add(m.key, m)
 }
 
 // newMessage returns a message to that rank.

@@ -47,34 +47,41 @@ func (t *Task) transmit(c *Comm, context int32, to, tag int, data payload.Buffer
 	e.stall.restart()
 	t.payOverhead(size)
 
-	peer := &e.ranks[c.group.worldRank(to)]
-	m := e.newMessage(peer)
-	m.key = match.Key{Context: context, Source: c.rank, Tag: int32(tag)}
-	m.site, m.from, m.to, m.data = t.site, t.rank, peer, data
-	m.order, m.departure, m.arrival = e.nextOrder(messageEvent, t.rank), t.clock, untimed
+	peer, departure := &e.ranks[c.group.worldRank(to)], t.clock
+	key, order := match.Key{Context: context, Source: c.rank, Tag: int32(tag)}, e.nextOrder(messageEvent, t.rank)
 	if e.host.gap > 0 {
-		m.departure = t.inject()
+		departure = t.inject()
 	}
 	if e.jitter.most > 0 {
-		m.departure = e.jitter.delay(m.from, m.to, m.departure)
+		departure = e.jitter.delay(t.rank, peer, departure)
 	}
-	m.envelopeAt = m.departure.Add(e.network.Latency(m.from.ID(), m.to.ID()))
-
-	var sender *Request
-	if t.credit--; int64(size) <= e.config.Machine.MPI.EagerLimit {
+	eager := int64(size) <= e.host.eagerLimit
+	if t.credit--; eager {
 		t.credit -= int32(min(size/bytesPerCredit, int(e.runAhead)))
+		if e.notable(peer, context, data) {
+			t.sendNote(&note{key: key, site: t.site, order: order, departure: departure, size: int32(size), element: data.Type}, peer)
+			return nil
+		}
+	}
+
+	m := e.newMessage(peer)
+	m.key, m.site, m.order, m.from, m.to, m.data = key, t.site, order, t.rank, peer, data
+	m.departure, m.arrival = departure, untimed
+	m.envelopeAt = departure.Add(e.network.Latency(t.rank.ID(), peer.ID()))
+	var sender *Request
+	if eager {
 		m.moveData(m.envelopeAt)
 	} else {
 		sender = t.newRequest(sending, c, context, to, tag)
 		sender.buffer, m.sender = data, sender
 	}
 
-	if box := &m.to.mailbox; box.ordered && !isCollective(context) {
+	if box := &peer.mailbox; !box.takesAtOnce(context) {
 		m.keepData()
 		e.events.push(event{m.envelopeAt, m.order, m})
 	} else if !m.offer() {
 		m.keepData()
-		box.unexpected.Add(m.key, m)
+		box.keep(m)
 	}
 	return sender
 }
@@ -110,6 +117,12 @@ func (t *Task) post(r *Request) {
 	if r.key.Source == AnySource {
 		t.observeArrivals()
 	}
+	if box.noted > 0 {
+		if t.postAmongNotes(r) {
+			return
+		}
+		t.rank.expandNotes()
+	}
 	var m *Message
 	if r.kind == peeking {
 		m = box.unexpected.Peek(r.key)
@@ -132,6 +145,7 @@ func (t *Task) observeArrivals() {
 		return
 	}
 	box.ordered = true
+	t.rank.expandNotes()
 	early := box.unexpected.Drain()
 	slices.SortFunc(early, func(a, b *Message) int {
 		return cmp.Or(cmp.Compare(a.envelopeAt, b.envelopeAt), cmp.Compare(a.order, b.order))
@@ -152,7 +166,7 @@ func (m *Message) origin() (*Rank, SiteID) { return m.from, m.site }
 // happen is the arrival of the envelope.
 func (m *Message) happen() {
 	if !m.offer() {
-		m.to.mailbox.unexpected.Add(m.key, m)
+		m.to.mailbox.keep(m)
 	}
 }
 

@@ -69,7 +69,7 @@ func (r *Request) meet(m *Message) {
 		r.complete(at, at)
 		return
 	}
-	if !r.fits(m) {
+	if !r.fits(m.data.Size, m.data.Type) {
 		r.reportMisfit(m)
 		return
 	}
@@ -79,12 +79,12 @@ func (r *Request) meet(m *Message) {
 	m.deliverTo(r)
 }
 
-func (r *Request) fits(m *Message) bool {
-	size, room := m.data.Size, r.buffer.Size
+func (r *Request) fits(size int, element payload.Type) bool {
+	room := r.buffer.Size
 	switch {
 	case isCollective(r.key.Context):
 		return size == room
-	case size > 0 && !m.data.Type.Matches(r.buffer.Type):
+	case size > 0 && !element.Matches(r.buffer.Type):
 		return false
 	case r.kind == allocating:
 		return size%r.buffer.Type.Size() == 0

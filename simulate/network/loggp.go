@@ -2,12 +2,12 @@ package network
 
 import "github.com/goskel/skel/simulate/vtime"
 
-// logGP is the model without contention: a transfer takes its size over the
+// LogGP is the model without contention: a transfer takes its size over the
 // bandwidth of its slowest link, whatever else is under way.
 //
 // Walking a route would be most of what a message costs, so each rank remembers
 // its paths to a few recent peers, and counts bytes there until it forgets them.
-type logGP struct {
+type LogGP struct {
 	meter
 	toSelf float64 // picoseconds a byte
 	recent []recentPaths
@@ -28,8 +28,8 @@ type path struct {
 	uncharged float64 // bytes
 }
 
-func newLogGP(m meter, ranks int, toSelf float64) *logGP {
-	return &logGP{meter: m, toSelf: toSelf, recent: make([]recentPaths, ranks)}
+func newLogGP(m meter, ranks int, toSelf float64) *LogGP {
+	return &LogGP{meter: m, toSelf: toSelf, recent: make([]recentPaths, ranks)}
 }
 
 func (r *recentPaths) find(to int) *path {
@@ -41,7 +41,7 @@ func (r *recentPaths) find(to int) *path {
 	return nil
 }
 
-func (g *logGP) remember(from, to int) *path {
+func (g *LogGP) remember(from, to int) *path {
 	r := &g.recent[from]
 	at := int(r.oldest)
 	r.oldest = (r.oldest + 1) % recentPeers
@@ -51,7 +51,7 @@ func (g *logGP) remember(from, to int) *path {
 }
 
 // settle moves a remembered path's bytes to its links.
-func (g *logGP) settle(from, at int) {
+func (g *LogGP) settle(from, at int) {
 	r := &g.recent[from]
 	if p := &r.paths[at]; p.uncharged > 0 {
 		g.charge(from, int(r.peers[at])-1, p.uncharged)
@@ -60,7 +60,7 @@ func (g *logGP) settle(from, at int) {
 }
 
 // Latency implements Model.
-func (g *logGP) Latency(from, to int) vtime.Time {
+func (g *LogGP) Latency(from, to int) vtime.Time {
 	p := g.recent[from].find(to)
 	if p == nil {
 		p = g.remember(from, to)
@@ -69,7 +69,12 @@ func (g *logGP) Latency(from, to int) vtime.Time {
 }
 
 // Transfer implements Model. The arrival is always known.
-func (g *logGP) Transfer(from, to, bytes int, start vtime.Time, _ Receiver) (vtime.Time, bool) {
+func (g *LogGP) Transfer(from, to, bytes int, start vtime.Time, _ Receiver) (vtime.Time, bool) {
+	return g.Send(from, to, bytes, start-g.Latency(from, to)), true
+}
+
+// Send returns when bytes that leave at that time have arrived.
+func (g *LogGP) Send(from, to, bytes int, departure vtime.Time) vtime.Time {
 	p := g.recent[from].find(to)
 	if p == nil {
 		p = g.remember(from, to)
@@ -79,11 +84,11 @@ func (g *logGP) Transfer(from, to, bytes int, start vtime.Time, _ Receiver) (vti
 	} else {
 		p.perByte = g.walk(from, to, bytes)
 	}
-	return alone(start, bytes, p.perByte), true
+	return alone(departure.Add(p.latency), bytes, p.perByte)
 }
 
 // walk charges a route, and returns the picoseconds that a byte takes on it.
-func (g *logGP) walk(from, to, bytes int) float64 {
+func (g *LogGP) walk(from, to, bytes int) float64 {
 	route := g.charge(from, to, float64(bytes))
 	if len(route) == 0 {
 		return g.toSelf
@@ -96,13 +101,13 @@ func (g *logGP) walk(from, to, bytes int) float64 {
 }
 
 // Next implements Model. There are no events.
-func (g *logGP) Next() vtime.Time { return vtime.Never }
+func (g *LogGP) Next() vtime.Time { return vtime.Never }
 
 // Advance implements Model.
-func (g *logGP) Advance() {}
+func (g *LogGP) Advance() {}
 
 // Busiest implements Model.
-func (g *logGP) Busiest(n int, span vtime.Time) []LinkLoad {
+func (g *LogGP) Busiest(n int, span vtime.Time) []LinkLoad {
 	for from := range g.recent {
 		for at := range recentPeers {
 			g.settle(from, at)

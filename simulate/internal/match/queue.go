@@ -13,7 +13,8 @@ type Key struct {
 	Context, Source, Tag int32
 }
 
-func (pattern Key) accepts(envelope Key) bool {
+// Accepts reports whether a receive with that pattern matches a message.
+func (pattern Key) Accepts(envelope Key) bool {
 	return pattern.Context == envelope.Context &&
 		(pattern.Source == envelope.Source || pattern.Source == Any) &&
 		(pattern.Tag == envelope.Tag || pattern.Tag == Any)
@@ -76,7 +77,7 @@ func (q *Messages[T]) find(pattern Key) int {
 		return q.oldest(pattern.wildcards(), pattern)
 	}
 	for at := range q.entries {
-		if pattern.accepts(q.entries[at].key) {
+		if pattern.Accepts(q.entries[at].key) {
 			return at
 		}
 	}
@@ -96,7 +97,7 @@ func (q *Receives[T]) Add(pattern Key, item *T) { q.add(pattern, item, q.room[:0
 func (q *Receives[T]) Take(envelope Key) *T {
 	if !q.isLong() {
 		for at := range q.entries {
-			if q.entries[at].key.accepts(envelope) {
+			if q.entries[at].key.Accepts(envelope) {
 				return q.remove(at)
 			}
 		}
@@ -140,6 +141,9 @@ func (q *queue[T]) add(key Key, item *T, room []entry[T]) {
 	}
 	q.entries = append(q.entries, entry[T]{key, item})
 }
+
+// Empty reports whether there is no item.
+func (q *queue[T]) Empty() bool { return len(q.entries) == 0 }
 
 // Drain empties the queue and returns its items, oldest first.
 func (q *queue[T]) Drain() []*T {
