@@ -51,6 +51,7 @@ func TestInterruptLeavesAPartialTrace(t *testing.T) {
 	require.Nil(t, result.Finding)
 	assert.True(t, result.Summary.Interrupted)
 	assert.Contains(t, result.Summary.String(), "until interrupted")
+	assert.NotContains(t, result.Summary.String(), "repeats exactly")
 
 	reader, err := trace.Open(c.Trace)
 	require.NoError(t, err)

@@ -124,6 +124,9 @@ func (e *engine) resultFromOutside() Result {
 
 // windUp ends the trace, and stops the clock.
 func (e *engine) windUp(r Result, end Time) Result {
+	if r.Summary.Interrupted {
+		r.Summary.Repeatable = false
+	}
 	if e.recorder != nil {
 		if err := e.recorder.close(trace.Footer{End: end, Finding: string(r.Summary.Finding), Partial: r.Summary.Interrupted}); err != nil {
 			r.Error = err.Error()
@@ -215,13 +218,13 @@ func (s Summary) String() string {
 		fmt.Fprintf(&text, "\n  basis    %.0f%% rests on guessed trip counts, %.0f%% on assumed machine parameters",
 			100*s.GuessedShare, 100*s.AssumedShare)
 	}
-	switch s.Compute {
-	case Measured:
+	switch {
+	case s.Compute == Measured:
 		text.WriteString("\n  compute  measured on this host, so the run does not repeat exactly")
-	case Modelled:
-		fmt.Fprintf(&text, "\n  compute  modelled; the run repeats exactly (seed %d)", s.Seed)
-	case None:
-		fmt.Fprintf(&text, "\n  compute  none; the run repeats exactly (seed %d)", s.Seed)
+	case s.Repeatable:
+		fmt.Fprintf(&text, "\n  compute  %s; the run repeats exactly (seed %d)", s.Compute, s.Seed)
+	default:
+		fmt.Fprintf(&text, "\n  compute  %s (seed %d)", s.Compute, s.Seed)
 	}
 	return text.String()
 }

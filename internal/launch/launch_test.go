@@ -103,6 +103,7 @@ func TestLifeOfAnExecutable(t *testing.T) {
 		ctx, cancel := context.WithCancel(t.Context())
 		_, err := e.Run(ctx, options(1, writerFunc(cancel), "forever"))
 		assert.ErrorIs(t, err, context.Canceled)
+		require.ErrorIs(t, err, launch.ErrInterrupted)
 	})
 	t.Run("a bad configuration is an error", func(t *testing.T) {
 		_, err := e.Run(t.Context(), options(0, nil, "x"))

@@ -59,7 +59,7 @@ type RunOptions struct {
 	Progress func(simulate.Progress)
 }
 
-// ErrInterrupted is the error of a run that a signal or its context stopped. If the
+// ErrInterrupted is in the error of a run that a signal or its context stopped. If the
 // result's summary is marked Interrupted, it and the trace cover the run so far.
 var ErrInterrupted = errors.New("interrupted")
 
@@ -110,7 +110,7 @@ func (e *Executable) Run(ctx context.Context, o RunOptions) (simulate.Result, er
 	result, err := readResult(request.Result)
 	switch missing := errors.Is(err, fs.ErrNotExist); {
 	case err == nil && result.Summary.Interrupted, missing && ctx.Err() != nil:
-		return result, ErrInterrupted
+		return result, errors.Join(ErrInterrupted, ctx.Err())
 	case missing:
 		var finding *simulate.Finding
 		finding, err = e.explainDeath(cmd.ProcessState, report, lastRank(request))
