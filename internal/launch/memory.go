@@ -8,8 +8,8 @@ import (
 	"github.com/goskel/skel/simulate/machine"
 )
 
-// The bytes that the simulator itself holds for each rank, measured as peak resident
-// memory over the ranks and rounded down. A program's own data comes on top.
+// Lower bounds on the bytes that the simulator itself holds for each rank, from the
+// peak resident memory of large runs. A program's own data comes on top.
 const (
 	// A rank has a stack only from its start to its end, and without contention
 	// most may have ended before the last starts.
