@@ -26,13 +26,23 @@ func running() *Task {
 
 // beginCall starts an MPI call.
 func beginCall(op trace.Op) *Task {
-	t := running()
-	if t.measured || t.rank.shared() || t.rank.phase != initialized || t.spin.onMPI {
+	t := current
+	if !t.plain() {
 		beginPoll(op).stopSpinning()
 	}
-	t.call, t.spin.waited = op, 0 // In most calls, that is all that those two would do.
-	t.rank.calls++
+	t.open(op)
 	return t
+}
+
+// plain reports whether beginning a call takes t no more than open. So it is for
+// nearly every call of a skeleton.
+func (t *Task) plain() bool {
+	return t != nil && !t.measured && !t.spin.onMPI && t.rank.phase == initialized && !t.rank.shared()
+}
+
+func (t *Task) open(op trace.Op) {
+	t.call, t.spin.waited = op, 0
+	t.rank.calls++
 }
 
 // beginPoll starts an MPI call that may continue a run of failed polls.

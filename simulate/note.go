@@ -32,7 +32,11 @@ func (t *Task) sendNote(n *note, to *Rank) {
 	e, box := t.engine, &to.mailbox
 	n.arrival = e.logGP.Send(t.rank.ID(), to.ID(), int(n.size), n.departure)
 	e.stall.lastDue = max(e.stall.lastDue, n.arrival)
-	switch r := box.posted.Take(n.key); {
+	var r *Request
+	if !box.posted.Empty() {
+		r = box.posted.Take(n.key)
+	}
+	switch {
 	case r == nil && int(box.noted) < len(box.notes) && box.unexpected.Empty():
 		box.notes[box.noted] = *n
 		box.noted++
@@ -60,14 +64,39 @@ func (t *Task) postAmongNotes(r *Request) bool {
 			return false
 		}
 		r.receiveNote(&notes[i], t.engine)
-		for ; i+1 < len(notes); i++ {
-			notes[i] = notes[i+1]
-		}
-		box.noted--
+		box.dropNote(i)
 		return true
 	}
 	box.posted.Add(r.key, r)
 	return true
+}
+
+// takeNote is a whole blocking receive, if its message is a note that fits. It
+// returns the message's size.
+func (t *Task) takeNote(key match.Key, buffer payload.Buffer) (int, bool) {
+	box := &t.rank.mailbox
+	for i := range int(box.noted) {
+		n := &box.notes[i]
+		if n.key != key {
+			continue
+		}
+		size := int(n.size)
+		if size > buffer.Size || n.element != buffer.Type || t.engine.recorder != nil {
+			break
+		}
+		t.engine.matched++
+		t.waitForData(t.clock, n.departure, n.arrival)
+		t.payOverhead(size)
+		box.dropNote(i)
+		return size, true
+	}
+	return 0, false
+}
+
+func (box *mailbox) dropNote(at int) {
+	for box.noted--; at < int(box.noted); at++ {
+		box.notes[at] = box.notes[at+1]
+	}
 }
 
 // suits reports whether r is an ordinary receive into which n fits.

@@ -1,6 +1,7 @@
 package simulate
 
 import (
+	"github.com/goskel/skel/simulate/internal/match"
 	"github.com/goskel/skel/simulate/payload"
 	"github.com/goskel/skel/simulate/trace"
 )
@@ -8,17 +9,25 @@ import (
 // Send returns when data may be reused: at once if it is within the eager limit,
 // and otherwise when it has been received.
 func (c *Comm) Send(data payload.Buffer, to, tag int) {
-	t := c.begin(trace.Send)
+	t := current
+	if t.plain() && c.ownedBy(t) && uint(to) < uint(c.group.size) && uint(tag) <= MaxTag {
+		t.open(trace.Send)
+	} else {
+		c.begin(trace.Send).checkDestination(c, to, tag)
+	}
 	start := t.clock
-	t.checkDestination(c, to, tag)
 	if to != ProcNull {
-		t.finishSend(t.transmit(c, c.group.context, to, tag, data))
+		if r := t.transmit(c, c.group.context, to, tag, data); r != nil || t.credit <= 0 {
+			t.finishSend(r)
+		}
 	}
 	if t.engine.recorder != nil {
 		t.recordSend(start, c, to, tag, data)
 	}
 	t.leave()
 }
+
+func (c *Comm) ownedBy(t *Task) bool { return c != nil && c.owner == t.rank }
 
 // finishSend waits for what transmit returned.
 func (t *Task) finishSend(r *Request) {
@@ -53,9 +62,17 @@ func (c *Comm) Isend(data payload.Buffer, to, tag int) *Request {
 
 // Recv receives into buffer.
 func (c *Comm) Recv(buffer payload.Buffer, from, tag int) Status {
-	t := c.begin(trace.Recv)
+	t := current
+	if t.plain() && c.ownedBy(t) && uint(from) < uint(c.group.size) && uint(tag) <= MaxTag {
+		t.open(trace.Recv)
+		if size, ok := t.takeNote(match.Key{Context: c.group.context, Source: int32(from), Tag: int32(tag)}, buffer); ok {
+			t.leave()
+			return Status{from, tag, size}
+		}
+	} else {
+		c.begin(trace.Recv).checkSource(c, from, tag)
+	}
 	start := t.clock
-	t.checkSource(c, from, tag)
 	r := &t.receive
 	t.initRequest(r, receiving, c, c.group.context, from, tag)
 	r.buffer, r.timed, r.waited = buffer, false, false

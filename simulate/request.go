@@ -143,13 +143,17 @@ func (t *Task) collect(r *Request, since Time) {
 		return
 	}
 	r.waited = true
-	if moving := r.done - max(since, r.departure); moving > 0 {
-		t.rank.usage.transfer = t.rank.usage.transfer.Add(moving)
-	}
-	t.clock = max(t.clock, r.done)
+	t.waitForData(since, r.departure, r.done)
 	if (r.kind == receiving || r.kind == allocating) && r.key.Source != ProcNull {
 		t.payOverhead(r.status.Bytes)
 	}
+}
+
+// waitForData moves t on to the arrival of data. Its wait counts as transfer from when the data left.
+func (t *Task) waitForData(since, departure, arrival Time) {
+	usage := &t.rank.usage
+	usage.transfer = usage.transfer.Add(max(arrival-max(since, departure), 0))
+	t.clock = max(t.clock, arrival)
 }
 
 // Wait blocks until r is done. A nil request is done.

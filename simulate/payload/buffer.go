@@ -59,7 +59,15 @@ type Buffer struct {
 // Of returns a view of s.
 func Of[T any](s []T) Buffer {
 	var element T
-	b := Buffer{Size: len(s) * int(unsafe.Sizeof(element)), Type: TypeOf[T]()}
+	b := Buffer{Size: len(s) * int(unsafe.Sizeof(element))}
+	switch any((*T)(nil)).(type) { // The commonest types are spared reflection.
+	case *float64:
+		b.Type = Type(reflect.Float64)
+	case *byte:
+		b.Type = Byte
+	default:
+		b.Type = TypeOf[T]()
+	}
 	if start := unsafe.Pointer(unsafe.SliceData(s)); b.Size > 0 && !inScratch(start) {
 		b.start = (*byte)(start)
 	}

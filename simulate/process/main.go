@@ -82,7 +82,7 @@ func (r *run) switchTo(to *simulate.Rank) {
 	if r.running != nil && r.running.streams != nil {
 		r.console.settle(r.running)
 	}
-	r.running, *r.last.running = rank, int32(rank.ID())
+	r.running, *r.last.running = rank, int32(to.ID())
 	for i, pkg := range r.packages {
 		*pkg.current = rank.globals[i]
 	}
