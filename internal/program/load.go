@@ -1,6 +1,7 @@
 package program
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -20,6 +21,8 @@ type Options struct {
 	Tags []string
 	// Adapters maps an import path to the folder of the package that stands in for it.
 	Adapters map[string]string
+	// Cache, unless nil, saves work between loads.
+	Cache *Cache
 }
 
 // ErrNoMPI is wrapped in the error for a program that imports no MPI package.
@@ -33,7 +36,7 @@ func Load(ctx context.Context, pkg string, o Options) (*Program, error) {
 	if err != nil {
 		return nil, err
 	}
-	p := &Program{Fset: token.NewFileSet(), Tags: o.Tags, scratch: scratch, contents: map[string][]byte{}}
+	p := &Program{Fset: token.NewFileSet(), Tags: o.Tags, cache: cmp.Or(o.Cache, new(Cache)), scratch: scratch, contents: map[string][]byte{}}
 	if err := p.load(ctx, pkg, o); err != nil {
 		p.Close()
 		if ctx.Err() != nil {

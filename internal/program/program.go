@@ -57,6 +57,7 @@ type Program struct {
 	Manifest    *manifest.Manifest
 	SkeletonDir string
 
+	cache        *Cache
 	scratch      string // Holds the runtime's source and the throwaway workspace.
 	byPath       map[string]*packages.Package
 	byDir        map[string]*packages.Package

@@ -8,7 +8,6 @@ import (
 	"go/build"
 	"go/parser"
 	"go/scanner"
-	"go/token"
 	"go/types"
 	"os"
 	"runtime"
@@ -46,7 +45,8 @@ func (p *Program) typeCheck(ctx context.Context, g *graph) error {
 
 // checkAll checks the packages in parallel, and returns the errors of those whose imports have none.
 func (p *Program) checkAll(ctx context.Context) []packages.Error {
-	p.Fset = token.NewFileSet()
+	cached := p.cache.borrow(p)
+	defer p.cache.giveBack(p)
 	done := map[*packages.Package]chan struct{}{}
 	for _, pkg := range p.Packages {
 		done[pkg] = make(chan struct{})
@@ -56,7 +56,7 @@ func (p *Program) checkAll(ctx context.Context) []packages.Error {
 		cores = make(chan struct{}, runtime.GOMAXPROCS(0))
 	)
 	// Files join the set in a fixed order, so that positions compare alike in every run.
-	sources := p.readSources(ctx)
+	sources := p.readSources(ctx, cached)
 	for _, pkg := range p.Packages {
 		group.Go(func() {
 			defer close(done[pkg])
@@ -66,7 +66,7 @@ func (p *Program) checkAll(ctx context.Context) []packages.Error {
 			}
 			cores <- struct{}{}
 			defer func() { <-cores }()
-			if !pkg.IllTyped && ctx.Err() == nil {
+			if !pkg.IllTyped && !cached[pkg] && ctx.Err() == nil {
 				p.check(pkg, sources[pkg])
 			}
 		})
@@ -91,10 +91,10 @@ func (p *Program) analysed(pkg *packages.Package) bool {
 }
 
 // readSources parses the analysed packages.
-func (p *Program) readSources(ctx context.Context) map[*packages.Package][]*ast.File {
+func (p *Program) readSources(ctx context.Context, cached map[*packages.Package]bool) map[*packages.Package][]*ast.File {
 	sources := map[*packages.Package][]*ast.File{}
 	for _, pkg := range p.Packages {
-		if p.analysed(pkg) && ctx.Err() == nil {
+		if p.analysed(pkg) && !cached[pkg] && ctx.Err() == nil {
 			sources[pkg] = p.parse(pkg, parser.ParseComments, p.readAndKeep)
 		}
 	}

@@ -15,13 +15,13 @@ import (
 )
 
 // buildAlone vets and builds a subject as skel verify would. On failure it records why and returns nil.
-func buildAlone(ctx context.Context, s *subject) *sides {
-	original, err := buildFolder(ctx, s.dir)
+func (h Harness) buildAlone(ctx context.Context, s *subject) *sides {
+	original, err := h.buildFolder(ctx, s.dir)
 	if err != nil {
 		s.add(BadCase, "%v", err)
 		return nil
 	}
-	skeleton, err := buildFolder(ctx, s.skeletonDir())
+	skeleton, err := h.buildFolder(ctx, s.skeletonDir())
 	if err != nil {
 		original.Close()
 		s.add(NoBuild, "%v", err)
@@ -33,8 +33,8 @@ func buildAlone(ctx context.Context, s *subject) *sides {
 	return &sides{original, skeleton}
 }
 
-func buildFolder(ctx context.Context, dir string) (*launch.Executable, error) {
-	p, err := program.Load(ctx, dir, program.Options{})
+func (h Harness) buildFolder(ctx context.Context, dir string) (*launch.Executable, error) {
+	p, err := program.Load(ctx, dir, h.load)
 	if err != nil {
 		return nil, err
 	}
@@ -43,7 +43,7 @@ func buildFolder(ctx context.Context, dir string) (*launch.Executable, error) {
 }
 
 // buildMerged vets and builds several subjects together. It records nothing if it fails.
-func buildMerged(ctx context.Context, scratch string, batch []*subject) (*sides, error) {
+func (h Harness) buildMerged(ctx context.Context, scratch string, batch []*subject) (*sides, error) {
 	dir, err := os.MkdirTemp(scratch, "batch-")
 	if err != nil {
 		return nil, err
@@ -51,18 +51,18 @@ func buildMerged(ctx context.Context, scratch string, batch []*subject) (*sides,
 	defer os.RemoveAll(dir)
 	originalDir, plainDir, skeletonDir := filepath.Join(dir, "original"), filepath.Join(dir, "plain"), filepath.Join(dir, "skeleton")
 
-	originals, err := mergeGuarded(ctx, originalDir, batch, func(s *subject) map[string][]byte { return s.Files })
+	originals, err := h.mergeGuarded(ctx, originalDir, batch, func(s *subject) map[string][]byte { return s.Files })
 	if err != nil {
 		return nil, err
 	}
-	skeletons, err := mergeGuarded(ctx, plainDir, batch, (*subject).skeletonFiles)
+	skeletons, err := h.mergeGuarded(ctx, plainDir, batch, (*subject).skeletonFiles)
 	if err != nil {
 		return nil, err
 	}
 	if err := writeFiles(originalDir, originals); err != nil {
 		return nil, err
 	}
-	p, err := program.Load(ctx, originalDir, program.Options{})
+	p, err := program.Load(ctx, originalDir, h.load)
 	if err != nil {
 		return nil, err
 	}
@@ -79,7 +79,7 @@ func buildMerged(ctx context.Context, scratch string, batch []*subject) (*sides,
 	if err != nil {
 		return nil, err
 	}
-	skeleton, err := buildFolder(ctx, skeletonDir)
+	skeleton, err := h.buildFolder(ctx, skeletonDir)
 	if err != nil {
 		original.Close()
 		return nil, err
@@ -92,7 +92,7 @@ func buildMerged(ctx context.Context, scratch string, batch []*subject) (*sides,
 
 // mergeGuarded returns the files of a merged module with guards in place. Guards need
 // types, so it first writes the module to dir without them.
-func mergeGuarded(ctx context.Context, dir string, batch []*subject, filesOf func(*subject) map[string][]byte) (map[string][]byte, error) {
+func (h Harness) mergeGuarded(ctx context.Context, dir string, batch []*subject, filesOf func(*subject) map[string][]byte) (map[string][]byte, error) {
 	files, err := merge(batch, filesOf)
 	if err != nil {
 		return nil, err
@@ -100,7 +100,7 @@ func mergeGuarded(ctx context.Context, dir string, batch []*subject, filesOf fun
 	if err := writeFiles(dir, files); err != nil {
 		return nil, err
 	}
-	p, err := program.Load(ctx, dir, program.Options{})
+	p, err := program.Load(ctx, dir, h.load)
 	if err != nil {
 		return nil, err
 	}

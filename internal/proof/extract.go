@@ -30,7 +30,7 @@ func (h Harness) extract(ctx context.Context, s *subject) {
 		s.add(Unchecked, "%v", err)
 		return
 	}
-	p, err := program.Load(ctx, s.dir, program.Options{})
+	p, err := program.Load(ctx, s.dir, h.load)
 	if err != nil {
 		s.add(BadCase, "%v", err)
 		return

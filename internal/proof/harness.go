@@ -25,6 +25,8 @@ type Harness struct {
 	Extract func(*program.Program) (*skeleton.Skeleton, error)
 	// Workers is how many programs are extracted or run at once; zero means GOMAXPROCS.
 	Workers int
+
+	load program.Options
 }
 
 // A subject is a case on its way through the harness.
@@ -48,6 +50,7 @@ func (h Harness) Check(ctx context.Context, cases []Case) ([]Result, error) {
 		return nil, err
 	}
 
+	h.load.Cache = new(program.Cache)
 	results := make([]Result, len(cases))
 	subjects := make([]*subject, len(cases))
 	for i, c := range cases {
@@ -79,13 +82,13 @@ func (h Harness) checkBatch(ctx context.Context, scratch string, batch []*subjec
 		return
 	}
 	if len(batch) == 1 {
-		if sides := buildAlone(ctx, batch[0]); sides != nil {
+		if sides := h.buildAlone(ctx, batch[0]); sides != nil {
 			defer sides.close()
 			sides.compare(ctx, batch[0], batch[0].Args)
 		}
 		return
 	}
-	sides, err := buildMerged(ctx, scratch, batch)
+	sides, err := h.buildMerged(ctx, scratch, batch)
 	if err != nil {
 		h.checkBatch(ctx, scratch, batch[:len(batch)/2])
 		h.checkBatch(ctx, scratch, batch[len(batch)/2:])

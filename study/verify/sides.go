@@ -34,6 +34,7 @@ func (s *sides) close() {
 
 // buildSides builds pkg and its counterpart. If a skeleton must be extracted, it goes to the folder spare.
 func buildSides(ctx context.Context, pkg string, o Options, spare string) (*sides, error) {
+	o.Load.Cache = new(program.Cache)
 	named, err := program.Load(ctx, pkg, o.Load)
 	if err != nil {
 		return nil, err
