@@ -7,7 +7,8 @@
 // a time. Most of MPI does not depend on timing: which send a receive from a given
 // rank matches is fixed by program order, and when it ends is a maximum of known
 // times. So a task runs ahead, with no event and no switch, until it needs a
-// message that has not been sent.
+// message that has not been sent or, where messages share links, whose arrival
+// the network has yet to report.
 //
 // Where the outcome does depend on timing (a wildcard source, a poll, Waitany, or
 // memory shared between a rank's tasks) the task first catches up: it queues an
@@ -19,8 +20,8 @@
 // # Parts
 //
 //   - Actors: task.go, rank.go, exit.go, clock.go and poll.go, scheduled by engine.go and events.go.
-//   - What they wait on: message.go, request.go, meeting.go and timer.go.
-//   - Resource models: node.go, and package network.
+//   - What they wait on: message.go, note.go, mailbox.go, request.go, meeting.go and timer.go.
+//   - Resource models: node.go, host.go, and package network.
 //   - MPI's calls, on untyped buffers: call.go, pointtopoint.go, comm.go and collectives.go.
 //   - What a run reports: finding.go, deadlock.go, stall.go, summary.go, record.go and monitor.go.
 //

@@ -74,6 +74,9 @@ func (q *Messages[T]) Take(pattern Key) *T { return q.remove(q.find(pattern)) }
 
 func (q *Messages[T]) find(pattern Key) int {
 	if q.isLong() {
+		if at := q.head(); pattern.Accepts(q.entries[at].key) {
+			return at
+		}
 		return q.oldest(pattern.wildcards(), pattern)
 	}
 	for at := range q.entries {
@@ -87,11 +90,15 @@ func (q *Messages[T]) find(pattern Key) int {
 // Receives is a queue of items under patterns. The zero value is empty.
 type Receives[T any] struct {
 	queue[T]
-	room [1]entry[T]
+	room  [1]entry[T]
+	kinds [wildcardSets]bool // which wildcards any pattern has had
 }
 
 // Add appends an item, which must not be nil.
-func (q *Receives[T]) Add(pattern Key, item *T) { q.add(pattern, item, q.room[:0]) }
+func (q *Receives[T]) Add(pattern Key, item *T) {
+	q.kinds[pattern.wildcards()] = true
+	q.add(pattern, item, q.room[:0])
+}
 
 // Take removes and returns the oldest item that accepts envelope, or returns nil.
 func (q *Receives[T]) Take(envelope Key) *T {
@@ -103,8 +110,14 @@ func (q *Receives[T]) Take(envelope Key) *T {
 		}
 		return nil
 	}
+	if at := q.head(); q.entries[at].key.Accepts(envelope) {
+		return q.remove(at)
+	}
 	first := -1
 	for w := range wildcardSets {
+		if !q.kinds[w] {
+			continue
+		}
 		if at := q.oldest(0, envelope.with(w)); at >= 0 && (first < 0 || at < first) {
 			first = at
 		}
@@ -124,6 +137,7 @@ type entry[T any] struct {
 
 type longQueue struct {
 	holes   int
+	head    int // all before it are holes
 	indexes [wildcardSets]index
 }
 
@@ -159,11 +173,20 @@ func (q *queue[T]) Drain() []*T {
 
 func (q *queue[T]) isLong() bool { return q.long != nil || len(q.entries) > shortQueue }
 
-// oldest returns the first position whose key, with w, equals key; or -1.
-func (q *queue[T]) oldest(w wildcards, key Key) int {
+// head returns the position of a long queue's oldest item. Most programs match in
+// order, and then no index is ever built.
+func (q *queue[T]) head() int {
 	if q.long == nil {
 		q.long = new(longQueue)
 	}
+	for q.entries[q.long.head].item == nil {
+		q.long.head++
+	}
+	return q.long.head
+}
+
+// oldest returns the first position whose key, with w, equals key; or -1.
+func (q *queue[T]) oldest(w wildcards, key Key) int {
 	x := &q.long.indexes[w]
 	for at := len(x.next); at < len(q.entries); at++ {
 		x.next = append(x.next, 0)

@@ -38,10 +38,10 @@ func TestQueuesBehaveLikeScannedLists(t *testing.T) {
 					messageList, receiveList = append(messageList, &envelope), append(receiveList, &pattern)
 					continue
 				}
-				want := takeFirst(&messageList, func(k *Key) bool { return pattern.accepts(*k) })
+				want := takeFirst(&messageList, func(k *Key) bool { return pattern.Accepts(*k) })
 				require.Same(t, want, messages.Peek(pattern))
 				require.Same(t, want, messages.Take(pattern))
-				require.Same(t, takeFirst(&receiveList, func(k *Key) bool { return k.accepts(envelope) }), receives.Take(envelope))
+				require.Same(t, takeFirst(&receiveList, func(k *Key) bool { return k.Accepts(envelope) }), receives.Take(envelope))
 			}
 		}
 		require.True(t, slices.Equal(messageList, messages.Drain()))

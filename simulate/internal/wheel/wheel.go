@@ -21,29 +21,31 @@ const (
 
 // A Queue holds values until their times. The zero value is empty, at time 0.
 type Queue[T any] struct {
-	now   vtime.Time
-	next  vtime.Time // the earliest time, unless the queue is empty
-	count int
-	nodes []node[T]
-	free  position
+	now    vtime.Time
+	next   vtime.Time // the earliest time, unless the queue is empty
+	count  int
+	spares *chunk[T]
 
 	words    uint64 // which words of occupied are not zero
 	occupied [slotCount / 64]uint64
-	slots    [slotCount]slot
+	slots    [slotCount]slot[T]
 }
 
-// A position is an index in nodes, plus 1. Zero ends a list.
-type position int32
-
-type node[T any] struct {
-	at    vtime.Time
-	next  position
-	value T
-}
-
-type slot struct {
+type slot[T any] struct {
 	earliest    vtime.Time
-	first, last position
+	first, last *chunk[T]
+}
+
+// A chunk is a piece of a slot's list. A list of single items would be read one cache miss at a time.
+type chunk[T any] struct {
+	next  *chunk[T]
+	used  int
+	items [15]item[T]
+}
+
+type item[T any] struct {
+	at    vtime.Time
+	value T
 }
 
 // Len returns the number of values.
@@ -65,47 +67,43 @@ func (q *Queue[T]) Push(at vtime.Time, value T) {
 	if at < q.now {
 		panic("wheel: a value is due in the past")
 	}
-	p := q.free
-	if p == 0 {
-		q.nodes = append(q.nodes, node[T]{})
-		p = position(len(q.nodes))
-	}
-	n := &q.nodes[p-1]
-	q.free = n.next
-	n.at, n.value = at, value
 	q.next = min(q.Next(), at)
 	q.count++
-	q.place(p, n)
+	q.place(item[T]{at, value})
 }
 
-func (q *Queue[T]) place(p position, n *node[T]) {
-	digit := uint(bits.Len64(uint64(n.at^q.now)|1)-1) / digitBits
-	index := (digit<<digitBits | uint(uint8(n.at>>(digit*digitBits)))) % slotCount
+func (q *Queue[T]) place(it item[T]) {
+	digit := uint(bits.Len64(uint64(it.at^q.now)|1)-1) / digitBits
+	index := (digit<<digitBits | uint(uint8(it.at>>(digit*digitBits)))) % slotCount
 	s := &q.slots[index]
-	if s.first == 0 {
-		s.first, s.earliest = p, n.at
+	switch {
+	case s.first == nil:
+		s.first = q.newChunk()
+		s.last, s.earliest = s.first, it.at
 		q.occupied[index/64] |= 1 << (index % 64)
 		q.words |= 1 << (index / 64)
-	} else {
-		q.nodes[s.last-1].next, s.earliest = p, min(s.earliest, n.at)
+	case s.last.used == len(s.last.items):
+		s.last.next = q.newChunk()
+		s.last = s.last.next
 	}
-	s.last, n.next = p, 0
+	s.earliest = min(s.earliest, it.at)
+	s.last.items[s.last.used] = it
+	s.last.used++
 }
 
 // Pop removes all the values that are due at Next, and appends them to into in
 // the order in which they were pushed. The queue must not be empty.
 func (q *Queue[T]) Pop(into []T) []T {
 	q.now = q.next
-	for p := q.detach(q.firstSlot()); p != 0; {
-		n := &q.nodes[p-1]
-		next := n.next
-		if n.at == q.now {
-			into = append(into, n.value)
-			q.release(p, n)
-		} else {
-			q.place(p, n)
+	for c := q.detach(q.firstSlot()); c != nil; c = q.release(c) {
+		for _, it := range c.items[:c.used] {
+			if it.at == q.now {
+				into = append(into, it.value)
+				q.count--
+			} else {
+				q.place(it)
+			}
 		}
-		p = next
 	}
 	q.findNext()
 	return into
@@ -116,15 +114,14 @@ func (q *Queue[T]) DeleteFunc(unwanted func(T) bool) {
 	for words := q.words; words != 0; words &= words - 1 {
 		word := bits.TrailingZeros64(words)
 		for slots := q.occupied[word]; slots != 0; slots &= slots - 1 {
-			for p := q.detach(uint(word*64 + bits.TrailingZeros64(slots))); p != 0; {
-				n := &q.nodes[p-1]
-				next := n.next
-				if unwanted(n.value) {
-					q.release(p, n)
-				} else {
-					q.place(p, n)
+			for c := q.detach(uint(word*64 + bits.TrailingZeros64(slots))); c != nil; c = q.release(c) {
+				for _, it := range c.items[:c.used] {
+					if unwanted(it.value) {
+						q.count--
+					} else {
+						q.place(it)
+					}
 				}
-				p = next
 			}
 		}
 	}
@@ -134,9 +131,11 @@ func (q *Queue[T]) DeleteFunc(unwanted func(T) bool) {
 // All yields the values in no particular order.
 func (q *Queue[T]) All(yield func(T) bool) {
 	for i := range q.slots {
-		for p := q.slots[i].first; p != 0; p = q.nodes[p-1].next {
-			if !yield(q.nodes[p-1].value) {
-				return
+		for c := q.slots[i].first; c != nil; c = c.next {
+			for _, it := range c.items[:c.used] {
+				if !yield(it.value) {
+					return
+				}
 			}
 		}
 	}
@@ -154,17 +153,27 @@ func (q *Queue[T]) findNext() {
 }
 
 // detach empties a slot, and returns its list.
-func (q *Queue[T]) detach(index uint) position {
+func (q *Queue[T]) detach(index uint) *chunk[T] {
 	if q.occupied[index/64] &^= 1 << (index % 64); q.occupied[index/64] == 0 {
 		q.words &^= 1 << (index / 64)
 	}
 	first := q.slots[index].first
-	q.slots[index].first = 0
+	q.slots[index].first = nil
 	return first
 }
 
-func (q *Queue[T]) release(p position, n *node[T]) {
-	*n = node[T]{next: q.free}
-	q.free = p
-	q.count--
+func (q *Queue[T]) newChunk() *chunk[T] {
+	c := q.spares
+	if c == nil {
+		return new(chunk[T])
+	}
+	q.spares, c.next, c.used = c.next, nil, 0
+	return c
+}
+
+// release makes c a spare, and returns the chunk that followed it.
+func (q *Queue[T]) release(c *chunk[T]) *chunk[T] {
+	next := c.next
+	q.spares, c.next = c, q.spares
+	return next
 }

@@ -30,8 +30,12 @@ func TestQueueActsLikeAStablySortedList(t *testing.T) {
 			slices.SortStableFunc(want, func(a, b item) int { return cmp.Compare(a.at, b.at) })
 		}
 		t.Repeat(map[string]func(*rapid.T){
-			"push":       push,
-			"push twice": func(t *rapid.T) { push(t); push(t) },
+			"push": push,
+			"push many": func(t *rapid.T) {
+				for range rapid.IntRange(2, 20).Draw(t, "count") {
+					push(t)
+				}
+			},
 			"pop": func(t *rapid.T) {
 				if len(want) == 0 {
 					t.Skip()

@@ -2,7 +2,7 @@ package maxmin
 
 import "math"
 
-// A bundle is all the flows of one owner that cross another link, its host.
+// A bundle is the flows of one owner that cross another link, its host.
 //
 // A hot bundle's rate is its owner's level. A cold one's is higher: it has
 // reserved room on a host that can spare it, and need not hear of changes (rule 4).
@@ -22,13 +22,16 @@ type hop struct {
 	prev, next *hop    // in the bundle
 }
 
-// findBundle searches the shorter of the two lists that would hold the bundle.
+// findBundle searches the end of the shorter of the two lists that would hold the
+// bundle. Missing it only makes a second bundle for the pair, which costs less than
+// a long search where every link is a guest of every other.
 func findBundle(owner, host *Link) *bundle {
+	const longestSearch = 16
 	list := host.guests
 	if len(owner.visits) < len(list) {
 		list = owner.visits
 	}
-	for _, b := range list {
+	for _, b := range list[max(len(list)-longestSearch, 0):] {
 		if b.owner == owner && b.host == host {
 			return b
 		}

@@ -8,17 +8,7 @@ import (
 // A Link has a capacity, and owns the flows for which it is the bottleneck. All
 // rates are in bytes a picosecond.
 type Link struct {
-	capacity float64
-	foreign  float64 // the sum of the guests' loads
-	highest  float64 // no guest's rate is higher; infinite if a guest may be cold
-	flows    int32   // that cross the link, its own included
-	queued   bool    // to be balanced
-	retimed  bool    // due may be too late
-	seen     bool    // by the search for a connected component
-	own      flowHeap
-	guests   []*bundle // other links' flows that cross this one
-	// A simulation waits mostly for memory, so short lists live inside their link.
-	guestRoom [shortList]*bundle
+	usage
 
 	level float64 // the rate of each own flow; meaningless without any
 	// The virtual clock: the bytes that a flow owned all along had moved by since.
@@ -33,11 +23,26 @@ type Link struct {
 	ownRoom   [shortList]ownFlow
 }
 
+// A usage is the part of a Link that its guests touch.
+type usage struct {
+	capacity float64
+	foreign  float64 // the sum of the guests' loads
+	highest  float64 // no guest's rate is higher; infinite if a guest may be cold
+	flows    int32   // that cross the link, its own included
+	queued   bool    // to be balanced
+	retimed  bool    // due may be too late
+	seen     bool    // by the search for a connected component
+	own      flowHeap
+	guests   []*bundle // other links' flows that cross this one
+	// A simulation waits mostly for memory, so short lists live inside their link.
+	guestRoom [shortList]*bundle
+}
+
 const shortList = 4
 
 // NewLink returns a link that carries that many bytes a second.
 func NewLink(bandwidth float64) *Link {
-	l := &Link{capacity: bandwidth / float64(vtime.Second), due: vtime.Never}
+	l := &Link{usage: usage{capacity: bandwidth / float64(vtime.Second)}, due: vtime.Never}
 	l.own, l.guests, l.visits = l.ownRoom[:0], l.guestRoom[:0], l.visitRoom[:0]
 	return l
 }
@@ -66,9 +71,12 @@ func (l *Link) firstFinish() vtime.Time {
 	return min(l.since.Add(vtime.FromPicoseconds((l.own[0].finish-l.served)/l.level)), vtime.Never-1)
 }
 
-// warm fetches what finishing the first few own flows will touch.
+// warm fetches what finishing the first own flow will touch, and all of them if they are few.
 func (l *Link) warm() {
-	first := l.own[:min(len(l.own), shortList)]
+	first := l.own
+	if len(first) > shortList {
+		first = first[:1]
+	}
 	for _, entry := range first {
 		cache.Warm(entry.flow)
 	}
@@ -76,7 +84,7 @@ func (l *Link) warm() {
 		for i := range entry.flow.hops {
 			if h := &entry.flow.hops[i]; h.bundle != nil {
 				cache.Warm(h.bundle)
-				cache.Warm(h.link)
+				cache.Warm(&h.link.usage)
 			}
 		}
 	}

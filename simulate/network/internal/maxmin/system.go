@@ -90,7 +90,7 @@ func (s *System) Advance() {
 		}
 		for f := ev.starts; f != nil; f = f.next {
 			for i := range f.hops {
-				cache.Warm(f.hops[i].link)
+				cache.Warm(&f.hops[i].link.usage)
 				f.hops[i].link.flows++
 			}
 		}
