@@ -3,8 +3,8 @@ package simulate
 import (
 	"time"
 
-	"github.com/goskel/skel/simulate/internal/bitset"
 	"github.com/goskel/skel/simulate/internal/pool"
+	"github.com/goskel/skel/simulate/internal/turns"
 	"github.com/goskel/skel/simulate/network"
 	"github.com/goskel/skel/simulate/vtime"
 )
@@ -32,7 +32,7 @@ type engine struct {
 	serial uint64
 	events eventQueue
 	// ready holds the ranks whose only task may run ahead of now.
-	ready    bitset.Ring
+	ready    turns.Ring
 	runAhead int32 // see Task.credit
 
 	ranks     []Rank
@@ -49,6 +49,7 @@ type engine struct {
 	recorder *recorder // nil without a trace
 
 	spareMessages pool.Pool[Message]
+	spareStorage  pool.Pool[[]byte]
 	spareRequests pool.Pool[Request]
 
 	messages, matched int64
@@ -107,7 +108,7 @@ func (e *engine) startRanks() {
 	world := e.newGroup(0, e.config.Ranks, nil)
 	e.ranks = make([]Rank, e.config.Ranks)
 	e.liveRanks = len(e.ranks)
-	e.ready = bitset.NewRing(len(e.ranks), cachedRanks)
+	e.ready = turns.NewRing(len(e.ranks), cachedRanks)
 	for id := range e.ranks {
 		r := &e.ranks[id]
 		r.engine, r.id, r.liveTasks = e, int32(id), 1

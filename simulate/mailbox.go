@@ -52,10 +52,10 @@ func (e *engine) newMessage(to *Rank) *Message {
 // recycle frees a message that has been received.
 func (m *Message) recycle() {
 	const worthKeeping = 64 << 10
-	if m.storage != nil && cap(*m.storage) > worthKeeping {
-		m.storage = nil
+	if m.storage != nil && cap(*m.storage) <= worthKeeping {
+		m.to.engine.spareStorage.Give(m.storage)
 	}
-	m.sender, m.receiver, m.data = nil, nil, payload.Buffer{}
+	m.sender, m.receiver, m.storage, m.data = nil, nil, nil, payload.Buffer{}
 	if m.slot != 0 {
 		m.to.mailbox.taken &^= m.slot
 	} else {

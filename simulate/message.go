@@ -27,7 +27,7 @@ type Message struct {
 	order      eventOrder
 
 	from, to *Rank
-	storage  *[]byte // for a copy of the data, kept when the message is reused
+	storage  *[]byte // for a copy of the data
 	slot     uint8   // its bit in the mailbox's taken, or 0 if it lives elsewhere
 }
 
@@ -89,9 +89,7 @@ func (t *Task) transmit(c *Comm, context int32, to, tag int, data payload.Buffer
 // keepData copies an eager message's content, whose sender goes on.
 func (m *Message) keepData() {
 	if m.sender == nil && m.data.Content() != nil {
-		if m.storage == nil {
-			m.storage = new([]byte)
-		}
+		m.storage = m.from.engine.spareStorage.Take()
 		*m.storage = slices.Grow((*m.storage)[:0], m.data.Size)
 		m.data = m.data.Clone(*m.storage)
 	}

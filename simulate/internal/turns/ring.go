@@ -1,6 +1,6 @@
-// Package bitset chooses the next rank to run, so that its state is likely to be
+// Package turns chooses the next rank to run, so that its state is likely to be
 // in the processor's cache.
-package bitset
+package turns
 
 import "math/bits"
 

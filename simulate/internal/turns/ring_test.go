@@ -1,4 +1,4 @@
-package bitset_test
+package turns_test
 
 import (
 	"testing"
@@ -6,13 +6,13 @@ import (
 	"github.com/stretchr/testify/require"
 	"pgregory.net/rapid"
 
-	"github.com/goskel/skel/simulate/internal/bitset"
+	"github.com/goskel/skel/simulate/internal/turns"
 )
 
 func TestRingGivesEachNumberBackOnce(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		size := rapid.SampledFrom([]int{1, 64, 65, 4096, 10_000}).Draw(t, "size")
-		ring, present := bitset.NewRing(size, rapid.IntRange(1, 200).Draw(t, "width")), map[int]bool{}
+		ring, present := turns.NewRing(size, rapid.IntRange(1, 200).Draw(t, "width")), map[int]bool{}
 		for range 100 {
 			if n := rapid.IntRange(0, size-1).Draw(t, "number"); !present[n] {
 				ring.Add(n)
@@ -29,7 +29,7 @@ func TestRingGivesEachNumberBackOnce(t *testing.T) {
 }
 
 func TestRingEmptiesItsWindowFirst(t *testing.T) {
-	ring := bitset.NewRing(100, 4)
+	ring := turns.NewRing(100, 4)
 	for n := range 6 {
 		ring.Add(n)
 	}
