@@ -9,7 +9,7 @@ import (
 )
 
 // Version is the format that this package writes, and the newest that it reads.
-const Version = 2
+const Version = 1
 
 const (
 	signature = "skeltrace\n"
