@@ -54,6 +54,21 @@ func TestWhatIsWrittenReadsBackTheSame(t *testing.T) {
 	}
 }
 
+func TestAnEditedValueLosesItsMark(t *testing.T) {
+	edit := strings.NewReplacer(
+		`latency = "350ns"`, `latency = "1us"`, `bandwidth = "25GB/s"`, `bandwidth = "50GB/s"`,
+		`overhead = "400ns"`, `overhead = "0.4 us"`, // the same value
+		`"node.cores=56"`, `"node.cores"`, "cores = 56", "cores = 64", // another guess
+	)
+	inFolder(t, "m.toml", edit.Replace(written(t, resolve(t, "frontier"))))
+	shown := written(t, resolve(t, "m.toml"))
+	for _, line := range []string{
+		`latency = "1µs"`, `bandwidth = "50GB/s"`, `overhead = "400ns"  # "400ns" is assumed`, "cores = 64  # 64 is assumed",
+	} {
+		assert.Contains(t, strings.Split(shown, "\n"), line)
+	}
+}
+
 func TestAFileChangesItsBase(t *testing.T) {
 	const plain = "base = \"summit\"\n[network]\nshape = \"4x1024\"\nlatency = \"1.5µs\"\nnodes = 4000\n[node]\nranks = 2\n"
 	want := resolve(t, "summit", "network.shape=4x1024", "network.latency=1.5us", "network.nodes=4000", "node.ranks=3")
@@ -85,6 +100,7 @@ func TestFaultsNameTheirPlace(t *testing.T) {
 		"base = 'moon'":                                         `m.toml:1:1: unknown machine "moon"`,
 		"name = \"a\\u001b[2J\"":                                `m.toml:1:1: the name must be one line`,
 		"assumed = ['node.sped']":                               `m.toml:1:1: assumed: unknown machine key "node.sped"; did you mean node.speed?`,
+		"assumed = ['node.speed=3']":                            `m.toml:1:1: assumed: node.speed: "3" has no unit`,
 		"future.key = 1\nversion = 2":                           `m.toml:2:1: this machine file has version 2, and this skel reads up to 1`,
 		"[network]\nshape = '4x4'\ntopology = 'dragonfly'":      `m.toml:2:1: network.shape: 4x4 is no dragonfly`,
 		"[network]\ntopology = 'torus'\nshape = '2x2'":          `m.toml:3:1: network.shape: 5 ranks need 5 nodes at node.ranks=1, but m has 4`,

@@ -90,12 +90,28 @@ func parseMachine(path string, text []byte) (*draft, error) {
 			return nil, err
 		}
 	}
-	for _, key := range assumed.items {
-		if err := d.Assume(key); err != nil {
+	for _, entry := range assumed.items {
+		if err := d.assume(entry); err != nil {
 			return nil, fmt.Errorf("%s: %s: %w", assumed.place, assumedKey, err)
 		}
 	}
 	return d, nil
+}
+
+// assume applies an entry of the assumed list: a key, or key=value, which lapses
+// once the file gives the key another value.
+func (d *draft) assume(entry string) error {
+	key, value, conditional := strings.Cut(entry, "=")
+	if conditional {
+		listed := d.Machine
+		if err := listed.Set(key, value); err != nil {
+			return err
+		}
+		if !d.agrees(listed, key) {
+			return nil
+		}
+	}
+	return d.Assume(key)
 }
 
 func checkVersion(a assignment) error {

@@ -110,9 +110,15 @@ func (d *draft) finish(ranks int) error {
 func (d *draft) warnOfIdleKeys(warn func(string)) {
 	base, _ := machine.Preset(d.Base)
 	for _, key := range slices.Sorted(maps.Keys(d.places)) {
-		was, _ := base.Get(key)
-		if now, _ := d.Get(key); now != was && d.Needs(key) != "" {
+		if !d.agrees(base, key) && d.Needs(key) != "" {
 			warn(fmt.Sprintf("%s: %s has no effect without %s", d.places[key], key, d.Needs(key)))
 		}
 	}
+}
+
+// agrees reports whether a known key has the same value in d as in other.
+func (d *draft) agrees(other machine.Machine, key string) bool {
+	own, _ := d.Get(key)
+	theirs, _ := other.Get(key)
+	return own == theirs
 }

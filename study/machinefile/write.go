@@ -37,9 +37,10 @@ func Write(w io.Writer, m machine.Machine) error {
 	var b strings.Builder
 	fmt.Fprintf(&b, "# A machine for \"skel run --machine FILE\". A key that is left out has the base's value.\n")
 	fmt.Fprintf(&b, "%s = %d\n%s = %s\n%s = %s\n\n", versionKey, Version, nameKey, quote(m.Name), baseKey, quote(m.Base))
-	writeAssumed(&b, m.Assumed)
+	entries := m.Entries()
+	writeAssumed(&b, entries)
 	current := ""
-	for _, e := range m.Entries() {
+	for _, e := range entries {
 		table, key, _ := strings.Cut(e.Key, ".")
 		if table != current {
 			fmt.Fprintf(&b, "\n[%s]\n", table)
@@ -54,12 +55,16 @@ func Write(w io.Writer, m machine.Machine) error {
 	return err
 }
 
-func writeAssumed(b *strings.Builder, keys []string) {
+func writeAssumed(b *strings.Builder, entries []machine.Entry) {
 	const width = 100
-	fmt.Fprintf(b, "# A run's summary gives the share of time that rests on these. Remove those that you know.\n%s = [", assumedKey)
+	b.WriteString("# A run's summary gives the share of time that rests on these. An entry lapses when you\n")
+	fmt.Fprintf(b, "# change its key below. Remove one whose value you know to be right.\n%s = [", assumedKey)
 	column := width
-	for _, key := range keys {
-		item := " " + quote(key) + ","
+	for _, e := range entries {
+		if !e.Assumed {
+			continue
+		}
+		item := " " + quote(e.Key+"="+e.Value) + ","
 		if column += len(item); column > width {
 			b.WriteString("\n ")
 			column = 1 + len(item)
@@ -69,14 +74,16 @@ func writeAssumed(b *strings.Builder, keys []string) {
 	b.WriteString("\n]\n")
 }
 
+// mark repeats the value, so that the comment stays true when the line is edited.
 func mark(e machine.Entry) string {
+	subject := "  # " + literal(e.Value)
 	switch {
 	case e.Source != "":
-		return "  # published: " + e.Source
+		return subject + " is published: " + e.Source
 	case e.Note != "":
-		return "  # assumed: " + e.Note
+		return subject + " is assumed: " + e.Note
 	case e.Assumed:
-		return "  # assumed"
+		return subject + " is assumed"
 	}
 	return ""
 }
