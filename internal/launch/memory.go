@@ -8,16 +8,25 @@ import (
 	"github.com/goskel/skel/simulate/machine"
 )
 
-// Lower bounds on the bytes that the simulator itself holds for each rank, from the
-// peak resident memory of large runs. A program's own data comes on top.
-const (
-	// A rank has a stack only from its start to its end, and without contention
-	// most may have ended before the last starts.
-	idleRankBytes = 900
-	// All are alive at once in a collective, or when their messages share links.
-	liveRankBytes = 6000
-	traceBytes    = 300
-)
+// A need is the bytes that the simulator itself holds for each rank, from the peak
+// resident memory of large runs. A program's own data comes on top.
+type need struct {
+	least int64 // below every run measured
+	usual int64 // when all ranks wait for a message at once
+}
+
+func needOf(model string, traced bool) need {
+	n := need{least: 6000, usual: 8100}
+	if model == machine.LogGP {
+		// A rank has a stack only from its start to its end, and without contention
+		// most may have ended before the last starts.
+		n = need{least: 900, usual: 7200}
+	}
+	if traced {
+		n.least, n.usual = n.least+300, n.usual+500
+	}
+	return n
+}
 
 // A memory is the most that a process on this host may use.
 type memory struct {
@@ -40,23 +49,18 @@ func CheckMemory(ranks int, model string, traced bool, warn func(message string)
 }
 
 func (m memory) check(ranks int, model string, traced bool, warn func(message string)) error {
-	least, usual := int64(liveRankBytes), int64(liveRankBytes)
-	if model == machine.LogGP {
-		least = idleRankBytes
+	each := needOf(model, traced)
+	estimate := func(how string, bytes int64) string {
+		return fmt.Sprintf("%d ranks need %s %.3g GB of memory (%.1f kB each, before the program's own data), and %s %.3g GB",
+			ranks, how, float64(int64(ranks)*bytes)/1e9, float64(bytes)/1e3, m.holder, float64(m.bytes)/1e9)
 	}
-	if traced {
-		least, usual = least+traceBytes, usual+traceBytes
-	}
-	estimate := func(each int64) string {
-		return fmt.Sprintf("%d ranks need at least %.3g GB of memory (%.1f kB each, before the program's own data), and %s %.3g GB",
-			ranks, float64(int64(ranks)*each)/1e9, float64(each)/1e3, m.holder, float64(m.bytes)/1e9)
-	}
+	advice := fmt.Sprintf("use at most about %d ranks, or a larger host", m.bytes/each.usual)
 	switch {
 	case m.bytes == 0:
-	case int64(ranks)*least > m.bytes:
-		return fmt.Errorf("%s; use at most %d ranks, or a larger host", estimate(least), m.bytes/least)
-	case int64(ranks)*usual > m.bytes:
-		warn("if all wait at once, as in a collective, " + estimate(usual))
+	case int64(ranks)*each.least > m.bytes:
+		return fmt.Errorf("%s; %s", estimate("at least", each.least), advice)
+	case int64(ranks)*each.usual > m.bytes:
+		warn(fmt.Sprintf("if all wait at once, as in a collective, %s; should the run be killed, %s", estimate("about", each.usual), advice))
 	}
 	return nil
 }
