@@ -70,6 +70,8 @@ func (e *engine) reportWaits(kind FindingKind, headline string) {
 			graph.add(t)
 		}
 	}
+	// When time runs out, a rank may be waiting only for data that is on its way.
+	stuck := kind == Deadlock || kind == EndlessPolling
 	lines := []string{headline}
 	for i, g := range graph.groups {
 		if i == mostWaitGroups {
@@ -77,11 +79,15 @@ func (e *engine) reportWaits(kind FindingKind, headline string) {
 			break
 		}
 		lines = append(lines, graph.describe(g)...)
+		if stuck && g.relation == "to" {
+			limit, _ := e.config.Machine.Get("mpi.eager_limit")
+			lines = append(lines, "      a send of more than mpi.eager_limit ("+limit+") waits for its receive")
+		}
 	}
 	if len(ended) > 0 {
 		lines = append(lines, "  already ended: "+describeRanks(ended))
 	}
-	if cycle := graph.cycle(); cycle != nil && kind != TimeLimit {
+	if cycle := graph.cycle(); cycle != nil && stuck {
 		lines = append(lines, "  cycle: "+describeCycle(cycle))
 	}
 	f := &Finding{Kind: kind, Text: strings.Join(lines, "\n")}
@@ -183,10 +189,6 @@ func (graph *waitGraph) describe(g *waitGroup) []string {
 	lines := []string{line}
 	if site := e.site(g.site); site.File != "" {
 		lines = append(lines, strings.TrimSuffix("      "+describePlace(site)+": "+strings.TrimSpace(site.Text), ": "))
-	}
-	if g.relation == "to" {
-		limit, _ := e.config.Machine.Get("mpi.eager_limit")
-		lines = append(lines, "      a send of more than mpi.eager_limit ("+limit+") waits for its receive")
 	}
 	return lines
 }

@@ -311,3 +311,21 @@ func TestMaxTimeStopsARun(t *testing.T) {
 	c.MaxTime = ms
 	assert.Equal(t, 1e-3, succeed(t, c, func(*mpi.Comm, int) { work(ms) }).SimulatedSeconds, "the limit itself is allowed")
 }
+
+func TestDataOnItsWayIsNotBlamedWhenTimeRunsOut(t *testing.T) {
+	for kind, limit := range map[simulate.FindingKind]simulate.Time{simulate.TimeLimit: ms, simulate.TimeOverflow: 0} {
+		c := config(t, 2, "network.bandwidth", "1B/s")
+		c.MaxTime = limit
+		f := finding(t, c, func(world *mpi.Comm, rank int) {
+			if rank == 0 {
+				mpi.Send(world, bytesOf(10<<20), 1, 0)
+			} else {
+				mpi.Recv(world, bytesOf(10<<20), 0, 0)
+			}
+		})
+		assert.Equal(t, kind, f.Kind)
+		assert.Contains(t, f.Text, "blocked in send to rank 1")
+		assert.NotContains(t, f.Text, "waits for its receive")
+		assert.NotContains(t, f.Text, "cycle")
+	}
+}
