@@ -1,6 +1,6 @@
 package collective
 
-// What Auto stands for. These are MPICH's defaults, in bytes unless they count members.
+// What Auto stands for. All but longBcastPiece are MPICH's defaults, in bytes unless they count members.
 const (
 	shortBcast      = 12288     // a tree up to this
 	longBcastPiece  = 64 << 10  // a ring above this for each member
@@ -54,32 +54,24 @@ func chooseBcast(m Member, asked string, vector Data) string {
 	return scatterBruck
 }
 
-func worthHalving(m Member, vector Data) bool {
-	return vector.bytes() > shortReduction && vector.count >= floorPowerOfTwo(m.Size())
-}
-
 func chooseReduce(m Member, asked string, vector Data) string {
-	switch {
-	case asked != Auto:
-		return asked
-	case layered(m):
-		return twoLevel
-	case worthHalving(m, vector):
-		return rabenseifner
-	}
-	return binomialTree
+	return chooseReduction(m, asked, vector, binomialTree)
 }
 
 func chooseAllreduce(m Member, asked string, vector Data) string {
+	return chooseReduction(m, asked, vector, recursiveDoubling)
+}
+
+func chooseReduction(m Member, asked string, vector Data, short string) string {
 	switch {
 	case asked != Auto:
 		return asked
 	case layered(m):
 		return twoLevel
-	case worthHalving(m, vector):
+	case vector.bytes() > shortReduction && vector.count >= floorPowerOfTwo(m.Size()):
 		return rabenseifner
 	}
-	return recursiveDoubling
+	return short
 }
 
 func chooseAllgather(m Member, asked string, blocks Data) string {
