@@ -18,7 +18,7 @@ type nodeModel struct {
 }
 
 func newNodeModel(m machine.Machine, ranks int) nodeModel {
-	sharers := float64(min(m.Node.Ranks, ranks))
+	sharers := float64(m.FullestNode(ranks))
 	return nodeModel{
 		cores: m.RankCores(),
 		// Ranks that outnumber the cores take turns on them.

@@ -63,3 +63,14 @@ func TestComputeNoneIgnoresNoiseAndTheSlowNode(t *testing.T) {
 	}
 	assert.Equal(t, run(), run("node.noise", "50%", "node.slow_node", "1"))
 }
+
+func TestRanksThatAreSpreadOutShareLessMemoryBandwidth(t *testing.T) {
+	stream := func(c simulate.Config) simulate.Time {
+		return endTimes(t, c, func(*mpi.Comm, int) { simulate.Current().Compute(simulate.Work{Bytes: 2000}) })[0]
+	}
+	assert.Equal(t, 4*us, stream(config(t, 5, "node.ranks", "4")))
+	assert.Equal(t, 3*us, stream(config(t, 5, "node.ranks", "4", "node.placement", "round-robin")))
+	apart := config(t, 3, "node.ranks", "4", "node.placement", "file:nodes.txt")
+	apart.Machine.Node.PlacementList = []int32{7, 0, 3}
+	assert.Equal(t, us, stream(apart))
+}

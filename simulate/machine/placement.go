@@ -11,7 +11,23 @@ func (m Machine) Nodes(ranks int) int {
 	if m.Node.Placement == File {
 		return int(slices.Max(m.Node.PlacementList[:ranks])) + 1
 	}
-	return (ranks + m.Node.Ranks - 1) / m.Node.Ranks
+	return ceilDiv(ranks, m.Node.Ranks)
+}
+
+// FullestNode returns the most ranks that share a node. The run must be one that Fits accepts.
+func (m Machine) FullestNode(ranks int) int {
+	switch m.Node.Placement {
+	case File:
+		held, most := map[int32]int{}, 0
+		for _, node := range m.Node.PlacementList[:ranks] {
+			held[node]++
+			most = max(most, held[node])
+		}
+		return most
+	case RoundRobin:
+		return ceilDiv(ranks, m.Nodes(ranks))
+	}
+	return min(m.Node.Ranks, ranks)
 }
 
 // Place returns the node of each rank. The run must be one that Fits accepts.
