@@ -14,7 +14,7 @@ type role uint8
 
 const (
 	study    role = iota // a choice of the user's, neither published nor assumed
-	layout               // how many there are of nodes, and of a node's parts
+	layout               // how many there are of nodes, and of ranks on each
 	wiring               // how the switches are joined
 	transfer             // how long messages take
 	compute              // how long computation takes
@@ -55,12 +55,12 @@ func (m *Machine) settings() []setting {
 		{"mpi.eager_limit", transfer, size{&mpi.EagerLimit}, "the largest message that is sent without waiting for its receive"},
 
 		{"node.ranks", layout, count{&node.Ranks, 1, maxCount}, "ranks on a node"},
-		{"node.cores", layout, count{&node.Cores, 1, maxCount}, "cores of a node, divided among its ranks"},
+		{"node.cores", compute, count{&node.Cores, 1, maxCount}, "cores of a node, divided among its ranks"},
 		{"node.speed", compute, speed{&node.Speed}, "operations on one core"},
 		{"node.memory_bandwidth", compute, bandwidth{&node.MemoryBandwidth}, "divided among the node's ranks"},
 		{"node.bandwidth", transfer, bandwidth{&node.Bandwidth}, "from a rank to the others of its node, and again from them"},
 		{"node.latency", transfer, duration{&node.Latency}, "between two ranks of a node"},
-		{"node.nics", layout, count{&node.NICs, 1, MaxNICs}, "links from a node to the network"},
+		{"node.nics", transfer, count{&node.NICs, 1, MaxNICs}, "links from a node to the network"},
 		{"node.nic_bandwidth", transfer, autoBandwidth(&node.NICBandwidth), "of each of those; auto is network.bandwidth"},
 		{"node.nic_latency", transfer, autoLatency(&node.NICLatency), "of each of those; auto is network.latency"},
 		{"node.placement", study, placement{node}, "block, round-robin, random or file:PATH"},

@@ -85,6 +85,7 @@ func TestSetExplainsWhatItRefuses(t *testing.T) {
 		{"network.bandwidth", "10GB", `"GB" is not the unit of a bandwidth`},
 		{"network.bandwidth", "0GB/s", "out of range"},
 		{"network.bandwidth", "1e999GB/s", "is not a bandwidth"},
+		{"mpi.eager_limit", "64kb", "would be bits"},
 		{"mpi.eager_limit", "1e30B", "over the limit"},
 		{"node.ranks", "0", "not a whole number from 1"},
 		{"node.cores", "2.5", "not a whole number from 1"},
@@ -137,6 +138,9 @@ func TestAChangedValueLosesItsSource(t *testing.T) {
 	source := func(m Machine) string { return m.Entries()[slices.Index(Keys(), "node.nics")].Source }
 	assert.Contains(t, source(configured(t, "frontier")), "OLCF")
 	assert.Empty(t, source(configured(t, "frontier", "node.nics=2")))
+
+	shape := configured(t, "frontier", "network.topology=torus").Entries()[slices.Index(Keys(), "network.shape")]
+	assert.Empty(t, shape.Source, "no torus of that shape is published")
 }
 
 func TestOnlyAssumptionsInUseCount(t *testing.T) {
@@ -148,6 +152,22 @@ func TestOnlyAssumptionsInUseCount(t *testing.T) {
 	assert.True(t, configured(t, "frontier", append(known, "node.ranks=1")...).AssumesTransfer())
 	assert.True(t, configured(t, "summit", append(known, "node.ranks=1")...).AssumesTransfer())
 	assert.False(t, configured(t, "frontier", append(known, "node.ranks=1", "network.topology=torus")...).AssumesTransfer())
+}
+
+func TestAssumedCountsOfANodeBearOnTime(t *testing.T) {
+	only := func(key string, settings ...string) Machine {
+		m := configured(t, "frontier", settings...)
+		m.Assumed = []string{key}
+		return m
+	}
+	assert.True(t, only("node.ranks").AssumesTransfer())
+	assert.True(t, only("node.ranks").AssumesCompute())
+	assert.False(t, only("node.ranks", "node.ranks=1").AssumesTransfer())
+	assert.True(t, only("node.nics").AssumesTransfer())
+	assert.False(t, only("node.nics").AssumesCompute())
+	assert.False(t, only("node.nics", "node.nics=1").AssumesTransfer())
+	assert.True(t, only("node.cores", "node.cores=4").AssumesCompute())
+	assert.False(t, only("node.cores").AssumesCompute())
 }
 
 // configured returns a preset with settings written as key=value.

@@ -16,14 +16,16 @@ type Entry struct {
 }
 
 // Entries returns every key of m, in the order of Keys. A value keeps the source
-// or note of its preset for as long as it equals the preset's.
+// or note of its preset for as long as it equals the preset's, and a shape for as
+// long as the topology does too.
 func (m Machine) Entries() []Entry {
 	var entries []Entry
 	base, _ := findPreset(m.Base)
 	original := base.machine()
 	for _, s := range m.settings() {
 		e := Entry{Key: s.key, Value: s.value.String(), Meaning: s.meaning, Assumed: slices.Contains(m.Assumed, s.key)}
-		if was, _ := original.Get(s.key); was == e.Value {
+		reshaped := s.key == "network.shape" && m.Network.Topology != original.Network.Topology
+		if was, _ := original.Get(s.key); was == e.Value && !reshaped {
 			if f := base.fact(s.key); e.Assumed {
 				e.Note = f.note
 			} else {
@@ -45,16 +47,17 @@ func (m *Machine) Assume(key string) error {
 	return nil
 }
 
-// AssumesCompute reports whether modelled computation rests on an assumed rate.
+// AssumesCompute reports whether modelled computation rests on an assumed rate, or on
+// how many ranks are assumed to share a node.
 func (m Machine) AssumesCompute() bool {
-	return m.assumesAny(func(s setting) bool { return s.role == compute })
+	return m.assumesAny(func(s setting) bool { return s.role == compute || s.key == "node.ranks" })
 }
 
 // AssumesTransfer reports whether the time of messages rests on an assumed rate,
-// time or limit, or on the assumed wiring of switches.
+// time or limit, or on the assumed wiring of ranks, NICs and switches.
 func (m Machine) AssumesTransfer() bool {
 	return m.assumesAny(func(s setting) bool {
-		return s.role == transfer || s.role == wiring && m.Network.Topology != StarTopology
+		return s.role == transfer || s.key == "node.ranks" || s.role == wiring && m.Network.Topology != StarTopology
 	})
 }
 
@@ -67,8 +70,12 @@ func (m Machine) assumesAny(relevant func(setting) bool) bool {
 // costsTime reports whether s holds a figure of its own that a run on m can use.
 func (m Machine) costsTime(s setting) bool {
 	switch s.key {
-	case "node.bandwidth", "node.latency":
+	case "node.ranks", "node.bandwidth", "node.latency":
 		return m.Node.Ranks > 1
+	case "node.cores":
+		return m.Node.Ranks > m.Node.Cores
+	case "node.nics":
+		return m.Node.NICs > 1
 	case "mpi.overhead_per_byte":
 		return m.MPI.OverheadPerByte > 0
 	}

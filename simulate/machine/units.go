@@ -117,6 +117,9 @@ func (s size) set(text string) error {
 	if err != nil {
 		return err
 	}
+	if strings.HasSuffix(text, "b") {
+		return fmt.Errorf("%q would be bits; write bytes with a capital B, as in 64KiB or 2MB", text)
+	}
 	if bytes > 1<<60 {
 		return fmt.Errorf("%q is over the limit of 2^60 bytes", text)
 	}

@@ -125,6 +125,19 @@ func TestSettingsWithoutEffectAreReported(t *testing.T) {
 	assert.Equal(t, []string{"--set network.taper=2: network.taper has no effect without network.topology=fat-tree"}, warnings)
 }
 
+func TestAShapeThatChangesItsMeaningIsReported(t *testing.T) {
+	warnings := func(name string, settings ...string) (all []string) {
+		_, err := Resolve(Request{Machine: name, Settings: settings, Warn: func(message string) { all = append(all, message) }})
+		require.NoError(t, err)
+		return all
+	}
+	assert.Equal(t, []string{"--set network.topology=torus: this torus takes the shape 4x32x74 from frontier's dragonfly; " +
+		"set network.shape too, to auto or one of your own"}, warnings("frontier", "network.topology=torus"))
+	assert.Empty(t, warnings("frontier", "network.topology=torus", "network.shape=4x32x74"))
+	assert.Empty(t, warnings("fugaku", "network.topology=mesh"))
+	assert.Empty(t, warnings("star", "network.topology=torus"))
+}
+
 func FuzzMachineFile(f *testing.F) {
 	f.Add("base = 'summit'\nassumed = ['node.ranks']\n[network]\nshape = [4, 4]\n[node]\nranks = 2\n")
 	f.Add("network = {latency = '1us', a = {b = [[1], {c = 2}]}}\nname = []")

@@ -20,7 +20,7 @@ type Request struct {
 	Settings []string
 	// Ranks, unless zero, is a rank count that the machine must have room for.
 	Ranks int
-	// Warn, unless nil, is told of settings that have no effect.
+	// Warn, unless nil, is told of settings that have no effect, or a surprising one.
 	Warn func(message string)
 }
 
@@ -50,7 +50,9 @@ func Resolve(r Request) (machine.Machine, error) {
 		return machine.Machine{}, err
 	}
 	if r.Warn != nil {
-		d.warnOfIdleKeys(r.Warn)
+		base, _ := machine.Preset(d.Base)
+		d.warnOfIdleKeys(base, r.Warn)
+		d.warnOfInheritedShape(base, r.Warn)
 	}
 	return d.Machine, nil
 }
@@ -107,13 +109,24 @@ func (d *draft) finish(ranks int) error {
 }
 
 // warnOfIdleKeys names the keys that the user changed to no effect.
-func (d *draft) warnOfIdleKeys(warn func(string)) {
-	base, _ := machine.Preset(d.Base)
+func (d *draft) warnOfIdleKeys(base machine.Machine, warn func(string)) {
 	for _, key := range slices.Sorted(maps.Keys(d.places)) {
 		if !d.agrees(base, key) && d.Needs(key) != "" {
 			warn(fmt.Sprintf("%s: %s has no effect without %s", d.places[key], key, d.Needs(key)))
 		}
 	}
+}
+
+// warnOfInheritedShape speaks up when the preset's shape is read by a topology that it was not meant for.
+func (d *draft) warnOfInheritedShape(base machine.Machine, warn func(string)) {
+	was, now := base.Network.Topology, d.Network.Topology
+	keepsMeaning := now == was || now == machine.StarTopology || was == machine.Torus && now == machine.Mesh
+	if keepsMeaning || d.Network.Shape == nil || d.places["network.shape"] != "" {
+		return
+	}
+	shape, _ := d.Get("network.shape")
+	warn(fmt.Sprintf("%s: this %s takes the shape %s from %s's %s; set network.shape too, to auto or one of your own",
+		d.places["network.topology"], now, shape, base.Name, was))
 }
 
 // agrees reports whether a known key has the same value in d as in other.
