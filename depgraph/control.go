@@ -60,7 +60,7 @@ func (e edges) ofLiftable(u *outline.Unit) {
 	e.need(ReachedOf(e.in, u.Stmt), Encloses)
 	e.units(u.Guards, Decides)
 	if u.Pinned {
-		e.unit(u.Parent, Encloses)
+		e.unit(u.Stmt, Encloses)
 	}
 	for around := u.Parent; around != u.Stmt; around = around.Parent {
 		if around.Optional && !around.Carries(u) {

@@ -72,9 +72,9 @@ func (b *builder) statement(stmt ast.Stmt, u *Unit, inHeader bool) {
 		b.expr(s.Chan, in)
 		b.writes[s.Arrow] = Write{u, b.slot(s.Value, in, false, elementOf(b.info.TypeOf(s.Chan)))}
 	case *ast.GoStmt:
-		b.expr(s.Call, in.pin())
+		b.postponed(s.Call, in)
 	case *ast.DeferStmt:
-		b.expr(s.Call, in.pin())
+		b.postponed(s.Call, in)
 	case *ast.ReturnStmt:
 		b.returned(s, in)
 	case *ast.BranchStmt:
@@ -112,6 +112,12 @@ func (b *builder) statement(stmt ast.Stmt, u *Unit, inHeader bool) {
 	case *ast.SelectStmt:
 		b.selection(s, in)
 	}
+}
+
+// postponed outlines the call of a go or defer statement. Its operands are evaluated on the spot.
+func (b *builder) postponed(call *ast.CallExpr, in place) {
+	b.expr(call, in)
+	b.Unit(Call, call).Pinned = true
 }
 
 func (b *builder) initial(stmt ast.Stmt, owner *Unit) {

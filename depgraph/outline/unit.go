@@ -35,7 +35,7 @@ type Unit struct {
 	DeclaresTypes bool
 	// Optional marks a target or slot that can go while its parent stays.
 	Optional bool
-	// Pinned marks a call that has nowhere to stand but where it is.
+	// Pinned marks a call that cannot leave its statement.
 	Pinned bool
 	// Guards are the operands that decide whether a call or operand is evaluated.
 	Guards []*Unit

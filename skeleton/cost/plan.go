@@ -119,7 +119,9 @@ func (p *planner) function(in *pointsto.Instance) (o outcome) {
 		return p.descend(in, root)
 	}
 	for _, call := range in.Calls { // there is nowhere to put a charge among initialisers
-		o = o.and(p.shell(placed{in, call.Instr}, nil))
+		if u := p.graph.Owner(call.Instr); u == nil || u.Node == u.Parent.Node || p.slice.Has(depgraph.SourceOf(in, u)) {
+			o = o.and(p.shell(placed{in, call.Instr}, nil))
+		}
 	}
 	return o
 }

@@ -89,6 +89,7 @@ func (p pruner) standIn(e dst.Expr, slot *outline.Unit) dst.Expr {
 		body := append(calls, &dst.ReturnStmt{Results: []dst.Expr{zero}})
 		draft.Inherit(body, dst.NodeDecs{})
 		zero = &dst.CallExpr{Fun: p.at(e).Func(slot.Types[0], body...)}
+		p.StandFor(zero, e)
 	}
 	zero.Decorations().Before, zero.Decorations().After = e.Decorations().Before, e.Decorations().After
 	return zero
