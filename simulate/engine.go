@@ -32,7 +32,10 @@ type engine struct {
 	serial uint64
 	events eventQueue
 	// ready holds the ranks whose only task may run ahead of now.
-	ready    turns.Ring
+	ready turns.Ring
+	// begun counts the ranks that have started. The next does only when none is ready,
+	// so that those that can end do, and pass their stacks on.
+	begun    int
 	runAhead int32 // see Task.credit
 
 	ranks     []Rank
@@ -114,7 +117,6 @@ func (e *engine) startRanks() {
 		r.engine, r.id, r.liveTasks = e, int32(id), 1
 		r.world = Comm{group: world, owner: r, rank: int32(id)}
 		r.main.init(r, 0, e.main)
-		e.ready.Add(id)
 	}
 }
 
@@ -128,6 +130,11 @@ func (e *engine) step() {
 		} else {
 			r.others.happen()
 		}
+		return
+	}
+	if e.begun < len(e.ranks) {
+		e.begun++
+		e.ranks[e.begun-1].main.happen()
 		return
 	}
 	networkAt, until := e.network.Next(), vtime.Never
@@ -153,9 +160,12 @@ func (e *engine) step() {
 	}
 }
 
+// runningAhead reports whether any task can run without waiting for an event.
+func (e *engine) runningAhead() bool { return !e.ready.Empty() || e.begun < len(e.ranks) }
+
 // nothingBefore reports whether a task at that time is sure to be the next to run.
 func (e *engine) nothingBefore(at Time) bool {
-	if !e.ready.Empty() || at > e.limit || e.network.Next() <= at {
+	if e.runningAhead() || at > e.limit || e.network.Next() <= at {
 		return false
 	}
 	return e.events.peek(at) == nil

@@ -84,7 +84,7 @@ func (d *stallDetector) spinning(t *Task) bool {
 // onlySpinning reports whether nothing is scheduled but spinning tasks and recurring timers.
 func (e *engine) onlySpinning() bool {
 	d := &e.stall
-	if d.lastDue > e.now || e.network.Next() != vtime.Never || !e.ready.Empty() {
+	if d.lastDue > e.now || e.network.Next() != vtime.Never || e.runningAhead() {
 		return false
 	}
 	for ev := range e.events.all {
