@@ -28,7 +28,6 @@ func (c *Comm) Bcast(buffer payload.Buffer, root int) {
 	if c.is(root) {
 		m.give(0, 1, buffer.Content(), layout{})
 	}
-	// In bytes, since the members may differ in the type of their elements.
 	collective.Bcast(c.member(), c.algorithms().Bcast, root, collective.Even(buffer.Size, 1))
 	if c.is(root) {
 		m.detach(0)

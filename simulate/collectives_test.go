@@ -308,14 +308,17 @@ func TestTwoLevelSeesTheNodesOfASubcommunicator(t *testing.T) {
 	}
 }
 
-func TestBcastCutsBytesAndElementsAlike(t *testing.T) {
-	succeed(t, config(t, 7, "collective.bcast", "scatter-ring"), func(world *mpi.Comm, rank int) {
-		if rank%2 == 0 {
+// The slicer relies on this: it lets a collective's bytes match no other type.
+func TestCollectiveBytesMatchNoOtherType(t *testing.T) {
+	result := attempt(config(t, 2), func(world *mpi.Comm, rank int) {
+		if rank == 0 {
 			mpi.Bcast(world, make([]int64, 10), 0)
 		} else {
 			mpi.Bcast(world, bytesOf(80), 0)
 		}
 	})
+	require.NotNil(t, result.Finding)
+	assert.Equal(t, simulate.MismatchedCollective, result.Finding.Kind)
 }
 
 func TestSplitAndCreate(t *testing.T) {
