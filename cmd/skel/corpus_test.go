@@ -50,6 +50,10 @@ func TestCorpus(t *testing.T) {
 	for _, file := range files {
 		e := example{dir: filepath.Dir(file)}
 		t.Run(filepath.Base(e.dir), func(t *testing.T) {
+			// Each takes two builds, and the scenarios cover the same hazards in batches.
+			if filepath.Base(filepath.Dir(e.dir)) == "traps" && os.Getenv("SKEL_TRAPS") == "" {
+				t.Skip("set SKEL_TRAPS=1 to check the traps too")
+			}
 			t.Parallel()
 			data, err := os.ReadFile(file)
 			require.NoError(t, err)
