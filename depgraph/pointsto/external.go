@@ -181,8 +181,11 @@ func (a *Analysis) reach(e *External, pool, target Cell) {
 }
 
 func (a *Analysis) overwrite(e *External, cell Cell, part Part) {
-	e.Writes = append(e.Writes, cell)
 	state := a.owners[cell].State
+	if state == summary.SentinelState {
+		return
+	}
+	e.Writes = append(e.Writes, cell)
 	switch {
 	case summary.IsSink(state) && state != e.Summary.State:
 	case part.Opaque:

@@ -143,6 +143,10 @@ func (a *Analysis) constantCell(v ssa.Value) Cell {
 	switch {
 	case !ok:
 		a.point(cell, a.newObject(Closure, v.Type(), nil, v).First)
+	case !a.analysed(global.Pkg.Pkg) && summary.IsSentinel(global.Object()):
+		variable := a.newObject(Variable, Elem(v.Type()), nil, v).First
+		a.point(cell, variable)
+		a.point(variable, a.hiddenState(summary.SentinelState))
 	case !a.analysed(global.Pkg.Pkg):
 		a.point(cell, a.hiddenState(summary.StateOf(global.Object())))
 	default:

@@ -161,6 +161,15 @@ func StateOf(variable types.Object) string {
 	return pkg
 }
 
+// SentinelState is what the standard library's error variables point to. No call changes it.
+const SentinelState = "sentinel errors"
+
+// IsSentinel reports whether a library's package-level variable is an error like io.EOF.
+func IsSentinel(variable types.Object) bool {
+	pkg := variable.Pkg().Path()
+	return (pkg == "os" || isStateless(pkg)) && types.Identical(variable.Type(), types.Universe.Lookup("error").Type())
+}
+
 // IsSink reports whether the state is a stream that the program never reads back.
 func IsSink(state string) bool { return state == stdout || state == "os.Stderr" || state == logState }
 
