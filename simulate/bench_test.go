@@ -84,6 +84,7 @@ func BenchmarkHalo(b *testing.B) {
 	for _, model := range models {
 		b.Run(model+"/lockstep", func(b *testing.B) { benchmark(b, eager(b, 1024, model), halo(32, 500, 0)) })
 		b.Run(model+"/jitter", func(b *testing.B) { benchmark(b, eager(b, 1024, model), halo(32, 250, 5*us)) })
+		b.Run(model+"/large", func(b *testing.B) { benchmark(b, eager(b, 16384, model), halo(128, 20, 5*us)) })
 	}
 }
 

@@ -8,6 +8,7 @@ import (
 	"github.com/stretchr/testify/require"
 	"pgregory.net/rapid"
 
+	"github.com/goskel/skel/internal/seeded"
 	"github.com/goskel/skel/mpi"
 	"github.com/goskel/skel/mpi/skel"
 	"github.com/goskel/skel/simulate"
@@ -61,7 +62,7 @@ func (n *lateNetwork) Advance() {
 // and when the network reports arrivals only as they happen.
 func TestRunningAheadChangesNothing(t *testing.T) {
 	type send struct{ From, To, Bytes, Pause int }
-	rapid.Check(t, func(t *rapid.T) {
+	seeded.Check(t, func(t *rapid.T) {
 		ranks := rapid.IntRange(1, 6).Draw(t, "ranks")
 		rank := rapid.IntRange(0, ranks-1)
 		rounds := rapid.SliceOfN(rapid.SliceOfN(rapid.Custom(func(t *rapid.T) send {

@@ -11,6 +11,7 @@ import (
 	"github.com/stretchr/testify/require"
 	"pgregory.net/rapid"
 
+	"github.com/goskel/skel/internal/seeded"
 	"github.com/goskel/skel/mpi"
 	"github.com/goskel/skel/mpi/skel"
 	"github.com/goskel/skel/simulate"
@@ -223,7 +224,7 @@ func TestCollectivesForEveryRankCount(t *testing.T) {
 }
 
 func TestCollectivesMatchASequentialReference(t *testing.T) {
-	rapid.Check(t, func(t *rapid.T) {
+	seeded.Check(t, func(t *rapid.T) {
 		checkScene(t, rapid.IntRange(1, 33).Draw(t, "ranks"), rapid.Uint64().Draw(t, "seed"))
 	})
 }

@@ -9,6 +9,8 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 	"pgregory.net/rapid"
+
+	"github.com/goskel/skel/internal/seeded"
 )
 
 func TestOriginsSurviveHandEdits(t *testing.T) {
@@ -40,7 +42,7 @@ func TestOriginsSurviveHandEdits(t *testing.T) {
 }
 
 func TestDistinctLinesKeepTheirOriginsUnderAnyEdit(t *testing.T) {
-	rapid.Check(t, func(t *rapid.T) {
+	seeded.Check(t, func(t *rapid.T) {
 		origins := rapid.SliceOfN(rapid.IntRange(0, 6), 1, 40).Draw(t, "origins")
 		var lines []string
 		want := map[string]int{}

@@ -11,6 +11,8 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 	"pgregory.net/rapid"
+
+	"github.com/goskel/skel/internal/seeded"
 )
 
 // The tests give item i a size of 2^i bytes, so that a message's size says exactly
@@ -313,7 +315,7 @@ func TestEveryAlgorithmOnEveryRankCountAndRoot(t *testing.T) {
 
 // Equal blocks take a shorter way through the arithmetic than the telling ones do.
 func TestAnySizesTakeTheRoutesOfTheTellingOnes(t *testing.T) {
-	rapid.Check(t, func(t *rapid.T) {
+	seeded.Check(t, func(t *rapid.T) {
 		nodeOf := rapid.SliceOfN(rapid.IntRange(0, 9), 1, mostMembers).Draw(t, "nodes")
 		size := len(nodeOf)
 		root, block := rapid.IntRange(0, size-1).Draw(t, "root"), rapid.IntRange(0, 3).Draw(t, "block")

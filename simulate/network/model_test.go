@@ -7,6 +7,7 @@ import (
 	"github.com/stretchr/testify/require"
 	"pgregory.net/rapid"
 
+	"github.com/goskel/skel/internal/seeded"
 	"github.com/goskel/skel/simulate/machine"
 	"github.com/goskel/skel/simulate/network"
 	"github.com/goskel/skel/simulate/topology"
@@ -68,7 +69,7 @@ func TestBusiestRanksLinksByUtilisation(t *testing.T) {
 
 func TestModelsCountEveryRouteAndAgreeWithoutContention(t *testing.T) {
 	const ranks = 200
-	rapid.Check(t, func(t *rapid.T) {
+	seeded.Check(t, func(t *rapid.T) {
 		m, err := machine.Preset(rapid.SampledFrom(machine.Presets()).Draw(t, "preset"))
 		require.NoError(t, err)
 		fabric, want := topology.New(m, ranks, 1), map[string]float64{}

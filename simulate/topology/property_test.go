@@ -1,10 +1,8 @@
 package topology_test
 
 import (
-	"flag"
 	"fmt"
 	"math/rand/v2"
-	"os"
 	"slices"
 	"strings"
 	"testing"
@@ -12,20 +10,13 @@ import (
 	"github.com/stretchr/testify/require"
 	"pgregory.net/rapid"
 
+	"github.com/goskel/skel/internal/seeded"
 	"github.com/goskel/skel/mpi"
 	"github.com/goskel/skel/simulate"
 	"github.com/goskel/skel/simulate/machine"
 	"github.com/goskel/skel/simulate/topology"
 	"github.com/goskel/skel/simulate/vtime"
 )
-
-// TestMain fixes the seed of the property tests. -rapid.seed on the command line overrides it.
-func TestMain(m *testing.M) {
-	if err := flag.Set("rapid.seed", "1"); err != nil {
-		panic(err)
-	}
-	os.Exit(m.Run())
-}
 
 // drawRun draws a machine, with every link at the test machine's latency, and a run that fits it.
 func drawRun(t *rapid.T) simulate.Config {
@@ -60,7 +51,7 @@ func drawRun(t *rapid.T) simulate.Config {
 }
 
 func TestEveryRouteIsAPathBetweenItsRanks(t *testing.T) {
-	rapid.Check(t, func(t *rapid.T) {
+	seeded.Check(t, func(t *rapid.T) {
 		c := drawRun(t)
 		f := topology.New(c.Machine, c.Ranks, c.Seed)
 		for pair := 0; pair < c.Ranks*c.Ranks; pair += 1 + c.Ranks/5 {
@@ -118,7 +109,7 @@ func switchLinks(n machine.Network, shape []int, a, b int) (least, most int) {
 }
 
 func TestEveryAcceptedMachineRuns(t *testing.T) {
-	rapid.Check(t, func(t *rapid.T) {
+	seeded.Check(t, func(t *rapid.T) {
 		c := drawRun(t)
 		wrong := 0
 		endTimes(t, c, func(world *mpi.Comm, rank int) {

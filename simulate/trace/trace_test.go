@@ -12,6 +12,7 @@ import (
 	"github.com/stretchr/testify/require"
 	"pgregory.net/rapid"
 
+	"github.com/goskel/skel/internal/seeded"
 	"github.com/goskel/skel/simulate/vtime"
 )
 
@@ -57,7 +58,7 @@ func readAll(data []byte) ([][]Row, error) {
 }
 
 func TestRowsSurviveARoundTrip(t *testing.T) {
-	rapid.Check(t, func(t *rapid.T) {
+	seeded.Check(t, func(t *rapid.T) {
 		var out bytes.Buffer
 		w, want := smallChunks(t, &out), make([][]Row, 3)
 		match := func(t *rapid.T) Match {

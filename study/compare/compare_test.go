@@ -12,6 +12,7 @@ import (
 	"github.com/stretchr/testify/require"
 	"pgregory.net/rapid"
 
+	"github.com/goskel/skel/internal/seeded"
 	"github.com/goskel/skel/simulate/trace"
 	"github.com/goskel/skel/simulate/vtime"
 	"github.com/goskel/skel/study/compare"
@@ -152,7 +153,7 @@ func TestTasksKeepTheirOrderOnlyUnderTheSameTiming(t *testing.T) {
 }
 
 func TestTasksMayInterleaveAndBeRenumberedButNotChange(t *testing.T) {
-	rapid.Check(t, func(t *rapid.T) {
+	seeded.Check(t, func(t *rapid.T) {
 		tasks := rapid.SliceOfN(rapid.SliceOfN(rapid.Int64Range(0, 2), 1, 5), 1, 5).Draw(t, "sizes by task")
 		schedule := func() (rows []trace.Row) {
 			var turns, numbers []int

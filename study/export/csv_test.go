@@ -13,6 +13,7 @@ import (
 	"github.com/stretchr/testify/require"
 	"pgregory.net/rapid"
 
+	"github.com/goskel/skel/internal/seeded"
 	"github.com/goskel/skel/simulate/trace"
 	"github.com/goskel/skel/simulate/vtime"
 	"github.com/goskel/skel/study/export"
@@ -52,7 +53,7 @@ func TestCSV(t *testing.T) {
 }
 
 func TestNoCellIsAFormula(t *testing.T) {
-	rapid.Check(t, func(t *rapid.T) {
+	seeded.Check(t, func(t *rapid.T) {
 		file := rapid.StringOfN(rapid.RuneFrom([]rune("=+-@＝\t\r\n ;,\"a/")), 1, 6, -1).Draw(t, "file")
 		row := trace.Row{Op: trace.Irecv, Comm: trace.None, Peer: trace.Any, Tag: trace.Any, Bytes: trace.None}
 		records, err := csv.NewReader(strings.NewReader(exported(t, encode(t, file, row)))).ReadAll()

@@ -14,6 +14,7 @@ import (
 	"pgregory.net/rapid"
 
 	"github.com/goskel/skel/internal/launch"
+	"github.com/goskel/skel/internal/seeded"
 	"github.com/goskel/skel/simulate"
 	"github.com/goskel/skel/simulate/vtime"
 )
@@ -53,7 +54,7 @@ func longRunning(screen io.Writer, columns int, limit simulate.Time) *display {
 var someProgress = simulate.Progress{Simulated: vtime.Second, Messages: 1234, EndedRanks: 2}
 
 func TestBarLeavesTheProgramsOutputAsItWas(t *testing.T) {
-	rapid.Check(t, func(t *rapid.T) {
+	seeded.Check(t, func(t *rapid.T) {
 		var screen, output bytes.Buffer
 		columns := rapid.IntRange(10, 120).Draw(t, "columns")
 		d := longRunning(&screen, columns, simulate.Time(rapid.IntRange(0, 2).Draw(t, "limit"))*vtime.Second)

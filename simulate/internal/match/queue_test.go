@@ -8,6 +8,8 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 	"pgregory.net/rapid"
+
+	"github.com/goskel/skel/internal/seeded"
 )
 
 // takeFirst is the plain list that the queues must behave like.
@@ -22,7 +24,7 @@ func takeFirst(list *[]*Key, matches func(*Key) bool) *Key {
 }
 
 func TestQueuesBehaveLikeScannedLists(t *testing.T) {
-	rapid.Check(t, func(t *rapid.T) {
+	seeded.Check(t, func(t *rapid.T) {
 		random := rand.New(rand.NewPCG(rapid.Uint64().Draw(t, "seed"), 0))
 		spread := rapid.Int32Range(1, 9).Draw(t, "spread")
 		var messages Messages[Key]

@@ -6,11 +6,12 @@ import (
 	"github.com/stretchr/testify/require"
 	"pgregory.net/rapid"
 
+	"github.com/goskel/skel/internal/seeded"
 	"github.com/goskel/skel/simulate/internal/turns"
 )
 
 func TestRingGivesEachNumberBackOnce(t *testing.T) {
-	rapid.Check(t, func(t *rapid.T) {
+	seeded.Check(t, func(t *rapid.T) {
 		size := rapid.SampledFrom([]int{1, 64, 65, 4096, 10_000}).Draw(t, "size")
 		ring, present := turns.NewRing(size, rapid.IntRange(1, 200).Draw(t, "width")), map[int]bool{}
 		for range 100 {

@@ -8,6 +8,7 @@ import (
 	"github.com/stretchr/testify/require"
 	"pgregory.net/rapid"
 
+	"github.com/goskel/skel/internal/seeded"
 	"github.com/goskel/skel/simulate/internal/wheel"
 	"github.com/goskel/skel/simulate/vtime"
 )
@@ -17,7 +18,7 @@ func TestQueueActsLikeAStablySortedList(t *testing.T) {
 		at     vtime.Time
 		serial int
 	}
-	rapid.Check(t, func(t *rapid.T) {
+	seeded.Check(t, func(t *rapid.T) {
 		var q wheel.Queue[item]
 		var want []item
 		serial := 0

@@ -127,7 +127,7 @@ func (f *FS) Rename(from, to string) error {
 	}
 	switch {
 	case err != nil:
-	case target.node != nil && target.node.mode.IsDir():
+	case target.node != nil && target.node.mode.IsDir() && (from == to || source.path() != target.path()):
 		err = syscall.EEXIST
 	case source.path() == target.path():
 	case strings.HasPrefix(target.path(), strings.TrimSuffix(source.path(), "/")+"/"):

@@ -13,6 +13,7 @@ import (
 	"github.com/stretchr/testify/require"
 	"pgregory.net/rapid"
 
+	"github.com/goskel/skel/internal/seeded"
 	"github.com/goskel/skel/simulate/process/overlay"
 )
 
@@ -21,7 +22,7 @@ import (
 // not change.
 func TestActsLikeTheHost(t *testing.T) {
 	top := t.TempDir()
-	rapid.Check(t, func(t *rapid.T) {
+	seeded.Check(t, func(t *rapid.T) {
 		dir, err := os.MkdirTemp(top, "")
 		require.NoError(t, err)
 		defer os.RemoveAll(dir)

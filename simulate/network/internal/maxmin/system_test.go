@@ -9,6 +9,7 @@ import (
 	"github.com/stretchr/testify/require"
 	"pgregory.net/rapid"
 
+	"github.com/goskel/skel/internal/seeded"
 	"github.com/goskel/skel/simulate/vtime"
 )
 
@@ -123,11 +124,11 @@ func checkAgainstScratch(t *rapid.T, patience int) {
 }
 
 func TestLocalMethodMatchesASolveFromScratch(t *testing.T) {
-	rapid.Check(t, func(t *rapid.T) { checkAgainstScratch(t, math.MaxInt16) })
+	seeded.Check(t, func(t *rapid.T) { checkAgainstScratch(t, math.MaxInt16) })
 }
 
 func TestFallbackMatchesASolveFromScratch(t *testing.T) {
-	rapid.Check(t, func(t *rapid.T) { checkAgainstScratch(t, rapid.IntRange(0, 1).Draw(t, "patience")) })
+	seeded.Check(t, func(t *rapid.T) { checkAgainstScratch(t, rapid.IntRange(0, 1).Draw(t, "patience")) })
 }
 
 func TestLevelOfManySendersTouchesFewLinks(t *testing.T) {
