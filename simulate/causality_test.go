@@ -48,13 +48,20 @@ func (n *lateNetwork) Next() vtime.Time {
 	return next
 }
 
-func (n *lateNetwork) Advance() {
+func (n *lateNetwork) Advance(_ vtime.Time, arrivals []network.Arrival) []network.Arrival {
 	now := n.Next()
 	n.now = now
 	i := slices.IndexFunc(n.flows, func(f flow) bool { return f.end == now })
 	receiver := n.flows[i].receiver
 	n.flows = slices.Delete(n.flows, i, i+1)
-	receiver.Arrived(now)
+	return append(arrivals, network.Arrival{Receiver: receiver, At: now})
+}
+
+// stepwiseNetwork keeps another model from getting ahead of the tasks.
+type stepwiseNetwork struct{ network.Model }
+
+func (n stepwiseNetwork) Advance(_ vtime.Time, arrivals []network.Arrival) []network.Arrival {
+	return n.Model.Advance(n.Next(), arrivals)
 }
 
 // Running ahead is only an optimisation. A random program must see the same
@@ -69,7 +76,7 @@ func TestRunningAheadChangesNothing(t *testing.T) {
 			return send{rank.Draw(t, "from"), rank.Draw(t, "to"), rapid.IntRange(0, 3).Draw(t, "size") * 600, rapid.IntRange(0, 3000).Draw(t, "pause")}
 		}), 1, 25), 1, 4).Draw(t, "rounds")
 		styles := rapid.SliceOfN(rapid.IntRange(0, 4), ranks*4, ranks*4).Draw(t, "styles")
-		c := config(t, ranks, "mpi.overhead", "30ns", "network.model", "loggp")
+		c := config(t, ranks, "mpi.overhead", "30ns", "network.model", "loggp", "node.ranks", rapid.SampledFrom([]string{"1", "2"}).Draw(t, "ranks a node"))
 
 		buffer := func(s send) []byte {
 			if s.Pause%4 == 0 {
@@ -113,7 +120,7 @@ func TestRunningAheadChangesNothing(t *testing.T) {
 		require.Zero(t, late.backdated)
 
 		c.Machine.Network.Model = machine.Flow
-		require.Equal(t, observe(network.New(c.Machine, ranks, 0), true), observe(network.New(c.Machine, ranks, 0), false))
+		require.Equal(t, observe(stepwiseNetwork{network.New(c.Machine, ranks, 0)}, true), observe(network.New(c.Machine, ranks, 0), false))
 	})
 }
 

@@ -45,6 +45,7 @@ type engine struct {
 
 	network  network.Model
 	logGP    *network.LogGP // the network, if it is that
+	arrivals []network.Arrival
 	host     hostModel
 	node     nodeModel
 	jitter   jitter
@@ -125,6 +126,9 @@ func (e *engine) startRanks() {
 func (e *engine) step() {
 	if !e.ready.Empty() {
 		r := &e.ranks[e.ready.Take()]
+		if len(e.arrivals) > fewArrivals && !e.ready.Empty() {
+			e.ranks[e.ready.Next()].main.prefetch()
+		}
 		if r.main.state != ended {
 			r.main.happen()
 		} else {
@@ -148,7 +152,8 @@ func (e *engine) step() {
 			return
 		}
 		e.now = networkAt
-		e.network.Advance()
+		e.arrivals = e.network.Advance(e.limit, e.arrivals[:0])
+		e.deliverArrivals()
 	case next == nil:
 		e.reportDeadlock()
 	case next.at > e.limit:

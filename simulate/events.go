@@ -56,6 +56,7 @@ func (a *event) live() bool { return a.due.awaits(a.order) }
 // would allocate for each event.
 type eventQueue struct {
 	heap    []event // those not after later.Now
+	coming  []event
 	later   wheel.Queue[event]
 	sweepAt int // the length at which dead events are next cleared out
 }
@@ -98,6 +99,8 @@ func (q *eventQueue) peek(until Time) *event {
 			}
 			q.heap = q.later.Pop(q.heap)
 			q.heapify()
+			q.coming = q.later.Preview(q.coming[:0])
+			prefetchEvents(q.coming)
 		}
 		if first := &q.heap[0]; first.at > until {
 			return nil

@@ -18,11 +18,11 @@ type mailbox struct {
 	// nextInjection is when the rank may next put a message on the network.
 	nextInjection Time
 	posted        match.Receives[Request]
-	notes         [8]note // oldest first
 	unexpected    match.Messages[Message]
 	// slots hold the first few messages to the rank beside the rest of its state,
 	// since cache misses are most of what a message costs.
 	slots [match.Room]Message
+	notes [8]note // oldest first
 }
 
 // takesAtOnce reports whether a sender may deliver without waiting for the envelope's time.

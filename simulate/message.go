@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/goskel/skel/simulate/internal/match"
+	"github.com/goskel/skel/simulate/internal/wheel"
 	"github.com/goskel/skel/simulate/payload"
 )
 
@@ -48,6 +49,9 @@ func (t *Task) transmit(c *Comm, context int32, to, tag int, data payload.Buffer
 	t.payOverhead(size)
 
 	peer, departure := &e.ranks[c.group.worldRank(to)], t.clock
+	if e.logGP == nil {
+		peer.mailbox.prefetch()
+	}
 	key, order := match.Key{Context: context, Source: c.rank, Tag: int32(tag)}, e.nextOrder(messageEvent, t.rank)
 	if e.host.gap > 0 {
 		departure = t.inject()
@@ -192,6 +196,22 @@ func (m *Message) moveData(start Time) {
 	if at, known := e.network.Transfer(m.from.ID(), m.to.ID(), m.data.Size, start, (*transfer)(m)); known {
 		e.stall.lastDue = max(e.stall.lastDue, at)
 		(*transfer)(m).Arrived(at)
+	}
+}
+
+// deliverArrivals passes on what the network has reported, which may lie a little in the future.
+func (e *engine) deliverArrivals() {
+	for batch := range slices.Chunk(e.arrivals, wheel.Batch) {
+		prefetchArrivals(batch)
+		for _, a := range batch {
+			e.stall.lastDue = max(e.stall.lastDue, a.At)
+			a.Receiver.Arrived(a.At)
+		}
+	}
+	if len(e.arrivals) <= fewArrivals {
+		for id := range e.ready.All {
+			e.ranks[id].main.prefetch()
+		}
 	}
 }
 

@@ -12,10 +12,10 @@ type Rank struct {
 	phase     phase
 	ended     bool
 	calls     uint32 // MPI calls begun, other than polls
-	mailbox   mailbox
 	world     Comm
-	main      Task
 	usage     usage
+	main      Task
+	mailbox   mailbox
 
 	others       *Task // the live tasks but main, newest first
 	startedTasks int32

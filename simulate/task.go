@@ -4,6 +4,7 @@ import (
 	"iter"
 	"time"
 
+	"github.com/goskel/skel/simulate/internal/cache"
 	"github.com/goskel/skel/simulate/trace"
 )
 
@@ -29,17 +30,18 @@ type Task struct {
 	wakeAt Time       // of that event
 	mark   time.Duration
 
-	resume  func() (struct{}, bool)
-	yield   func(struct{}) bool
-	release func()
-	body    func()
+	resume func() (struct{}, bool)
+	yield  func(struct{}) bool
+	memory cache.Coroutine
 
-	awaited   *Request   // while blocked on one request
+	awaited   *Request // while blocked on one request
+	receive   Request  // of the blocking receive in progress
+	spin      spin
 	awaitedOf []*Request // while blocked on any of several
 	reason    string     // why it is parked, or what it last polled for
-	spin      spin
-	receive   Request // of the blocking receive in progress
 
+	release      func()
+	body         func()
 	older, newer *Task
 }
 
@@ -165,6 +167,7 @@ func (t *Task) suspend() {
 	if t.yield == nil {
 		panic("simulate: a timer's function tried to block")
 	}
+	t.memory.Suspend()
 	t.yield(struct{}{})
 }
 

@@ -37,3 +37,16 @@ func (f *flows) Transfer(from, to, bytes int, start vtime.Time, r Receiver) (vti
 	f.Add(path, float64(bytes), start, r)
 	return 0, false
 }
+
+// enoughArrivals ends a batch while what its receivers will touch still fits the cache.
+const enoughArrivals = 64
+
+// Advance implements Model.
+func (f *flows) Advance(limit vtime.Time, arrivals []Arrival) []Arrival {
+	limit = min(limit, f.Next().Add(f.fabric.LeastLatency())-1)
+	for {
+		if arrivals = f.System.Advance(arrivals); f.Next() > limit || len(arrivals) >= enoughArrivals {
+			return arrivals
+		}
+	}
+}

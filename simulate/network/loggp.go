@@ -104,7 +104,7 @@ func (g *LogGP) walk(from, to, bytes int) float64 {
 func (g *LogGP) Next() vtime.Time { return vtime.Never }
 
 // Advance implements Model.
-func (g *LogGP) Advance() {}
+func (g *LogGP) Advance(_ vtime.Time, arrivals []Arrival) []Arrival { return arrivals }
 
 // Busiest implements Model.
 func (g *LogGP) Busiest(n int, span vtime.Time) []LinkLoad {

@@ -31,7 +31,9 @@ func arrivals(model network.Model, transfers ...transfer) []arrival {
 		}
 	}
 	for model.Next() != vtime.Never {
-		model.Advance()
+		for _, a := range model.Advance(vtime.Never, nil) {
+			a.Receiver.Arrived(a.At)
+		}
 	}
 	return times
 }

@@ -113,6 +113,15 @@ func (f *Fabric) Latency(from, to int) vtime.Time {
 	return f.wiring.latency(f.port(from, to), f.port(to, from), pairOf(from, to)).Add(f.nicLatency).Add(f.nicLatency)
 }
 
+// LeastLatency is no more than the latency between any two different ranks.
+func (f *Fabric) LeastLatency() vtime.Time {
+	least := f.nicLatency.Add(f.nicLatency)
+	if f.links > f.firstInside {
+		least = min(least, f.insideLatency)
+	}
+	return least
+}
+
 // Bandwidth returns a link's capacity in bytes a second.
 func (f *Fabric) Bandwidth(l Link) float64 {
 	switch {

@@ -1,24 +1,19 @@
-// Package cache fetches memory before it is needed.
+// Package cache asks the processor for memory before it is needed.
 //
 // The state of a thousand ranks does not fit a core's cache, and code that follows
-// pointers waits for one line after another. Lines that are read in a tight loop
-// are fetched side by side, for about the price of one.
+// pointers waits for one line after another. Lines that are asked for early arrive
+// side by side, while other work goes on. A request is only a hint: any address
+// will do, and on processors other than amd64 and arm64 nothing happens.
 package cache
 
 import "unsafe"
 
-const lineSize = 64
+// Fetch asks for all of *p, without waiting. p may be nil.
+func Fetch[T any](p *T) { fetch(address(p), unsafe.Sizeof(*p)) }
 
-// Warm reads each cache line of *p. It changes nothing.
-func Warm[T any](p *T) { read(unsafe.Slice((*byte)(unsafe.Pointer(p)), unsafe.Sizeof(*p))) }
-
-// read is not inlined and has a result, or the compiler would drop its loads.
-//
-//go:noinline
-func read(memory []byte) byte {
-	sum := memory[len(memory)-1]
-	for i := 0; i < len(memory); i += lineSize {
-		sum += memory[i]
-	}
-	return sum
+// FetchBetween asks for the fields of one struct from first to last.
+func FetchBetween[First, Last any](first *First, last *Last) {
+	fetch(address(first), address(last)+unsafe.Sizeof(*last)-address(first))
 }
+
+func address[T any](p *T) uintptr { return uintptr(unsafe.Pointer(p)) }

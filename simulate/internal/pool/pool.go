@@ -2,6 +2,11 @@
 // steady run allocates nothing. Unlike sync.Pool it is for one thread, and repeats exactly.
 package pool
 
+import "github.com/goskel/skel/simulate/internal/cache"
+
+// cached is the most spares that are likely to have been in use of late.
+const cached = 1024
+
 // A Pool holds spare objects. The zero value is empty.
 type Pool[T any] struct{ spare []*T }
 
@@ -13,6 +18,9 @@ func (p *Pool[T]) Take() *T {
 	}
 	object := p.spare[last]
 	p.spare = p.spare[:last]
+	if last > cached {
+		cache.Fetch(p.spare[last-2])
+	}
 	return object
 }
 

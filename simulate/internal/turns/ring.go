@@ -50,6 +50,18 @@ func (r *Ring) Take() int {
 	return number
 }
 
+// Next returns the number that Take is likely to. The ring must not be empty.
+func (r *Ring) Next() int { return r.firstFrom(r.cursor) }
+
+// All yields the numbers in the ring.
+func (r *Ring) All(yield func(int) bool) {
+	for left, number := r.count, -1; left > 0; left-- {
+		if number = r.firstFrom(number + 1); !yield(number) {
+			return
+		}
+	}
+}
+
 func (r *Ring) inWindow(number int) bool {
 	if number < r.start {
 		number += r.size

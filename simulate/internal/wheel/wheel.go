@@ -16,6 +16,7 @@ import (
 
 const (
 	digitBits = 8
+	chunkSize = 15
 	slotCount = 64 / digitBits << digitBits
 )
 
@@ -24,6 +25,7 @@ type Queue[T any] struct {
 	now    vtime.Time
 	next   vtime.Time // the earliest time, unless the queue is empty
 	count  int
+	seen   vtime.Time // the latest that Preview has shown
 	spares *chunk[T]
 
 	words    uint64 // which words of occupied are not zero
@@ -34,13 +36,14 @@ type Queue[T any] struct {
 type slot[T any] struct {
 	earliest    vtime.Time
 	first, last *chunk[T]
+	chunks      int
 }
 
 // A chunk is a piece of a slot's list. A list of single items would be read one cache miss at a time.
 type chunk[T any] struct {
 	next  *chunk[T]
 	used  int
-	items [15]item[T]
+	items [chunkSize]item[T]
 }
 
 type item[T any] struct {
@@ -79,12 +82,13 @@ func (q *Queue[T]) place(it item[T]) {
 	switch {
 	case s.first == nil:
 		s.first = q.newChunk()
-		s.last, s.earliest = s.first, it.at
+		s.last, s.earliest, s.chunks = s.first, it.at, 1
 		q.occupied[index/64] |= 1 << (index % 64)
 		q.words |= 1 << (index / 64)
 	case s.last.used == len(s.last.items):
 		s.last.next = q.newChunk()
 		s.last = s.last.next
+		s.chunks++
 	}
 	s.earliest = min(s.earliest, it.at)
 	s.last.items[s.last.used] = it
@@ -106,6 +110,33 @@ func (q *Queue[T]) Pop(into []T) []T {
 		}
 	}
 	q.findNext()
+	return into
+}
+
+// Batch is about how many values Preview shows at a time.
+const Batch = 48
+
+// Preview appends some of the values that are due next, in roughly their order, so that the
+// caller can prepare for them. It shows no more until those have been popped.
+func (q *Queue[T]) Preview(into []T) []T {
+	if q.now < q.seen || q.count < Batch {
+		return into
+	}
+	for words := q.words; words != 0; words &= words - 1 {
+		word := bits.TrailingZeros64(words)
+		for slots := q.occupied[word]; slots != 0; slots &= slots - 1 {
+			s := &q.slots[word*64+bits.TrailingZeros64(slots)]
+			if len(into) >= Batch || s.chunks*chunkSize > 2*Batch { // It will be spread before it is due.
+				q.seen = s.earliest
+				return into
+			}
+			for c := s.first; c != nil; c = c.next {
+				for _, it := range c.items[:c.used] {
+					into, q.seen = append(into, it.value), max(q.seen, it.at)
+				}
+			}
+		}
+	}
 	return into
 }
 

@@ -1,9 +1,6 @@
 package maxmin
 
-import (
-	"github.com/goskel/skel/simulate/internal/cache"
-	"github.com/goskel/skel/simulate/vtime"
-)
+import "github.com/goskel/skel/simulate/vtime"
 
 // A Link has a capacity, and owns the flows for which it is the bottleneck. All
 // rates are in bytes a picosecond.
@@ -69,25 +66,6 @@ func (l *Link) tick(now vtime.Time) {
 // would end beyond the range of time is still due, so that a run can say so.
 func (l *Link) firstFinish() vtime.Time {
 	return min(l.since.Add(vtime.FromPicoseconds((l.own[0].finish-l.served)/l.level)), vtime.Never-1)
-}
-
-// warm fetches what finishing the first own flow will touch, and all of them if they are few.
-func (l *Link) warm() {
-	first := l.own
-	if len(first) > shortList {
-		first = first[:1]
-	}
-	for _, entry := range first {
-		cache.Warm(entry.flow)
-	}
-	for _, entry := range first {
-		for i := range entry.flow.hops {
-			if h := &entry.flow.hops[i]; h.bundle != nil {
-				cache.Warm(h.bundle)
-				cache.Warm(&h.link.usage)
-			}
-		}
-	}
 }
 
 // rounding is the relative difference below which two rates count as equal. It

@@ -3,15 +3,20 @@ package maxmin
 import (
 	"slices"
 
-	"github.com/goskel/skel/simulate/internal/cache"
 	"github.com/goskel/skel/simulate/internal/pool"
 	"github.com/goskel/skel/simulate/internal/wheel"
 	"github.com/goskel/skel/simulate/vtime"
 )
 
-// A Receiver is told when a flow ends.
+// A Receiver waits for a flow to end.
 type Receiver interface {
 	Arrived(at vtime.Time)
+}
+
+// An Arrival is the end of a flow, of which its receiver has yet to be told.
+type Arrival struct {
+	Receiver Receiver
+	At       vtime.Time
 }
 
 // A System is a set of flows, and the time that they have reached.
@@ -21,11 +26,7 @@ type System struct {
 	flows  int // started or not
 	hops   int // of the started flows
 
-	// The flow added last, while it waits to start. Others of that instant join its event.
-	newest      *flow
-	newestStart vtime.Time
-
-	due              []event
+	due, coming      []event
 	queue, lastRound []*Link
 	retimed          []*Link
 	patience         int
@@ -34,7 +35,7 @@ type System struct {
 	spareBundles pool.Pool[bundle]
 }
 
-// An event starts a list of flows, or looks for the finished flows of a link.
+// An event starts a flow, or looks for the finished flows of a link.
 type event struct {
 	starts *flow
 	link   *Link
@@ -45,7 +46,6 @@ type flow struct {
 	owner    *Link
 	at       int32 // in owner.own
 	bytes    float64
-	next     *flow // to start at the same instant
 	receiver Receiver
 	hopRoom  [2]hop
 }
@@ -64,44 +64,42 @@ func (s *System) Add(route []*Link, bytes float64, start vtime.Time, r Receiver)
 	for i, l := range route {
 		f.hops[i].link, f.hops[i].flow = l, f
 	}
-	f.bytes, f.receiver, f.next = bytes, r, nil
+	f.bytes, f.receiver = bytes, r
 	s.flows++
-	if start = min(start, vtime.Never-1); s.newest != nil && s.newestStart == start {
-		s.newest.next = f
-	} else {
-		s.events.Push(start, event{starts: f})
-	}
-	s.newest, s.newestStart = f, start
+	s.events.Push(min(start, vtime.Never-1), event{starts: f})
 }
 
 // Next returns the time of the next event, or vtime.Never if there is no flow.
 func (s *System) Next() vtime.Time { return s.events.Next() }
 
-// Advance handles all the events at Next, and then solves once (rule 1).
-// Receivers must not add flows.
-func (s *System) Advance() {
-	s.now, s.newest = s.events.Next(), nil
+// Advance handles all the events at Next, and then solves once (rule 1). It appends the
+// flows that have ended to arrivals.
+func (s *System) Advance(arrivals []Arrival) []Arrival {
+	s.now = s.events.Next()
 	s.due = s.events.Pop(s.due[:0])
-	for _, ev := range s.due {
-		if ev.link != nil {
-			if cache.Warm(ev.link); ev.link.due == s.now {
-				s.finishFlows(ev.link)
-			}
+	if s.coming = s.events.Preview(s.coming[:0]); len(s.coming) > 0 {
+		prefetch(s.coming)
+	}
+	for i, ev := range s.due {
+		if i%wheel.Batch == 0 && len(s.due) > wheel.Batch {
+			prefetch(s.due[i:min(i+wheel.Batch, len(s.due))])
 		}
-		for f := ev.starts; f != nil; f = f.next {
-			for i := range f.hops {
-				cache.Warm(&f.hops[i].link.usage)
-				f.hops[i].link.flows++
+		if ev.starts != nil {
+			for i := range ev.starts.hops {
+				ev.starts.hops[i].link.flows++
 			}
+		} else if ev.link.due == s.now {
+			arrivals = s.finishFlows(ev.link, arrivals)
 		}
 	}
 	for _, ev := range s.due {
-		for f := ev.starts; f != nil; f = f.next {
-			s.start(f)
+		if ev.starts != nil {
+			s.start(ev.starts)
 		}
 	}
 	s.solve()
 	s.schedule()
+	return arrivals
 }
 
 // start gives a flow to the link that is most likely its bottleneck.
@@ -120,9 +118,8 @@ func (s *System) start(f *flow) {
 	s.attach(f, owner, f.bytes)
 }
 
-func (s *System) finishFlows(l *Link) {
+func (s *System) finishFlows(l *Link, arrivals []Arrival) []Arrival {
 	l.due = vtime.Never
-	l.warm()
 	for l.saturated() && l.firstFinish() <= s.now {
 		f := l.own[0].flow
 		for i := range f.hops {
@@ -131,10 +128,14 @@ func (s *System) finishFlows(l *Link) {
 		s.detach(f)
 		s.hops -= len(f.hops)
 		s.flows--
-		f.receiver.Arrived(s.now)
+		arrivals = append(arrivals, Arrival{f.receiver, s.now})
 		s.spareFlows.Give(f)
+		if len(l.own) > shortList {
+			l.prefetchFinishers()
+		}
 	}
 	s.retime(l)
+	return arrivals
 }
 
 // transfer makes another link the owner of a flow.

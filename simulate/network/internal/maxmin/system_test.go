@@ -106,7 +106,9 @@ func checkAgainstScratch(t *rapid.T, patience int) {
 			}
 		}
 		span := float64(s.Next() - s.now)
-		s.Advance()
+		for _, a := range s.Advance(nil) {
+			a.Receiver.Arrived(a.At)
+		}
 		for i, rate := range fairRates(bandwidths, moving) {
 			f := moving[i]
 			left[f] -= rate * span
@@ -138,7 +140,7 @@ func TestLevelOfManySendersTouchesFewLinks(t *testing.T) {
 		s.Add([]*Link{NewLink(1e9), core, sink}, 1e6, vtime.Time(i), new(testFlow))
 	}
 	for range senders {
-		s.Advance()
+		s.Advance(nil)
 	}
 	require.Equal(t, senders, len(core.own)+len(sink.own))
 	require.LessOrEqual(t, int(core.hot+sink.hot), 2)
@@ -147,6 +149,6 @@ func TestLevelOfManySendersTouchesFewLinks(t *testing.T) {
 func TestFlowBeyondTheRangeOfTimeIsStillDue(t *testing.T) {
 	s := New()
 	s.Add([]*Link{NewLink(1e-3)}, 1e12, 0, new(testFlow))
-	s.Advance()
+	s.Advance(nil)
 	require.Equal(t, vtime.Never-1, s.Next())
 }
