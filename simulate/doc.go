@@ -8,7 +8,8 @@
 // rank matches is fixed by program order, and when it ends is a maximum of known
 // times. So a task runs ahead, with no event and no switch, until it needs a
 // message that has not been sent or, where messages share links, whose arrival
-// the network has yet to report.
+// the network has yet to report. The network runs ahead too: a message that is sent now cannot
+// start to move before the least latency has passed, so it reports arrivals in batches.
 //
 // Where the outcome does depend on timing (a wildcard source, a poll, Waitany, or
 // memory shared between a rank's tasks) the task first catches up: it queues an
@@ -19,7 +20,8 @@
 //
 // # Parts
 //
-//   - Actors: task.go, rank.go, exit.go, clock.go and poll.go, scheduled by engine.go and events.go.
+//   - Actors: task.go, rank.go, exit.go, clock.go and poll.go, scheduled by engine.go and events.go,
+//     for which prefetch.go readies the cache.
 //   - What they wait on: message.go, note.go, mailbox.go, request.go, meeting.go and timer.go.
 //   - Resource models: node.go, host.go, and package network.
 //   - MPI's calls, on untyped buffers: call.go, pointtopoint.go, comm.go and collectives.go.

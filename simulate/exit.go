@@ -9,7 +9,7 @@ import (
 // run is a task's coroutine.
 func (t *Task) run(yield func(struct{}) bool) {
 	t.yield = yield
-	t.memory.Start(t.resume, yield)
+	t.memory.Start(t.resume, yield, t.rank.Local)
 	returned := false
 	defer func() {
 		if !returned {

@@ -12,6 +12,9 @@ import (
 // fewArrivals is how many may be reported at once for all the ranks that they wake to fit the cache.
 const fewArrivals = 128
 
+// busySlots is how many of a mailbox's slots are commonly in use.
+const busySlots = 4
+
 func prefetchArrivals(arrivals []network.Arrival) {
 	for _, a := range arrivals {
 		cache.Fetch(a.Receiver.(*transfer))
@@ -48,8 +51,8 @@ func prefetchEvents(events []event) {
 // prefetch asks for what resuming t will touch.
 func (t *Task) prefetch() {
 	t.memory.Fetch()
-	cache.FetchBetween(t.rank, &t.rank.mailbox.slots[3])
+	cache.FetchBetween(t.rank, &t.rank.mailbox.slots[busySlots-1])
 }
 
 // prefetch asks for what a sender will touch.
-func (box *mailbox) prefetch() { cache.FetchBetween(box, &box.slots[3]) }
+func (box *mailbox) prefetch() { cache.FetchBetween(box, &box.slots[busySlots-1]) }

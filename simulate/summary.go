@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/goskel/skel/simulate/machine"
+	"github.com/goskel/skel/simulate/network"
 	"github.com/goskel/skel/simulate/trace"
 	"github.com/goskel/skel/simulate/vtime"
 )
@@ -73,13 +74,7 @@ type Summary struct {
 }
 
 // A LinkLoad is the traffic on one direction of a link.
-type LinkLoad struct {
-	Name  string  `json:"name"`
-	Bytes float64 `json:"bytes"`
-	// Utilisation is Bytes over what the link can carry in the whole run. It passes 1
-	// if the model has no contention, or the run ended with data on its way.
-	Utilisation float64 `json:"utilisation"`
-}
+type LinkLoad = network.LinkLoad
 
 // How many of the busiest links a summary keeps, and how many its text shows.
 const (
@@ -110,7 +105,7 @@ func (e *engine) result() Result {
 	}
 	summary, end := e.summarize(e.finding)
 	summary.Interrupted = interrupted
-	summary.BusiestLinks = e.busiestLinks(end)
+	summary.BusiestLinks = e.network.Busiest(linksKept, end)
 	return e.windUp(Result{Summary: summary, Finding: e.finding}, end)
 }
 
@@ -134,13 +129,6 @@ func (e *engine) windUp(r Result, end Time) Result {
 	}
 	r.Summary.WallSeconds = time.Since(e.started).Seconds()
 	return r
-}
-
-func (e *engine) busiestLinks(end Time) (links []LinkLoad) {
-	for _, load := range e.network.Busiest(linksKept, end) {
-		links = append(links, LinkLoad(load))
-	}
-	return links
 }
 
 func newSummary(c Config, finding *Finding) Summary {

@@ -39,7 +39,7 @@ func (f *flows) Transfer(from, to, bytes int, start vtime.Time, r Receiver) (vti
 }
 
 // enoughArrivals ends a batch while what its receivers will touch still fits the cache.
-const enoughArrivals = 64
+const enoughArrivals = 48
 
 // Advance implements Model.
 func (f *flows) Advance(limit vtime.Time, arrivals []Arrival) []Arrival {

@@ -9,11 +9,11 @@ import (
 
 // A LinkLoad is what one direction of a link was given to carry in a run.
 type LinkLoad struct {
-	Name  string
-	Bytes float64
+	Name  string  `json:"name"`
+	Bytes float64 `json:"bytes"`
 	// Utilisation is Bytes over what the link can carry in the length of the run. It
 	// passes 1 if the model has no contention, or the run ended with data on its way.
-	Utilisation float64
+	Utilisation float64 `json:"utilisation"`
 }
 
 // A meter routes transfers, and counts the bytes on each link.

@@ -65,3 +65,7 @@ func TestOnlyRealMemoryHasContent(t *testing.T) {
 	assert.Len(t, As[int32](Of(huge).Clone(nil)), len(huge))
 	assert.False(t, Overlap(Of(huge), Of(huge)))
 }
+
+func TestScratchDoesNotAllocate(t *testing.T) {
+	assert.Zero(t, testing.AllocsPerRun(10, func() { Scratch[float64](1000, 1000) }))
+}

@@ -42,8 +42,8 @@ func hasPointers(t reflect.Type) bool {
 	case reflect.Array:
 		return hasPointers(t.Elem())
 	case reflect.Struct:
-		for field := range t.Fields() {
-			if hasPointers(field.Type) {
+		for i := range t.NumField() { // An iterator would make every call allocate.
+			if hasPointers(t.Field(i).Type) {
 				return true
 			}
 		}

@@ -31,9 +31,10 @@ type wiring interface {
 
 // A Fabric is the network of one run, with the ranks placed on it. It never changes.
 type Fabric struct {
-	wiring wiring
-	seats  []seat // of each rank
-	nics   int
+	wiring  wiring
+	seats   []seat // of each rank; nil if they fill the nodes in order, as a table would miss the cache
+	perNode uint32
+	nics    int
 	// bound is whether each rank keeps to one NIC, as when there are no more NICs than ranks.
 	bound bool
 
@@ -52,15 +53,18 @@ type seat struct{ node, nic int32 }
 func New(m machine.Machine, ranks int, seed uint64) *Fabric {
 	nodes := m.Nodes(ranks)
 	f := &Fabric{
-		wiring: newWiring(m, ranks, seed), seats: make([]seat, ranks),
+		wiring: newWiring(m, ranks, seed), perNode: uint32(m.Node.Ranks),
 		nics: m.Node.NICs, bound: m.Node.NICs <= m.Node.Ranks,
 		nicBandwidth: cmp.Or(m.Node.NICBandwidth, m.Network.Bandwidth), nicLatency: orLatency(m.Node.NICLatency, m.Network.Latency),
 		insideBandwidth: m.Node.Bandwidth, insideLatency: m.Node.Latency,
 	}
-	nextNIC := make([]uint8, nodes)
-	for rank, node := range m.Place(ranks, seed) {
-		f.seats[rank] = seat{node, int32(nextNIC[node])}
-		nextNIC[node] = (nextNIC[node] + 1) % uint8(f.nics)
+	if m.Node.Placement != machine.Block {
+		f.seats = make([]seat, ranks)
+		nextNIC := make([]uint8, nodes)
+		for rank, node := range m.Place(ranks, seed) {
+			f.seats[rank] = seat{node, int32(nextNIC[node])}
+			nextNIC[node] = (nextNIC[node] + 1) % uint8(f.nics)
+		}
 	}
 	f.firstNIC = Link(f.wiring.links())
 	f.firstInside = f.firstNIC + Link(2*nodes*f.nics)
@@ -87,18 +91,28 @@ func newWiring(m machine.Machine, ranks int, seed uint64) wiring {
 func (f *Fabric) Links() int { return int(f.links) }
 
 // NodeOf returns the node on which a rank runs.
-func (f *Fabric) NodeOf(rank int) int { return int(f.seats[rank].node) }
+func (f *Fabric) NodeOf(rank int) int { return int(f.seatOf(rank).node) }
+
+func (f *Fabric) seatOf(rank int) seat {
+	switch {
+	case f.seats != nil:
+		return f.seats[rank]
+	case f.perNode == 1:
+		return seat{node: int32(rank)}
+	}
+	return seat{int32(uint32(rank) / f.perNode), int32(uint32(rank) % f.perNode % uint32(f.nics))}
+}
 
 // Route appends to into the links from one world rank to another, in order.
 // It has no link twice, and none from a rank to itself.
 func (f *Fabric) Route(from, to int, into []Link) []Link {
+	source, sink := f.port(from, to), f.port(to, from)
 	switch {
 	case from == to:
 		return into
-	case f.seats[from].node == f.seats[to].node:
+	case source.node == sink.node:
 		return append(into, f.firstInside+Link(2*from), f.firstInside+Link(2*to+1))
 	}
-	source, sink := f.port(from, to), f.port(to, from)
 	into = append(into, f.nicLink(source))
 	into = f.wiring.route(source, sink, pairOf(from, to), into)
 	return append(into, f.nicLink(sink)+1)
@@ -107,10 +121,11 @@ func (f *Fabric) Route(from, to int, into []Link) []Link {
 // Latency returns the latency of the route between two world ranks. From a rank
 // to itself it is that of the path inside a node.
 func (f *Fabric) Latency(from, to int) vtime.Time {
-	if f.seats[from].node == f.seats[to].node {
+	source, sink := f.port(from, to), f.port(to, from)
+	if source.node == sink.node {
 		return f.insideLatency
 	}
-	return f.wiring.latency(f.port(from, to), f.port(to, from), pairOf(from, to)).Add(f.nicLatency).Add(f.nicLatency)
+	return f.wiring.latency(source, sink, pairOf(from, to)).Add(f.nicLatency).Add(f.nicLatency)
 }
 
 // LeastLatency is no more than the latency between any two different ranks.
@@ -157,7 +172,7 @@ func (f *Fabric) ends(l Link) (from, to string) {
 
 // port returns the NIC through which a rank talks to a peer.
 func (f *Fabric) port(rank, peer int) port {
-	s := f.seats[rank]
+	s := f.seatOf(rank)
 	if f.bound {
 		return port{int(s.node), int(s.nic)}
 	}

@@ -61,6 +61,7 @@ func TestEveryRouteIsAPathBetweenItsRanks(t *testing.T) {
 				require.True(t, 0 <= l && int(l) < f.Links() && f.Bandwidth(l) > 0, "link %d of %d", l, f.Links())
 			}
 			require.Len(t, slices.Compact(slices.Sorted(slices.Values(places))), len(places), "a loop in %v", places)
+			require.True(t, from == to || f.LeastLatency() <= f.Latency(from, to))
 			switch {
 			case from == to:
 				require.Empty(t, route)

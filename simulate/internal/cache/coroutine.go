@@ -5,17 +5,18 @@ import "unsafe"
 // A Coroutine lists the scattered memory that resuming an iter.Pull coroutine touches. The
 // addresses are guesses about the Go runtime, and a wrong one only wastes a request.
 type Coroutine struct {
-	closures  [4]uintptr
-	goroutine uintptr
-	stack     uintptr
+	closures               [4]uintptr
+	held, goroutine, stack uintptr
 }
 
-// Start notes the two functions of the calling coroutine, and the variables that they share.
+// Start notes the two functions of the calling coroutine, the variables that they share, and
+// what held points to.
 //
 //go:nocheckptr
-func (c *Coroutine) Start(next func() (struct{}, bool), yield func(struct{}) bool) {
-	closure := *(**[3]uintptr)(unsafe.Pointer(&next))
+func (c *Coroutine) Start(next func() (struct{}, bool), yield func(struct{}) bool, held any) {
+	closure := *(**[3]uintptr)(unsafe.Pointer(&next)) // its code, and then what it captures
 	c.closures = [...]uintptr{address(closure), closure[1], closure[2], *(*uintptr)(unsafe.Pointer(&yield))}
+	c.held = (*[2]uintptr)(unsafe.Pointer(&held))[1] // after its type
 	c.goroutine = goroutine()
 }
 
@@ -27,10 +28,11 @@ func (c *Coroutine) Suspend() {
 
 // Fetch asks for all that was noted.
 func (c *Coroutine) Fetch() {
-	const goroutineSize, calleeFrames, callerFrames = 384, 128, 640
+	const heldSize, goroutineSize, calleeFrames, callerFrames = 128, 384, 128, 640
 	for _, closure := range c.closures {
 		fetch(closure, 1)
 	}
+	fetch(c.held, heldSize)
 	fetch(c.goroutine, goroutineSize)
 	fetch(c.stack-calleeFrames, calleeFrames+callerFrames)
 }

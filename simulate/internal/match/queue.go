@@ -56,7 +56,7 @@ type Messages[T any] struct {
 }
 
 // Room is how many messages a queue holds without allocating.
-const Room = 6
+const Room = 8
 
 // Add appends an item, which must not be nil.
 func (q *Messages[T]) Add(envelope Key, item *T) { q.add(envelope, item, q.room[:0]) }

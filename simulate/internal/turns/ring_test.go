@@ -1,6 +1,8 @@
 package turns_test
 
 import (
+	"maps"
+	"slices"
 	"testing"
 
 	"github.com/stretchr/testify/require"
@@ -25,6 +27,7 @@ func TestRingGivesEachNumberBackOnce(t *testing.T) {
 				delete(present, n)
 			}
 			require.Equal(t, len(present) == 0, ring.Empty())
+			require.ElementsMatch(t, slices.Collect(maps.Keys(present)), slices.Collect(ring.All))
 		}
 	})
 }

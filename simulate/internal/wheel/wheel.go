@@ -114,7 +114,7 @@ func (q *Queue[T]) Pop(into []T) []T {
 }
 
 // Batch is about how many values Preview shows at a time.
-const Batch = 48
+const Batch = 32
 
 // Preview appends some of the values that are due next, in roughly their order, so that the
 // caller can prepare for them. It shows no more until those have been popped.

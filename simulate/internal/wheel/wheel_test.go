@@ -67,3 +67,21 @@ func TestQueueActsLikeAStablySortedList(t *testing.T) {
 		})
 	})
 }
+
+func TestPreviewShowsMostValuesOnceAndShortlyBeforeTheyAreDue(t *testing.T) {
+	const count, apart = 5000, 101
+	var q wheel.Queue[int]
+	for i := range count {
+		q.Push(vtime.Time(i*apart), i)
+	}
+	shown := map[int]bool{}
+	for q.Len() > 0 {
+		due := q.Pop(nil)[0]
+		for _, coming := range q.Preview(nil) {
+			require.False(t, shown[coming])
+			require.True(t, due < coming && coming <= due+3*wheel.Batch)
+			shown[coming] = true
+		}
+	}
+	require.Greater(t, len(shown), count*9/10)
+}

@@ -1,7 +1,10 @@
 package maxmin
 
-// A flowHeap is a link's own flows, as a binary min-heap by finish.
+// A flowHeap is a link's own flows, as a min-heap by finish.
 type flowHeap []ownFlow
+
+// fanOut is wide since each level that an entry moves costs a write to a distant flow.
+const fanOut = 4
 
 type ownFlow struct {
 	finish float64 // the owner's virtual time at which the flow ends
@@ -21,9 +24,12 @@ func (h *flowHeap) remove(at int) {
 		return
 	}
 	heap := *h
-	for child := 2*at + 1; child < end; child = 2*at + 1 {
-		if child+1 < end && heap[child+1].finish < heap[child].finish {
-			child++
+	for first := fanOut*at + 1; first < end; first = fanOut*at + 1 {
+		child := first
+		for sibling := first + 1; sibling < min(first+fanOut, end); sibling++ {
+			if heap[sibling].finish < heap[child].finish {
+				child = sibling
+			}
 		}
 		if heap[child].finish >= last.finish {
 			break
@@ -36,9 +42,9 @@ func (h *flowHeap) remove(at int) {
 
 // raise puts entry at or above position at.
 func (h flowHeap) raise(at int, entry ownFlow) {
-	for at > 0 && entry.finish < h[(at-1)/2].finish {
-		h.put(at, h[(at-1)/2])
-		at = (at - 1) / 2
+	for at > 0 && entry.finish < h[(at-1)/fanOut].finish {
+		h.put(at, h[(at-1)/fanOut])
+		at = (at - 1) / fanOut
 	}
 	h.put(at, entry)
 }

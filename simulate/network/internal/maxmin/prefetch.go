@@ -24,16 +24,9 @@ func prefetch(events []event) {
 		}
 	}
 	for _, ev := range events {
-		if ev.link == nil {
-			for i := range ev.starts.hops {
-				ev.starts.hops[i].link.prefetchNeighbours()
-			}
-			continue
-		}
-		ev.link.prefetchNeighbours()
-		for _, entry := range ev.link.nextToFinish() {
-			for i := range entry.flow.hops {
-				cache.Fetch(entry.flow.hops[i].link)
+		if ev.link != nil {
+			for _, entry := range ev.link.nextToFinish() {
+				entry.flow.prefetchHosts()
 			}
 		}
 	}
@@ -41,27 +34,20 @@ func prefetch(events []event) {
 
 func (l *Link) nextToFinish() []ownFlow { return l.own[:min(len(l.own), shortList)] }
 
-// prefetchNeighbours asks for the bundles that a change of load would change, if they are few.
-func (l *Link) prefetchNeighbours() {
-	for _, list := range [...][]*bundle{l.guests, l.visits} {
-		for _, b := range list[max(len(list)-shortList, 0):] {
-			cache.Fetch(b)
+func (f *flow) prefetchHosts() {
+	for i := range f.hops {
+		if h := &f.hops[i]; h.bundle != nil {
+			cache.Fetch(h.bundle)
+			cache.Fetch(h.link)
 		}
 	}
 }
 
 // prefetchFinishers prepares a crowded link, whose flows end too soon after each other for Preview.
-// The first flow was asked for as one of the runners-up, so its hops can be read.
+// The first flow was asked for as a runner-up, so its hops can be read.
 func (l *Link) prefetchFinishers() {
-	for _, entry := range l.own[1:min(len(l.own), 7)] {
+	for _, entry := range l.own[1 : 1+fanOut] {
 		cache.Fetch(entry.flow)
 	}
-	for _, entry := range l.own[:3] {
-		for i := range entry.flow.hops {
-			if h := &entry.flow.hops[i]; h.bundle != nil {
-				cache.Fetch(h.bundle)
-				cache.Fetch(&h.link.usage)
-			}
-		}
-	}
+	l.own[0].flow.prefetchHosts()
 }

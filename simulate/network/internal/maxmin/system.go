@@ -130,7 +130,7 @@ func (s *System) finishFlows(l *Link, arrivals []Arrival) []Arrival {
 		s.flows--
 		arrivals = append(arrivals, Arrival{f.receiver, s.now})
 		s.spareFlows.Give(f)
-		if len(l.own) > shortList {
+		if len(l.own) > fanOut {
 			l.prefetchFinishers()
 		}
 	}
