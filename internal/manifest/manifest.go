@@ -40,6 +40,12 @@ type Manifest struct {
 	Adapters map[string]string `json:"adapters,omitempty"`
 	// ClockBranches are the original's branches that depend on a clock, as file:line.
 	ClockBranches []string `json:"clock_branches,omitempty"`
+	// Loosened lists the directives by which the skeleton's calls may differ from the original's.
+	Loosened []Loosening `json:"loosened,omitempty"`
+	// Kept names the functions whose calls were made criteria.
+	Kept []string `json:"kept,omitempty"`
+	// Recording is nil unless the skeleton replays one run.
+	Recording *Recording `json:"recording,omitempty"`
 	// Sources maps the display path of each of the original's files to its state at extraction.
 	Sources map[string]Source `json:"sources"`
 	// Files maps each path within the skeleton to its state as written.

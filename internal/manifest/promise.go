@@ -1,0 +1,52 @@
+package manifest
+
+import (
+	"fmt"
+	"slices"
+)
+
+// RecordingName is the file, beside the manifest, that holds a recorded skeleton's outcomes.
+const RecordingName = "skel.recording"
+
+// A Loosening is a directive that lets a skeleton's calls differ from its original's.
+type Loosening struct {
+	// Place is the directive's own line, as file:line.
+	Place     string `json:"place"`
+	Directive string `json:"directive"`
+}
+
+func (l Loosening) String() string { return l.Place + ": " + l.Directive }
+
+// A Recording describes the one run that a recorded skeleton replays.
+type Recording struct {
+	Ranks int      `json:"ranks"`
+	Args  []string `json:"args"`
+	// Seed is that of the program's random numbers and map order.
+	Seed uint64 `json:"seed"`
+	// Timing lists the places where another machine may lead the program to other outcomes.
+	Timing []string `json:"timing,omitempty"`
+}
+
+// String names the run, as in "on 4 ranks with no arguments".
+func (r *Recording) String() string { return describeRun(r.Ranks, r.Args) }
+
+func describeRun(ranks int, args []string) string {
+	text := fmt.Sprintf("on %d ranks", ranks)
+	if ranks == 1 {
+		text = "on 1 rank"
+	}
+	if len(args) == 0 {
+		return text + " with no arguments"
+	}
+	return fmt.Sprintf("%s with the arguments %q", text, args)
+}
+
+// Admit refuses a run that the skeleton cannot stand for. A nil manifest admits any.
+func (m *Manifest) Admit(ranks int, args []string) error {
+	if m == nil || m.Recording == nil || m.Recording.Ranks == ranks && slices.Equal(m.Recording.Args, args) {
+		return nil
+	}
+	return fmt.Errorf("this skeleton replays one run, %v, so it cannot run %s\n"+
+		"record that run too, or use directives for a skeleton that takes any: \"skel why\" on the original suggests them",
+		m.Recording, describeRun(ranks, args))
+}
