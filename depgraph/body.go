@@ -21,6 +21,8 @@ type body struct {
 	// spreads holds the call that each variadic array was made for.
 	spreads map[ssa.Value]ssa.CallInstruction
 	locals  map[*ssa.Alloc][]*ssa.Store
+	// replayed holds the slot of each value that comes from a recording.
+	replayed map[ssa.Value]*outline.Unit
 }
 
 func (g *Graph) bodyOf(fn *ssa.Function) *body {
@@ -35,6 +37,7 @@ func (g *Graph) bodyOf(fn *ssa.Function) *body {
 	b.owners = map[ssa.Instruction]outline.Write{}
 	b.owned = map[*outline.Unit][]ssa.Instruction{}
 	b.values = map[ast.Expr]ssa.Value{}
+	b.replayed = map[ssa.Value]*outline.Unit{}
 	b.spreads = map[ssa.Value]ssa.CallInstruction{}
 	for instr := range Instructions(fn) {
 		if call, ok := instr.(ssa.CallInstruction); ok && len(call.Common().Args) > 0 {
@@ -49,6 +52,9 @@ func (g *Graph) bodyOf(fn *ssa.Function) *body {
 			if ref, ok := instr.(*ssa.DebugRef); ok {
 				if b.values[ref.Expr] == nil && !ref.IsAddr {
 					b.values[ref.Expr] = ref.X
+					if slot := g.Outline.Replayed(ref.Expr); slot != nil {
+						b.replayed[ref.X] = slot
+					}
 				}
 			} else if owner := g.ownerOf(b, instr, results); owner.Unit != nil {
 				b.owners[instr] = owner

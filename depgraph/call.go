@@ -101,8 +101,11 @@ func (e edges) ofConsumes(external *pointsto.External) {
 			e.compared(arg, Passes)
 		}
 	}
+	replayed := e.replayedContent(external)
 	for _, cell := range external.Reads {
-		e.need(MemoryOf(cell), Writes)
+		if !replayed[cell] {
+			e.need(MemoryOf(cell), Writes)
+		}
 	}
 	for _, binding := range call.Bindings {
 		if binding.Via != external {

@@ -33,10 +33,22 @@ func (g *Graph) constantsOf(in *pointsto.Instance, v ssa.Value) constants {
 type folder struct {
 	*Graph
 	steps int
+	// partial lists the constants that are copied into the integer, and leaves out what is computed.
+	partial bool
 }
 
 func (f *folder) fold(in *pointsto.Instance, v ssa.Value) constants {
-	if f.steps++; f.steps > maxConstantSteps || !isBasic(v.Type(), types.IsInteger) {
+	if !f.partial {
+		return f.foldAll(in, v)
+	}
+	if _, computed := v.(*ssa.BinOp); computed {
+		return constants{}
+	}
+	return append(constants{}, f.foldAll(in, v)...)
+}
+
+func (f *folder) foldAll(in *pointsto.Instance, v ssa.Value) constants {
+	if f.steps++; f.steps > maxConstantSteps || !IsBasic(v.Type(), types.IsInteger) {
 		return nil
 	}
 	switch v := v.(type) {
@@ -159,7 +171,7 @@ func combine(op token.Token, xs, ys constants) constants {
 func small(values constants, t types.Type) constants {
 	limit := int64(1) << (8*min(types.SizesFor("gc", "amd64").Sizeof(t), 4) - 1)
 	for _, x := range values {
-		if x >= limit || x < -limit || x < 0 && isBasic(t, types.IsUnsigned) {
+		if x >= limit || x < -limit || x < 0 && IsBasic(t, types.IsUnsigned) {
 			return nil
 		}
 	}

@@ -11,6 +11,10 @@ import (
 )
 
 func (e edges) ofSource(u *outline.Unit) {
+	if u.Replay != 0 {
+		e.ofReplayed(u)
+		return
+	}
 	switch u.Kind {
 	case outline.Func:
 		e.need(RunsOf(e.in), Encloses)

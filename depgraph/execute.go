@@ -41,9 +41,9 @@ func mayPanic(instr ssa.Instruction) bool {
 	case *ssa.BinOp:
 		switch instr.Op {
 		case token.QUO, token.REM, token.SHL, token.SHR:
-			return isBasic(instr.Y.Type(), types.IsInteger) && !isConstant(instr.Y)
+			return IsBasic(instr.Y.Type(), types.IsInteger) && !isConstant(instr.Y)
 		case token.EQL, token.NEQ:
-			return !isBasic(instr.X.Type(), 0) && !isConstant(instr.X) && !isConstant(instr.Y)
+			return !IsBasic(instr.X.Type(), 0) && !isConstant(instr.X) && !isConstant(instr.Y)
 		}
 	case *ssa.TypeAssert:
 		return !instr.CommaOk
@@ -74,8 +74,8 @@ func isConstant(v ssa.Value) bool {
 	return constant || v == nil
 }
 
-// isBasic reports whether t is a basic type, with one of the properties if any are given.
-func isBasic(t types.Type, properties types.BasicInfo) bool {
+// IsBasic reports whether t is a basic type, with one of the properties if any are given.
+func IsBasic(t types.Type, properties types.BasicInfo) bool {
 	basic, ok := t.Underlying().(*types.Basic)
 	return ok && (properties == 0 || basic.Info()&properties != 0)
 }

@@ -30,6 +30,7 @@ type Graph struct {
 	packages map[*types.Package]*packages.Package
 	inits    map[*types.Package]*pointsto.Instance
 	bodies   map[*ssa.Function]*body
+	hosts    map[*outline.Unit][]*pointsto.Instance // nil until needed
 	writers  map[pointsto.Cell][]Node
 	panics   []Node
 	messages messages
@@ -69,7 +70,7 @@ func Build(p *program.Program) *Graph {
 	}
 	roots = append(roots, code.Package(p.Main.Types).Func("main"))
 
-	g.Outline = outline.Build(g.Sliced)
+	g.Outline = outline.Build(g.Sliced, nil)
 	g.Points = pointsto.Analyse(pointsto.Config{
 		Program:  code,
 		Roots:    roots,
@@ -79,13 +80,18 @@ func Build(p *program.Program) *Graph {
 	for i, pkg := range started {
 		g.inits[pkg.Pkg] = g.Points.Roots[i]
 	}
+	g.index()
+	return g
+}
+
+func (g *Graph) index() {
+	g.panics, g.files = nil, fileOrder{}
 	g.indexWriters()
 	g.indexMessages()
 	g.indexFiles()
 	g.findCleanExits()
 	g.findGuarded()
 	g.findFailingReturns()
-	return g
 }
 
 // unsliceable finds the packages whose Go source is not the whole of them, and what those import.

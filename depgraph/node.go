@@ -61,6 +61,8 @@ const (
 	Configures
 	EndsRun
 	MayPanic
+	Directed
+	Named
 	Encloses
 	Decides
 	Jumps
@@ -88,6 +90,8 @@ var phrases = [...]string{
 	Configures:   "configures the process",
 	EndsRun:      "ends the rank",
 	MayPanic:     "may panic under a recover",
+	Directed:     "is asked for by a directive",
+	Named:        "is asked for by --keep",
 	Encloses:     "encloses it",
 	Decides:      "decides whether it runs",
 	Jumps:        "may jump past it",

@@ -15,6 +15,7 @@ var roleReasons = map[summary.Role]Reason{
 	summary.Clock:       ReadsClock,
 	summary.Synchronise: Synchronises,
 	summary.Configure:   Configures,
+	summary.Direct:      Directed,
 	summary.Exit:        EndsRun,
 }
 

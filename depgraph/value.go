@@ -11,6 +11,10 @@ import (
 )
 
 func (e edges) ofValue(v ssa.Value, part int) {
+	if slot := e.replayed(e.in, v); slot != nil {
+		e.unit(slot, Computes)
+		return
+	}
 	if parameter, ok := v.(*ssa.Parameter); ok {
 		e.ofParameter(slices.Index(e.in.Fn.Params, parameter), part)
 		return
@@ -66,7 +70,7 @@ func (e edges) ofComputed(instr ssa.Instruction, part int) {
 		}
 	case *ssa.Convert:
 		e.shape(Computes, instr.X)
-		if isBasic(instr.Type(), types.IsString) {
+		if IsBasic(instr.Type(), types.IsString) {
 			e.elements(instr.X)
 		} else if pointsto.IsAddressOnly(instr) {
 			e.compared(instr.X, Computes)
@@ -99,7 +103,7 @@ func isComposite(t types.Type) bool {
 // length asks for the shape of a value, and for a map its keys.
 func (e edges) length(v ssa.Value, why Reason) {
 	e.shape(why, v)
-	if _, ok := v.Type().Underlying().(*types.Map); ok {
+	if _, ok := v.Type().Underlying().(*types.Map); ok && e.replayed(e.in, v) == nil {
 		for _, header := range e.Points.Pointees(e.in, v) {
 			e.need(MemoryOf(header), Writes)
 		}

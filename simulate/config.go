@@ -54,6 +54,10 @@ type Config struct {
 	// TraceCompute adds stretches of computation to the trace.
 	TraceCompute bool `json:"trace_compute,omitempty"`
 
+	// Record is the file to write the outcomes that tasks note to, and Replay the file to take them from.
+	Record string `json:"record,omitempty"`
+	Replay string `json:"replay,omitempty"`
+
 	// Program, Args and Skeleton only label the trace.
 	Program  string   `json:"program,omitempty"`
 	Args     []string `json:"args,omitempty"`

@@ -6,6 +6,7 @@ import (
 	"github.com/goskel/skel/simulate/internal/pool"
 	"github.com/goskel/skel/simulate/internal/turns"
 	"github.com/goskel/skel/simulate/network"
+	"github.com/goskel/skel/simulate/outcome"
 	"github.com/goskel/skel/simulate/vtime"
 )
 
@@ -50,7 +51,10 @@ type engine struct {
 	node     nodeModel
 	jitter   jitter
 	stall    stallDetector
-	recorder *recorder // nil without a trace
+	recorder *recorder          // nil without a trace
+	outcomes *outcome.Recording // nil unless the run makes or replays one
+
+	programSeed uint64
 
 	spareMessages pool.Pool[Message]
 	spareStorage  pool.Pool[[]byte]
@@ -75,7 +79,7 @@ func Run(config Config, sites []Site, main func(), hooks Hooks) Result {
 func newEngine(config Config, sites []Site, main func(), hooks Hooks) *engine {
 	e := &engine{
 		config: config, sites: sites, hooks: hooks, main: main, started: time.Now(),
-		limit:    vtime.Horizon,
+		limit: vtime.Horizon, programSeed: config.Seed,
 		runAhead: int32(min(max(1<<24/config.Ranks, 64), 4096)),
 		network:  network.New(config.Machine, config.Ranks, config.Seed),
 		host:     newHostModel(config.Machine.MPI),
@@ -93,6 +97,9 @@ func newEngine(config Config, sites []Site, main func(), hooks Hooks) *engine {
 func (e *engine) run() Result {
 	if current != nil {
 		return Result{Error: "a simulation cannot be started from inside another"}
+	}
+	if err := e.openOutcomes(); err != nil {
+		return Result{Error: err.Error()}
 	}
 	if e.config.Trace != "" {
 		var err error

@@ -41,7 +41,7 @@ func (e *engine) placement() []int32 {
 // rank. So it is the same however that work is cut up, and whatever code is removed.
 func (t *Task) slowdown() float64 {
 	r, node := t.rank, &t.engine.config.Machine.Node
-	draw := mix(mix(mix(noiseStream, r.Seed()), uint64(t.id)), uint64(r.calls))
+	draw := mix(mix(mix(noiseStream, r.seedFrom(t.engine.config.Seed)), uint64(t.id)), uint64(r.calls))
 	factor := 1 + node.Noise*(float64(draw>>11)/(1<<52)-1)
 	if r.Node() == node.SlowNode {
 		factor *= node.SlowFactor
@@ -52,6 +52,8 @@ func (t *Task) slowdown() float64 {
 // Work is a stretch of computation.
 type Work struct {
 	Ops, Bytes float64
+	// Fixed is time that it takes besides, on any node.
+	Fixed Time
 	// Guessed marks work whose amount is a default rather than a count.
 	Guessed bool
 }
@@ -63,7 +65,7 @@ func (t *Task) Compute(w Work) {
 		return
 	}
 	t.measure()
-	t.occupyCore(vtime.FromPicoseconds(max(w.Ops*e.node.psPerOp, w.Bytes*e.node.psPerMemoryByte)), w.Guessed)
+	t.occupyCore(vtime.FromPicoseconds(max(w.Ops*e.node.psPerOp, w.Bytes*e.node.psPerMemoryByte)).Add(w.Fixed), w.Guessed)
 	t.leave()
 }
 

@@ -8,6 +8,7 @@ const (
 	rankStream uint64 = iota + 1
 	jitterStream
 	noiseStream
+	sharedStream
 )
 
 // mix folds a word into a hash, with the finaliser of SplitMix64.
@@ -23,10 +24,7 @@ func mix(hash, word uint64) uint64 {
 // numbers as its original, whatever was removed.
 func (t *Task) Random() uint64 {
 	site := t.engine.site(t.site)
-	stream := mix(0, uint64(site.Line))
-	for i := range len(site.File) {
-		stream = mix(stream, uint64(site.File[i]))
-	}
+	stream := mixText(mix(0, uint64(site.Line)), site.File)
 	r := t.rank
 	if r.draws == nil {
 		r.draws = map[uint64]uint64{}
@@ -61,4 +59,17 @@ func (j *jitter) delay(from, to *Rank, at Time) Time {
 	pair = jitteredPair{pair.sent + 1, max(pair.last, at.Add(Time(amount)))}
 	j.pairs[key] = pair
 	return pair.last
+}
+
+// SharedRandom returns a number in [0, 1) that depends only on its arguments and the run's seed,
+// and so is the same on every rank.
+func (t *Task) SharedRandom(stream string, draw uint64) float64 {
+	return float64(mix(mixText(mix(sharedStream, t.engine.programSeed), stream), draw)>>11) / (1 << 53)
+}
+
+func mixText(hash uint64, text string) uint64 {
+	for i := range len(text) {
+		hash = mix(hash, uint64(text[i]))
+	}
+	return hash
 }

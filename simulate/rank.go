@@ -54,8 +54,11 @@ func (r *Rank) Node() int { return int(r.engine.placement()[r.id]) }
 // Cores returns how many of its tasks can compute at once.
 func (r *Rank) Cores() int { return r.engine.node.cores }
 
-// Seed returns a number that depends only on the run's seed and the rank.
-func (r *Rank) Seed() uint64 { return mix(mix(rankStream, r.engine.config.Seed), uint64(r.id)) }
+// Seed returns a number for the program's own chances. It depends only on the rank and on the
+// run's seed, or that of the recording which the run replays.
+func (r *Rank) Seed() uint64 { return r.seedFrom(r.engine.programSeed) }
+
+func (r *Rank) seedFrom(seed uint64) uint64 { return mix(mix(rankStream, seed), uint64(r.id)) }
 
 // shared reports whether anything but one task can touch the rank's memory. If
 // so, its tasks must run in time order.

@@ -19,6 +19,7 @@ type recorder struct {
 	file        *os.File
 	writer      *trace.Writer
 	foldedPolls map[SiteID]bool
+	phases      []string
 }
 
 func newRecorder(c Config, sites []Site) (*recorder, error) {
@@ -40,7 +41,7 @@ func newRecorder(c Config, sites []Site) (*recorder, error) {
 // close ends the trace. It keeps the lock, so that a task that is still running stops at its next row.
 func (r *recorder) close(footer trace.Footer) error {
 	r.mu.Lock()
-	footer.FoldedPolls = slices.Sorted(maps.Keys(r.foldedPolls))
+	footer.FoldedPolls, footer.Phases = slices.Sorted(maps.Keys(r.foldedPolls)), r.phases
 	if err := cmp.Or(r.writer.Close(footer), r.file.Close()); err != nil {
 		return fmt.Errorf("cannot write the trace: %w", err)
 	}
@@ -186,4 +187,18 @@ func (t *Task) recordPolls() {
 		t.record(*t.spin.row)
 		t.spin.row = nil
 	}
+}
+
+// BeginPhase marks in the trace, if there is one, that t enters the named phase.
+func (t *Task) BeginPhase(name string) {
+	r := t.engine.recorder
+	if r == nil {
+		return
+	}
+	if !slices.Contains(r.phases, name) {
+		r.phases = append(r.phases, name)
+	}
+	row := t.newRow(t.Clock())
+	row.Op, row.Site, row.Tag = trace.Phase, NoSite, slices.Index(r.phases, name)
+	t.record(row)
 }

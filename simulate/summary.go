@@ -106,7 +106,11 @@ func (e *engine) result() Result {
 	summary, end := e.summarize(e.finding)
 	summary.Interrupted = interrupted
 	summary.BusiestLinks = e.network.Busiest(linksKept, end)
-	return e.windUp(Result{Summary: summary, Finding: e.finding}, end)
+	result := Result{Summary: summary, Finding: e.finding}
+	if err := e.saveOutcomes(); err != nil {
+		result.Error = err.Error()
+	}
+	return e.windUp(result, end)
 }
 
 // resultFromOutside is the result of a run whose task does not give way. The task

@@ -1,11 +1,13 @@
 package skeleton
 
 import (
+	"errors"
 	"fmt"
 	"go/token"
 	"slices"
 
 	"github.com/goskel/skel/depgraph"
+	"github.com/goskel/skel/internal/manifest"
 	"github.com/goskel/skel/internal/program"
 	"github.com/goskel/skel/skeleton/cost"
 	"github.com/goskel/skel/skeleton/internal/draft"
@@ -13,67 +15,114 @@ import (
 	"github.com/goskel/skel/skeleton/internal/tidy"
 	"github.com/goskel/skel/skeleton/output"
 	"github.com/goskel/skel/slicer"
+	"github.com/goskel/skel/slicer/directive"
 )
+
+// Options say what kind of skeleton to make.
+type Options struct {
+	// Keep names functions whose calls stay, with their true arguments.
+	Keep []string
+	// Record, unless nil, asks for a skeleton that replays that run.
+	Record *manifest.Recording
+}
 
 // A Skeleton is an extracted program, ready for output.Write, and an account of it.
 type Skeleton struct {
 	Module output.Module
 	Report Report
+	// Recorder, if a run is to be replayed, is the original made to note its outcomes. The caller
+	// runs it, and puts the recording in Module.
+	Recorder *program.Program
 }
 
-// Extract makes the skeleton of a program. If the program makes no MPI call, the error wraps program.ErrNoMPI.
-func Extract(p *program.Program) (*Skeleton, error) {
+// An Analysis is all that is decided about a skeleton before any of it is written.
+type Analysis struct {
+	Slice *slicer.Slice
+	Plan  *cost.Plan
+	// Directives are those that have been carried out.
+	Directives []*directive.Directive
+
+	recording *manifest.Recording
+	// passedOver says that the program has directives for which a recording stands in.
+	passedOver bool
+}
+
+// Analyse slices a program. If the program makes no MPI call, the error wraps program.ErrNoMPI.
+func Analyse(p *program.Program, o Options) (*Analysis, error) {
 	if p.Manifest != nil {
 		return nil, fmt.Errorf("%s is a skeleton already; name the original program", p.SkeletonDir)
 	}
-	graph := depgraph.Build(p)
-	slice := slicer.Compute(graph)
-	if !slice.Communicates() {
+	a := new(Analysis)
+	directed, directives, err := directive.Apply(p, func(kind directive.Kind) bool {
+		needless := o.Record != nil && kind != "" && kind.Loosens()
+		a.passedOver = a.passedOver || needless
+		return !needless
+	})
+	if err != nil {
+		return nil, err
+	}
+	options := slicer.Options{Directives: directives, Keep: o.Keep}
+	a.Directives = directives
+	if a.Slice, err = slicer.Compute(depgraph.Build(directed), options); err != nil {
+		return nil, err
+	}
+	if !a.Slice.Communicates() && len(a.loosenings()) == 0 {
 		return nil, fmt.Errorf("%s: %w: it imports an MPI package, but main never leads to a call of it", p.Main.PkgPath, program.ErrNoMPI)
 	}
-	plan := cost.Place(slice)
+	if o.Record != nil {
+		if err := a.replay(*o.Record, options); err != nil {
+			return nil, err
+		}
+	}
+	a.Plan = cost.Place(a.Slice)
+	if o.Record != nil { // A keep may have no effect here, and yet have one without a recording.
+		return a, nil
+	}
+	return a, errors.Join(a.Slice.CheckDirectives()...)
+}
 
+// Extract makes the skeleton of a program. Its errors include those of Analyse.
+func Extract(p *program.Program, o Options) (*Skeleton, error) {
+	a, err := Analyse(p, o)
+	if err != nil {
+		return nil, err
+	}
+	graph := a.Slice.Graph
 	d, err := draft.New(graph.Sliced, p.Package(program.SkelPath).Types)
 	if err != nil {
 		return nil, err
 	}
-	if err := prune.Program(d, slice, plan); err != nil {
+	if err := prune.Program(d, a.Slice, a.Plan); err != nil {
 		return nil, err
 	}
-	tidy.Program(d, tidyFacts(slice))
-	announce(d, p)
-	files, err := finish(p, d)
+	tidy.Program(d, tidyFacts(a.Slice))
+	a.announce(d)
+	files, err := finish(graph.Program, d)
 	if err != nil {
 		return nil, err
 	}
-	return &Skeleton{
-		Module: output.Module{Program: p, Files: files, ClockBranches: places(p, slice.ClockBranches())},
-		Report: newReport(slice, plan, files),
-	}, nil
-}
-
-// announce tells the reader of the main function's file what they are looking at.
-func announce(d *draft.Draft, p *program.Program) {
-	for _, pkg := range d.Packages {
-		for _, file := range pkg.Files {
-			if main := p.Main.Types.Scope().Lookup("main").Pos(); file.Original.FileStart <= main && main <= file.Original.FileEnd {
-				file.Syntax.Decs.Start.Prepend(
-					"// This is a skeleton, extracted by skel. It makes the same MPI calls as its original,",
-					"// but only takes the time of the computation, and its buffers hold nothing.", "\n")
-			}
-		}
+	s := &Skeleton{
+		Module: output.Module{
+			Program: p, Files: files, ClockBranches: places(p, a.Slice.ClockBranches()),
+			Loosened: a.loosenings(), Kept: o.Keep, Recording: a.recording,
+		},
+		Report: a.report(files),
 	}
+	if o.Record != nil {
+		s.Recorder, err = recorder(a.Slice)
+	}
+	return s, err
 }
 
-// place writes a position as file:line.
-func place(p *program.Program, pos token.Pos) string {
+// Place writes a position as file:line.
+func Place(p *program.Program, pos token.Pos) string {
 	file, line := p.Origin(pos)
 	return fmt.Sprintf("%s:%d", file, line)
 }
 
 func places(p *program.Program, positions []token.Pos) (list []string) {
 	for _, pos := range positions {
-		list = append(list, place(p, pos))
+		list = append(list, Place(p, pos))
 	}
 	return slices.Compact(list)
 }

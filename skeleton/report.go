@@ -13,6 +13,7 @@ import (
 	"strings"
 
 	"github.com/goskel/skel/depgraph"
+	"github.com/goskel/skel/internal/manifest"
 	"github.com/goskel/skel/internal/program"
 	"github.com/goskel/skel/skeleton/cost"
 	"github.com/goskel/skel/skeleton/output"
@@ -31,6 +32,16 @@ type Report struct {
 	Guesses []string
 	// Cautions say where the analysis could not see, and so kept everything.
 	Cautions []string
+
+	// Loosened lists the directives by which the calls may differ, and Starved the kept code
+	// that needs what one of them removed.
+	Loosened []manifest.Loosening
+	Starved  []string
+	// Recording is the run that the skeleton replays, if any, at as many expressions as Replayed.
+	Recording *manifest.Recording
+	Replayed  int
+	// PassedOver says that the recording stands in for some directives.
+	PassedOver bool
 }
 
 // A Decision is a branch, or an argument of an MPI call, that depends on computation.
@@ -42,19 +53,26 @@ type Decision struct {
 	Share float64
 }
 
-func newReport(s *slicer.Slice, plan *cost.Plan, files []output.File) Report {
-	p := s.Graph.Program
+func (a *Analysis) report(files []output.File) Report {
+	s, p := a.Slice, a.Slice.Graph.Program
 	weight := cost.Weigh(s)
 	r := Report{
 		KeptShare: weight.Kept / max(weight.Total, 1),
 		Decisions: decisions(s, weight),
-		Guesses:   places(p, plan.Guesses()),
+		Guesses:   places(p, a.Plan.Guesses()),
 		Cautions:  cautions(s),
+		Loosened:  a.loosenings(), Recording: a.recording, Replayed: len(s.Replayed()), PassedOver: a.passedOver,
+	}
+	for _, starved := range s.Starved() {
+		line := fmt.Sprintf("%s needs what %s removes:  %s", Place(p, starved.Pos), starved.Directive.Place, SourceLine(p, starved.Pos))
+		if !slices.Contains(r.Starved, line) {
+			r.Starved = append(r.Starved, line)
+		}
 	}
 	users := map[string]bool{}
 	for _, pkg := range s.Graph.Sliced {
 		for _, name := range pkg.CompiledGoFiles {
-			if source, err := p.ReadFile(name); err == nil && p.Kind(pkg) == program.User {
+			if source, err := p.Unedited().ReadFile(name); err == nil && p.Kind(pkg) == program.User {
 				users[name] = true
 				r.OriginalLines += codeLines(source)
 			}
@@ -97,8 +115,8 @@ func decisions(s *slicer.Slice, weight cost.Weight) []Decision {
 		if !pos.IsValid() {
 			continue
 		}
-		d := byPlace[place(p, pos)]
-		d.Place, d.Source, d.What = place(p, pos), sourceLine(p, pos), max(what, d.What)
+		d := byPlace[Place(p, pos)]
+		d.Place, d.Source, d.What = Place(p, pos), SourceLine(p, pos), max(what, d.What)
 		d.Share += work / weight.Total
 		byPlace[d.Place] = d
 	}
@@ -129,14 +147,16 @@ func decisionFor(s *slicer.Slice, chain []slicer.Step) (pos token.Pos, what stri
 	return cmp.Or(pos, depgraph.ExecutesOf(in, instr).Pos()), what
 }
 
-func sourceLine(p *program.Program, pos token.Pos) string {
+// SourceLine returns the line at a position as the user wrote it, without its indentation.
+func SourceLine(p *program.Program, pos token.Pos) string {
 	at := p.Position(pos)
-	source, err := p.ReadFile(at.Filename)
-	if err != nil || at.Offset > len(source) {
-		return ""
+	source, _ := p.Unedited().ReadFile(at.Filename) // Without it, a report only lacks the quotation.
+	for line := range bytes.Lines(source) {
+		if at.Line--; at.Line == 0 {
+			return string(bytes.TrimSpace(line))
+		}
 	}
-	line, _, _ := bytes.Cut(source[at.Offset-(at.Column-1):], []byte("\n"))
-	return string(bytes.TrimSpace(line))
+	return ""
 }
 
 // cautions lists the packages kept whole, and the kept calls that may touch whatever they can reach.
@@ -154,11 +174,11 @@ func cautions(s *slicer.Slice) (list []string) {
 		}
 		switch f := external.Function; {
 		case external.Summary.Unsafe:
-			list = append(list, place(g.Program, consumes.Pos())+" uses unsafe")
+			list = append(list, Place(g.Program, consumes.Pos())+" uses unsafe")
 		case f != nil && g.Whole[g.Program.Package(pathOf(f))] != "":
-			list = append(list, fmt.Sprintf("%s calls %s, which is not written in Go", place(g.Program, consumes.Pos()), f.FullName()))
+			list = append(list, fmt.Sprintf("%s calls %s, which is not written in Go", Place(g.Program, consumes.Pos()), f.FullName()))
 		case f != nil && (pathOf(f) == "reflect" || external.Summary.State == pathOf(f) && external.Summary.Files != 0):
-			list = append(list, fmt.Sprintf("%s calls %s", place(g.Program, consumes.Pos()), f.FullName()))
+			list = append(list, fmt.Sprintf("%s calls %s", Place(g.Program, consumes.Pos()), f.FullName()))
 		}
 	}
 	slices.Sort(list)
@@ -180,12 +200,12 @@ func (r Report) String() string {
 	var text strings.Builder
 	fmt.Fprintf(&text, "lines of code  %d kept, %d removed\n", r.KeptLines, max(r.OriginalLines-r.KeptLines, 0))
 	fmt.Fprintf(&text, "computation    %s kept, %s removed (estimated, with %d trips to a loop)\n",
-		percent(r.KeptShare), percent(1-r.KeptShare), cost.NominalTrips)
+		Percent(r.KeptShare), Percent(1-r.KeptShare), cost.NominalTrips)
 	if len(r.Decisions) > 0 {
-		text.WriteString("what holds the kept computation in place:\n")
+		text.WriteString("what holds the kept computation in place (\"skel why\" says how to cut it):\n")
 	}
 	for _, d := range r.Decisions[:min(len(r.Decisions), listed)] {
-		fmt.Fprintf(&text, "  %6s  %s %s\n          %s\n", percent(d.Share), d.Place, d.What, d.Source)
+		fmt.Fprintf(&text, "  %6s  %s %s\n          %s\n", Percent(d.Share), d.Place, d.What, d.Source)
 	}
 	if more := len(r.Decisions) - listed; more > 0 {
 		fmt.Fprintf(&text, "          and %d more\n", more)
@@ -193,8 +213,24 @@ func (r Report) String() string {
 	if len(r.Guesses) > 0 {
 		fmt.Fprintf(&text, "time is a guess, for want of a trip count, at %s\n", strings.Join(abridged(r.Guesses), ", "))
 	}
-	if len(r.Cautions) > 0 {
-		fmt.Fprintf(&text, "kept with all that it can reach, since the analysis cannot see through it:\n  %s\n", strings.Join(abridged(r.Cautions), "\n  "))
+	section := func(heading string, items []string) {
+		if len(items) > 0 {
+			fmt.Fprintf(&text, "%s:\n  %s\n", heading, strings.Join(abridged(items), "\n  "))
+		}
+	}
+	section("kept with all that it can reach, since the analysis cannot see through it", r.Cautions)
+	var loosened []string
+	for _, l := range r.Loosened {
+		loosened = append(loosened, l.String())
+	}
+	section("the calls may differ from the original's, by these directives", loosened)
+	section("starved, and so left with zeros or earlier values", r.Starved)
+	if r.Recording != nil {
+		fmt.Fprintf(&text, "replays the run %v; expressions recorded: %d\n", r.Recording, r.Replayed)
+		section("on another machine the original may go another way than the recording, since", r.Recording.Timing)
+	}
+	if r.PassedOver {
+		text.WriteString("the recording stands in for the drop, loop, branch and value directives, which were not applied\n")
 	}
 	return text.String()
 }
@@ -206,7 +242,8 @@ func abridged(list []string) []string {
 	return append(slices.Clone(list[:2*listed]), fmt.Sprintf("and %d more", len(list)-2*listed))
 }
 
-func percent(share float64) string {
+// Percent writes a share, and never rounds one to nothing or to all.
+func Percent(share float64) string {
 	switch {
 	case share > 0 && share < 0.001:
 		return "<0.1%"

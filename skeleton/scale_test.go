@@ -132,7 +132,7 @@ func BenchmarkExtract(b *testing.B) {
 			for b.Loop() {
 				p, err := program.Load(b.Context(), file, program.Options{})
 				require.NoError(b, err)
-				s, err := skeleton.Extract(p)
+				s, err := skeleton.Extract(p, skeleton.Options{})
 				require.NoError(b, err)
 				require.NotContains(b, string(s.Module.Files[0].Source), "math.Sin")
 				p.Close()

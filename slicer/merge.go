@@ -102,6 +102,10 @@ func (s *Slice) merge(into, v *Version) {
 	if into, v = into.current(), v.current(); into == v {
 		return
 	}
+	if s.limit != nil && s.pricedDifferently(into, v) {
+		s.exceeded = true
+		return
+	}
 	anchored := into.anchored
 	v.mergedTo, into.anchored = into, anchored || v.anchored
 	s.OnUndo(func() { v.mergedTo, into.anchored = nil, anchored })

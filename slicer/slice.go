@@ -6,11 +6,16 @@ import (
 	"github.com/goskel/skel/depgraph"
 	"github.com/goskel/skel/depgraph/outline"
 	"github.com/goskel/skel/depgraph/pointsto"
+	"github.com/goskel/skel/slicer/directive"
 )
 
 // A Slice is the part of a program that its skeleton keeps.
 type Slice struct {
 	Graph *depgraph.Graph
+
+	criteria []Step
+	activity map[statementIn]Activity
+	direction
 
 	causes  map[depgraph.Node]Cause
 	queue   []depgraph.Node
@@ -40,8 +45,28 @@ type deferredEdge struct {
 	cause Cause
 }
 
-// Compute slices a program.
-func Compute(g *depgraph.Graph) *Slice {
+// Options say what a slice must keep, and must not, beyond what the rules say.
+type Options struct {
+	// Directives are those that have been applied to the graph's program.
+	Directives []*directive.Directive
+	// Keep names functions whose calls are criteria, as in os.WriteFile or os.File.Write.
+	Keep []string
+}
+
+// Compute slices a program. It fails only on a function to keep that the program never calls.
+func Compute(g *depgraph.Graph, o Options) (*Slice, error) {
+	s := newSlice(g, o.Directives)
+	if err := s.keepCriteria(o.Keep); err != nil {
+		return nil, err
+	}
+	s.readNeededFiles()
+	s.mergeVersions()
+	s.keepChecks()
+	s.keepReports()
+	return s, nil
+}
+
+func newSlice(g *depgraph.Graph, directives []*directive.Directive) *Slice {
 	s := &Slice{
 		Graph:    g,
 		causes:   map[depgraph.Node]Cause{},
@@ -51,19 +76,28 @@ func Compute(g *depgraph.Graph) *Slice {
 		shown:    map[shownSlot]bool{},
 		timeless: map[depgraph.Node]bool{},
 	}
+	s.direct(directives)
 	s.makeVersions()
-	for _, criterion := range g.Observable() {
-		s.keep(criterion.To, Cause{Why: criterion.Why})
+	return s
+}
+
+func (s *Slice) keepCriteria(functions []string) error {
+	observable := s.Graph.Observable()
+	for _, criterion := range observable {
+		s.keepCriterion(criterion.To, criterion.Why)
 	}
-	for _, root := range g.Points.Roots {
-		s.keep(depgraph.RunsOf(root), Cause{Why: depgraph.Calls})
+	for _, root := range s.Graph.Points.Roots {
+		s.keepCriterion(depgraph.RunsOf(root), depgraph.Calls)
 	}
 	s.close()
-	s.readNeededFiles()
-	s.mergeVersions()
-	s.keepChecks()
-	s.keepReports()
-	return s
+	s.findActivity(observable)
+	return s.keepAsked(functions)
+}
+
+func (s *Slice) keepCriterion(n depgraph.Node, why depgraph.Reason) {
+	if s.keep(n, Cause{Why: why}); s.Has(n) {
+		s.criteria = append(s.criteria, Step{n, why})
+	}
 }
 
 // readNeededFiles makes the skeleton really read each file that a criterion depends on. An extra
@@ -113,6 +147,10 @@ func (s *Slice) Communicates() bool {
 
 func (s *Slice) keep(n depgraph.Node, cause Cause) {
 	if s.exceeded || s.Has(n) {
+		return
+	}
+	if s.isAbsent(n, cause) {
+		s.exceeded = s.trials > 0
 		return
 	}
 	if s.limit != nil && s.limit(n) {

@@ -45,7 +45,8 @@ func TestSlice(t *testing.T) {
 	require.NoError(t, err)
 	defer p.Close()
 	g := depgraph.Build(p)
-	s := slicer.Compute(g)
+	s, err := slicer.Compute(g, slicer.Options{})
+	require.NoError(t, err)
 
 	// at is the first unit of a kind on a line.
 	at := func(kind outline.Kind, line int) depgraph.Node {

@@ -40,6 +40,21 @@ type callSite struct{ call, callee *outline.Unit }
 // Keeps reports whether the version has the unit.
 func (v *Version) Keeps(u *outline.Unit) bool { return v != nil && v.kept[u] }
 
+// units lists the units that the version keeps, in a fixed order.
+func (v *Version) units() (units []*outline.Unit) {
+	if v == nil {
+		return nil
+	}
+	for _, fn := range v.funcs {
+		for _, n := range v.needs[fn] {
+			if n.unit != nil {
+				units = append(units, n.unit)
+			}
+		}
+	}
+	return units
+}
+
 // Size is the number of units that the version keeps.
 func (v *Version) Size() int { return len(v.kept) }
 

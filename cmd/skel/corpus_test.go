@@ -66,7 +66,7 @@ func TestCorpus(t *testing.T) {
 
 func (e example) check(t *testing.T) {
 	source, dir := load(t, e.dir), filepath.Join(t.TempDir(), "skeleton")
-	_, err := extract.Program(t.Context(), source, dir, false)
+	_, err := extract.Program(t.Context(), source, extract.Options{Dir: dir})
 	require.NoError(t, err)
 
 	// With -trimpath, the runtime in each skeleton is analysed only once.

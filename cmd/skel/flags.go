@@ -33,6 +33,10 @@ func addLoadFlags(flags *pflag.FlagSet, o *program.Options) {
 	})
 }
 
+func addKeepFlag(flags *pflag.FlagSet, functions *[]string) {
+	flags.StringSliceVar(functions, "keep", nil, "keep the calls of `pkg.Func` too, with their true arguments; repeatable")
+}
+
 // addMachineFlags adds the flags of every command that simulates a chosen machine.
 func addMachineFlags(flags *pflag.FlagSet, name *string, settings *[]string) {
 	flags.StringVar(name, "machine", machine.Default, "the machine, as `NAME|FILE`; see \"skel machine list\"")
@@ -41,6 +45,13 @@ func addMachineFlags(flags *pflag.FlagSet, name *string, settings *[]string) {
 
 func addSetFlag(flags *pflag.FlagSet, settings *[]string) {
 	flags.StringArrayVar(settings, "set", nil, "change the machine with `KEY=VALUE`, such as network.latency=500ns; repeatable")
+}
+
+func addRanksFlag(flags *pflag.FlagSet, ranks *int, usage string) {
+	flags.FuncP("ranks", "n", usage, func(text string) (err error) {
+		*ranks, err = parseRanks(text)
+		return err
+	})
 }
 
 func parseRanks(text string) (int, error) {

@@ -79,7 +79,7 @@ Exit status: 0 success; 1 a finding (traces differ, deadlock, a rank failed);
 		CompletionOptions: cobra.CompletionOptions{DisableDefaultCmd: true},
 	}
 	root.SetFlagErrorFunc(flagError)
-	root.AddCommand(newExtractCommand(), newRunCommand(), newVerifyCommand(), newCompareCommand(), newExportCommand(), newMachineCommand())
+	root.AddCommand(newExtractCommand(), newWhyCommand(), newRunCommand(), newVerifyCommand(), newCompareCommand(), newExportCommand(), newMachineCommand())
 	return root
 }
 

@@ -49,10 +49,7 @@ summary of the run so far, and leaves a partial trace that export can read.
 		},
 	}
 	flags := cmd.Flags()
-	flags.FuncP("ranks", "n", "simulate `N` ranks", func(text string) (err error) {
-		o.Ranks, err = parseRanks(text)
-		return err
-	})
+	addRanksFlag(flags, &o.Ranks, "simulate `N` ranks")
 	addMachineFlags(flags, &o.Machine, &o.Settings)
 	flags.Func("compute", "with `none`, computation takes no time", func(text string) error {
 		if o.Compute = simulate.ComputeMode(text); o.Compute != simulate.None {

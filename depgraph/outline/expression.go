@@ -29,6 +29,10 @@ func (b *builder) expr(e ast.Expr, in place) {
 	if e == nil {
 		return
 	}
+	if b.replays[e] != 0 && b.replayed[e] == nil {
+		b.slot(e, in, false, nil)
+		return
+	}
 	if value := b.info.Types[e]; value.Value != nil || value.IsType() {
 		b.names(e, in.unit)
 		return
@@ -126,13 +130,17 @@ func (b *builder) liftable(kind Kind, e ast.Expr, in place) place {
 func (b *builder) slot(e ast.Expr, in place, typed bool, supplied ...types.Type) *Unit {
 	u := b.add(Slot, e, in.unit)
 	u.Types, u.Typed = supplied, typed
+	if u.Replay = b.replays[ast.Unparen(e)]; u.Replay != 0 {
+		b.replayed[ast.Unparen(e)] = u
+		in.unit.Uses = append(in.unit.Uses, typeNames(b.info.TypeOf(e))...)
+	}
 	u.Optional = !slices.ContainsFunc(supplied, func(t types.Type) bool {
 		return t == nil || !b.speller.CanZero(t, typed, e.Pos())
 	})
 	if !u.Optional {
 		in.unit.Required = append(in.unit.Required, u)
 	} else {
-		u.spellable = len(supplied) == 1 && b.speller.CanSpell(supplied[0], e.Pos()) && !mentionsRecover(e)
+		u.spellable = len(supplied) == 1 && b.speller.CanSpell(supplied[0], e.Pos()) && !MentionsRecover(e)
 		// What stands in for it may name a local type, which must then be declared.
 		for _, t := range supplied {
 			in.unit.Uses = append(in.unit.Uses, typeNames(t)...)
@@ -142,8 +150,8 @@ func (b *builder) slot(e ast.Expr, in place, typed bool, supplied ...types.Type)
 	return u
 }
 
-// mentionsRecover reports whether e may call recover, which a function literal would disarm.
-func mentionsRecover(e ast.Expr) (found bool) {
+// MentionsRecover reports whether e may call recover, which a function literal would disarm.
+func MentionsRecover(e ast.Expr) (found bool) {
 	ast.Inspect(e, func(n ast.Node) bool {
 		id, ok := n.(*ast.Ident)
 		_, literal := n.(*ast.FuncLit)

@@ -18,6 +18,8 @@ type Outline struct {
 	initialisers map[*types.Package]*Unit
 	writes       map[token.Pos]Write
 	spans        []span
+	replays      map[ast.Expr]Replay
+	replayed     map[ast.Expr]*Unit
 }
 
 type unitKey struct {
@@ -38,9 +40,12 @@ type span struct {
 	outer      int
 }
 
-// Build outlines the given packages, which must be well typed.
-func Build(pkgs []*packages.Package) *Outline {
+// Build outlines the given packages, which must be well typed. Each expression in replays, which
+// is without parentheses, gets a slot.
+func Build(pkgs []*packages.Package, replays map[ast.Expr]Replay) *Outline {
 	o := &Outline{
+		replays:      replays,
+		replayed:     map[ast.Expr]*Unit{},
 		units:        map[unitKey]*Unit{},
 		declarations: map[types.Object]*Unit{},
 		initialisers: map[*types.Package]*Unit{},
@@ -61,6 +66,12 @@ func Build(pkgs []*packages.Package) *Outline {
 
 // Unit returns the unit of that kind for a node, or nil.
 func (o *Outline) Unit(kind Kind, node ast.Node) *Unit { return o.units[unitKey{kind, node}] }
+
+// Replays reports whether any expression is replayed.
+func (o *Outline) Replays() bool { return len(o.replays) > 0 }
+
+// Replayed returns the slot that replays an expression, or nil.
+func (o *Outline) Replayed(e ast.Expr) *Unit { return o.replayed[e] }
 
 // Declaration returns the unit that declares a variable or a local type or constant, or nil.
 func (o *Outline) Declaration(object types.Object) *Unit { return o.declarations[object] }

@@ -4,6 +4,7 @@ import (
 	"go/ast"
 	"go/token"
 	"go/types"
+	"slices"
 
 	"golang.org/x/tools/go/packages"
 )
@@ -23,6 +24,11 @@ func NewSpeller(pkg *packages.Package, file *ast.File) *Speller {
 		}
 	}
 	return s
+}
+
+// FileAt returns the file of a package that holds a position.
+func FileAt(pkg *packages.Package, pos token.Pos) *ast.File {
+	return pkg.Syntax[slices.IndexFunc(pkg.Syntax, func(f *ast.File) bool { return f.FileStart <= pos && pos <= f.FileEnd })]
 }
 
 // Sees reports whether the object's bare name denotes it at pos.

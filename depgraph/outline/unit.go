@@ -47,12 +47,26 @@ type Unit struct {
 	// spellable says that a slot's one type can be written where it stands.
 	spellable bool
 
+	// Replay, unless zero, marks a slot that takes its value from a recording if it stays.
+	Replay Replay
+
 	Value   *Unit   // the slot that a target is assigned from
 	Slots   []*Unit // a call's arguments, nil where none can go, or a return's results
 	Storage *Unit
 
 	Control
 }
+
+// A Replay is what a recording holds of an expression.
+type Replay uint8
+
+const (
+	_            Replay = iota
+	ReplayValue         // an integer or a boolean
+	ReplayLength        // the length of a buffer or string that is sent or received
+	ReplayTrips         // the length of a slice or map that a loop ranges over
+	ReplayList          // the counts or offsets of a collective
+)
 
 // Control places a statement in the flow of its function.
 type Control struct {

@@ -49,6 +49,20 @@ func (in *Instance) Resolve(v ssa.Value) (*Instance, ssa.Value) {
 	}
 }
 
+// Callees returns the instances that may run during a call, which may be nil.
+func Callees(call *Call) map[*Instance]bool {
+	found := map[*Instance]bool{}
+	for calls := []*Call{call}; call != nil && len(calls) > 0; calls = calls[1:] {
+		for _, binding := range calls[0].Bindings {
+			if !found[binding.Callee] {
+				found[binding.Callee] = true
+				calls = append(calls, binding.Callee.Calls...)
+			}
+		}
+	}
+	return found
+}
+
 // IsLoopBody reports whether the function is the body of a range-over-func loop.
 func IsLoopBody(fn *ssa.Function) bool {
 	_, ok := fn.Syntax().(*ast.RangeStmt)

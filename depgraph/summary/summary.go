@@ -22,6 +22,7 @@ const (
 	Clock                   // reads the time
 	Synchronise             // sleeps, blocks, or orders goroutines
 	Configure               // changes how the process behaves, in ways that are not tracked
+	Direct                  // stands for a directive
 	Exit                    // ends the process with its first argument as the status
 	Abort                   // ends the run in failure
 	Panic                   // ends the run in failure, unless recovered
@@ -121,10 +122,16 @@ func Of(function *types.Func) Summary {
 	}
 	c := callee{pkg: function.Pkg().Path(), name: function.Name()}
 	if receiver := function.Signature().Recv(); receiver != nil {
-		c.receiver = receiverName(receiver.Type())
+		c.receiver = ReceiverName(receiver.Type())
 	}
 	if c.pkg == MPIPackage {
 		return ofMPI(c, function.Signature())
+	}
+	if c.pkg == MPIPackage+"/skel" && c.is("Spend", "Phase") {
+		return Summary{Role: Direct}
+	}
+	if c.pkg == MPIPackage+"/skel" && c.is("Toss") {
+		return Summary{Shares: First}
 	}
 	if s, ok := c.standard(); ok {
 		s.Recovers = slices.Contains([]string{"fmt", "log", "log/slog", "text/template", "html/template"}, c.pkg)
@@ -182,7 +189,8 @@ func (c callee) startsWith(prefixes ...string) bool {
 	return slices.ContainsFunc(prefixes, func(prefix string) bool { return strings.HasPrefix(c.name, prefix) })
 }
 
-func receiverName(t types.Type) string {
+// ReceiverName returns the name of the type that a method belongs to.
+func ReceiverName(t types.Type) string {
 	if pointer, ok := types.Unalias(t).(*types.Pointer); ok {
 		t = pointer.Elem()
 	}

@@ -13,6 +13,7 @@ import (
 
 	"github.com/goskel/skel"
 	"github.com/goskel/skel/internal/launch/internal/rewrite"
+	"github.com/goskel/skel/internal/manifest"
 	"github.com/goskel/skel/internal/program"
 	"github.com/goskel/skel/simulate"
 )
@@ -24,6 +25,9 @@ type Executable struct {
 	command string // what the ranks see as os.Args[0]
 	sites   []simulate.Site
 	files   map[string]string // the display path of each file that stack traces name
+
+	manifest  *manifest.Manifest // nil for an original
+	recording string             // the file that a recorded skeleton replays
 
 	originalNames func(trace string) string
 }
@@ -47,6 +51,9 @@ func Build(ctx context.Context, p *program.Program) (*Executable, error) {
 	e.originalNames = rewritten.OriginalNames()
 	if p.Manifest != nil {
 		e.command = path.Base(p.Manifest.Package)
+	}
+	if e.manifest = p.Manifest; p.Manifest != nil && p.Manifest.Recording != nil {
+		e.recording = filepath.Join(p.SkeletonDir, manifest.RecordingName)
 	}
 	if e.dir, err = os.MkdirTemp("", "skel-launch-"); err != nil {
 		return nil, err

@@ -72,9 +72,10 @@ const (
 // Run simulates the program. What the program does wrong is a finding in the
 // result; the error is for a run that could not be carried out.
 func (e *Executable) Run(ctx context.Context, o RunOptions) (simulate.Result, error) {
-	if err := o.Config.Validate(); err != nil {
+	if err := cmp.Or(o.Config.Validate(), e.manifest.Admit(o.Config.Ranks, o.Args)); err != nil {
 		return simulate.Result{}, err
 	}
+	o.Config.Replay = e.recording
 	dir, err := os.MkdirTemp(e.dir, "run-")
 	if err != nil {
 		return simulate.Result{}, err

@@ -58,7 +58,8 @@ type Program struct {
 	SkeletonDir string
 
 	cache        *Cache
-	scratch      string // Holds the runtime's source and the throwaway workspace.
+	unedited     *Program // nil unless this is the result of Edit
+	scratch      string   // Holds the runtime's source and the throwaway workspace.
 	byPath       map[string]*packages.Package
 	byDir        map[string]*packages.Package
 	kinds        map[*packages.Package]Kind
@@ -161,6 +162,7 @@ func (p *Program) LineOrigin(filename string, line int) (string, int) {
 // Sources hashes the files of the user's code, its dependencies and the user's
 // adapters, by display path. [manifest.Manifest.Stale] compares them with a skeleton's record.
 func (p *Program) Sources() (map[string]manifest.Source, error) {
+	p = p.Unedited()
 	// Of go.mod, what counts is how it makes the same source behave.
 	settings := fmt.Append(nil, version.Lang(languageOf(p.Main.Module)), p.godebug)
 	sources := map[string]manifest.Source{"go.mod": {Hash: manifest.Hash("go.mod", settings)}}

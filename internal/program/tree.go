@@ -237,7 +237,7 @@ func checkEmbedPatterns(pkg *packages.Package, dir string) error {
 	}
 	for _, pattern := range pkg.EmbedPatterns {
 		pattern = strings.TrimPrefix(relative(pkg.Dir, pattern), "all:")
-		for _, name := range []string{"go.mod", manifest.Name, SupportDir} {
+		for _, name := range []string{"go.mod", manifest.Name, manifest.RecordingName, SupportDir} {
 			if matched, _ := path.Match(pattern, name); matched {
 				return fmt.Errorf("%s: go:embed pattern %s would take in the %s that skel writes; name the files to embed more narrowly", shorten(pkg.Dir), pattern, name)
 			}

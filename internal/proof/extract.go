@@ -58,7 +58,7 @@ func (s *subject) skeletonDir() string { return s.dir + "-skeleton" }
 func (h Harness) extractSafely(ctx context.Context, p *program.Program) (*skeleton.Skeleton, error) {
 	extract := h.Extract
 	if extract == nil {
-		extract = skeleton.Extract
+		extract = func(p *program.Program) (*skeleton.Skeleton, error) { return skeleton.Extract(p, skeleton.Options{}) }
 	}
 	var extracted *skeleton.Skeleton
 	done := make(chan error, 1)

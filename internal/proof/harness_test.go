@@ -41,7 +41,7 @@ func main() {
 
 // sabotage extracts a program and then spoils the skeleton as the program's name asks.
 func sabotage(p *program.Program) (*skeleton.Skeleton, error) {
-	s, err := skeleton.Extract(p)
+	s, err := skeleton.Extract(p, skeleton.Options{})
 	if err != nil {
 		return nil, err
 	}

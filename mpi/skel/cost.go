@@ -2,8 +2,10 @@ package skel
 
 import (
 	"math/bits"
+	"time"
 
 	"github.com/goskel/skel/simulate"
+	"github.com/goskel/skel/simulate/vtime"
 )
 
 // A Cost is the work in one trip of a loop: operations, and bytes of memory traffic.
@@ -16,6 +18,20 @@ func Compute(trips int, each Cost) { charge(trips, each, false) }
 // Guess is Compute for a number of trips that is not known. A run's summary says
 // how much of its time rests on guesses.
 func Guess(trips int, each Cost) { charge(trips, each, true) }
+
+// Spend takes that long on any node, as the directive //skel:cost asks.
+func Spend(d time.Duration) {
+	if t := simulate.Current(); t != nil && d > 0 {
+		t.Compute(simulate.Work{Fixed: vtime.FromDuration(d)})
+	}
+}
+
+// Phase names, in a trace, the part of the run that begins here.
+func Phase(name string) {
+	if t := simulate.Current(); t != nil {
+		t.BeginPhase(name)
+	}
+}
 
 func charge(trips int, each Cost, guessed bool) {
 	if t := simulate.Current(); t != nil && trips > 0 {

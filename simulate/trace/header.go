@@ -69,4 +69,14 @@ type Footer struct {
 	Partial bool `json:"partial,omitempty"`
 	// FoldedPolls lists, in order, the sites of failed polls that were counted in another site's row.
 	FoldedPolls []SiteID `json:"folded_polls,omitempty"`
+	// Phases holds the names to which Phase rows refer.
+	Phases []string `json:"phases,omitempty"`
+}
+
+// Phase returns the name of the phase with that number, or "" if there is none.
+func (f Footer) Phase(number int) string {
+	if number < 0 || number >= len(f.Phases) {
+		return ""
+	}
+	return f.Phases[number]
 }

@@ -14,7 +14,7 @@ const (
 	Any = -2
 )
 
-// A Row is one MPI call, or one stretch of computation.
+// A Row is one MPI call, one stretch of computation, or the start of a phase.
 //
 // A receive or probe shows what it matched, and a wait or test the message of
 // its request. Sendrecv takes two rows: its send, then its receive.
@@ -79,6 +79,7 @@ const (
 	CommSplit
 	CommDup
 	CommCreate
+	Phase // not a call: the start of the phase whose name is Footer.Phases[Tag]
 	opCount
 )
 
@@ -87,7 +88,7 @@ var opNames = [opCount]string{
 	"wait", "waitall", "waitany", "test", "probe", "iprobe", "mprobe",
 	"barrier", "bcast", "reduce", "allreduce", "scan", "reduce_scatter",
 	"gather", "gatherv", "scatter", "scatterv", "allgather", "allgatherv", "alltoall", "alltoallv",
-	"comm_split", "comm_dup", "comm_create",
+	"comm_split", "comm_dup", "comm_create", "phase",
 }
 
 // String returns the lower-case MPI name, without "MPI_".
@@ -99,10 +100,10 @@ func (op Op) String() string {
 }
 
 // IsCall reports whether op is an MPI call.
-func (op Op) IsCall() bool { return op != Compute }
+func (op Op) IsCall() bool { return op != Compute && op != Phase }
 
 // Communicates reports whether op is an MPI call other than Init, Finalize and Abort.
-func (op Op) Communicates() bool { return op >= Send }
+func (op Op) Communicates() bool { return op >= Send && op.IsCall() }
 
 // IsCollective reports whether every rank of a communicator takes part in op.
 func (op Op) IsCollective() bool { return op >= Barrier && op <= CommCreate }

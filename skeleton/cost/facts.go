@@ -113,46 +113,6 @@ func (p *planner) callees(at placed) (bindings []*pointsto.Binding) {
 	return bindings
 }
 
-// An activity is the most observable thing that a statement does.
-type activity uint8
-
-const (
-	quiet activity = iota
-	synchronising
-	communicating
-)
-
-type statementIn struct {
-	in   *pointsto.Instance
-	unit *outline.Unit
-}
-
-// findActivity marks the statements that make MPI calls, synchronise or read clocks.
-func (p *planner) findActivity() {
-	entered := map[*pointsto.Instance]activity{}
-	var mark func(in *pointsto.Instance, instr ssa.Instruction, level activity)
-	mark = func(in *pointsto.Instance, instr ssa.Instruction, level activity) {
-		for u := p.graph.Owner(instr); u != nil; u = u.Parent {
-			key := statementIn{depgraph.Host(in), u}
-			p.activity[key] = max(p.activity[key], level)
-		}
-		if entered[in] < level {
-			entered[in] = level
-			for _, binding := range in.Callers {
-				mark(binding.Call.Caller, binding.Call.Instr, level)
-			}
-		}
-	}
-	for _, effect := range p.graph.Observable() {
-		switch effect.Why {
-		case depgraph.Communicates:
-			mark(effect.To.In, effect.To.Instruction(), communicating)
-		case depgraph.ReadsClock, depgraph.Synchronises:
-			mark(effect.To.In, effect.To.Instruction(), synchronising)
-		}
-	}
-}
-
 // children lists the statements directly inside a statement or function, in groups of which
 // at most one runs each time. An init or post statement is in none.
 func (p *planner) children(u *outline.Unit) (groups [][]*outline.Unit) {

@@ -7,16 +7,17 @@ import (
 	"github.com/goskel/skel/depgraph"
 	"github.com/goskel/skel/depgraph/outline"
 	"github.com/goskel/skel/depgraph/pointsto"
+	"github.com/goskel/skel/slicer"
 )
 
 // loop charges for a loop: as a whole if its counts are known, and otherwise from the inside.
 func (p *planner) loop(in *pointsto.Instance, u *outline.Unit) (o outcome) {
 	whole := func(r *region) { r.addLoop(in, u, once, everything) }
-	activity := p.activity[statementIn{in, u}]
-	if activity == communicating {
+	activity := p.slice.Activity(in, u)
+	if activity == slicer.Communicating {
 		return p.descend(in, u)
 	}
-	if activity == quiet && p.slice.Attempt(func() bool {
+	if activity == slicer.Quiet && p.slice.Attempt(func() bool {
 		o = p.place(in, site{statement: u, part: branches}, whole)
 		return !o.guessed
 	}) {

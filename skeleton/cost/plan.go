@@ -53,26 +53,42 @@ func (p *Plan) Guesses() (regions []token.Pos) {
 	return slices.Compact(regions)
 }
 
+// ChargeFor returns the nearest statement around u that has a charge in front of it, if any has.
+// It looks through the first call of each function.
+func (p *Plan) ChargeFor(s *slicer.Slice, u *outline.Unit) token.Pos {
+	hosts := s.Graph.Hosts(u.Func)
+	seen := map[*pointsto.Instance]bool{}
+	for in := hosts[0]; !seen[in]; {
+		seen[in] = true
+		for ; u != nil; u = u.Parent {
+			if len(p.Before(s.VersionOf(in), u)) > 0 {
+				return u.Pos()
+			}
+		}
+		if len(in.Callers) > 0 {
+			call := in.Callers[0].Call
+			in, u = depgraph.Host(call.Caller), s.Graph.Owner(call.Instr)
+		}
+	}
+	return token.NoPos
+}
+
 type planner struct {
 	*Plan
 	slice    *slicer.Slice
 	graph    *depgraph.Graph
 	facts    map[*pointsto.Instance]*facts
-	activity map[statementIn]activity
 	spellers map[*ast.File]*outline.Speller
 	planned  map[*pointsto.Instance]outcome
 }
 
 func newPlanner(s *slicer.Slice) *planner {
-	p := &planner{
+	return &planner{
 		Plan: &Plan{charges: map[site][]Charge{}}, slice: s, graph: s.Graph,
 		facts:    map[*pointsto.Instance]*facts{},
-		activity: map[statementIn]activity{},
 		spellers: map[*ast.File]*outline.Speller{},
 		planned:  map[*pointsto.Instance]outcome{},
 	}
-	p.findActivity()
-	return p
 }
 
 // Place decides the charges, and adds to the slice what their trip counts need.
@@ -111,6 +127,10 @@ func (p *planner) function(in *pointsto.Instance) (o outcome) {
 	if earlier, ok := p.planned[in]; ok {
 		return earlier
 	}
+	if p.slice.IsPriced(in, nil) {
+		p.planned[in] = outcome{}
+		return outcome{}
+	}
 	p.planned[in] = outcome{} // for a recursive call
 	p.slice.OnUndo(func() { delete(p.planned, in) })
 	defer func() { p.planned[in] = o }()
@@ -128,7 +148,7 @@ func (p *planner) function(in *pointsto.Instance) (o outcome) {
 
 func (p *planner) descend(in *pointsto.Instance, u *outline.Unit) (o outcome) {
 	for _, child := range slices.Concat(p.children(u)...) {
-		if p.isHeavy(in, child) {
+		if p.isHeavy(in, child) && !p.slice.IsPriced(in, child) {
 			o = o.and(p.statement(in, child))
 		}
 	}
@@ -232,13 +252,9 @@ func (p *planner) shell(at placed, exactInline func() bool) (o outcome) {
 }
 
 func (p *planner) spellerAt(pkg *packages.Package, pos token.Pos) *outline.Speller {
-	file := fileAt(pkg, pos)
+	file := outline.FileAt(pkg, pos)
 	if p.spellers[file] == nil {
 		p.spellers[file] = outline.NewSpeller(pkg, file)
 	}
 	return p.spellers[file]
-}
-
-func fileAt(pkg *packages.Package, pos token.Pos) *ast.File {
-	return pkg.Syntax[slices.IndexFunc(pkg.Syntax, func(f *ast.File) bool { return f.FileStart <= pos && pos <= f.FileEnd })]
 }

@@ -88,6 +88,9 @@ const (
 )
 
 func (r *region) addStatement(in *pointsto.Instance, u *outline.Unit, trips count, d depth) {
+	if r.slice.IsPriced(in, u) {
+		return
+	}
 	if r.steps++; r.steps > maxSteps {
 		r.bill.add(trips.guessed(), negligibleOps, 0)
 		return

@@ -67,7 +67,7 @@ func (w weigher) visitsOf(in *pointsto.Instance, u *outline.Unit) visits {
 		if around.IsLoop() && (around != u.Stmt || u.Kind == outline.Statement) {
 			trips := w.nominalTrips(host, around)
 			v.all, v.kept = v.all*trips, v.kept*trips
-			if w.activity[statementIn{host, around}] != communicating {
+			if w.slice.Activity(host, around) != slicer.Communicating {
 				outermost = depgraph.SourceOf(host, around)
 			}
 		}

@@ -25,6 +25,12 @@ type Module struct {
 	Files []File
 	// ClockBranches are the original's branches that depend on a clock, as file:line.
 	ClockBranches []string
+	// Loosened, Kept and Recording go into the manifest.
+	Loosened  []manifest.Loosening
+	Kept      []string
+	Recording *manifest.Recording
+	// Outcomes is the content of the recording's file.
+	Outcomes []byte
 }
 
 // Write writes the skeleton to dir, if [Check] allows it. When it fails, an
@@ -60,9 +66,13 @@ func (m Module) layout(dir string) (*program.Tree, error) {
 	if err != nil {
 		return nil, err
 	}
+	if m.Recording != nil {
+		tree.Files[manifest.RecordingName] = program.TreeFile{Data: m.Outcomes}
+	}
 	record := &manifest.Manifest{
 		Version: manifest.Version, Package: p.Main.PkgPath, Original: filepath.ToSlash(p.Dir), Main: tree.Main,
 		Tags: p.Tags, Modules: tree.UserModules, ClockBranches: m.ClockBranches,
+		Loosened: m.Loosened, Kept: m.Kept, Recording: m.Recording,
 		Adapters: map[string]string{}, Files: map[string]manifest.File{},
 	}
 	if original, err := filepath.Rel(dir, p.Dir); err == nil {

@@ -20,22 +20,29 @@ import (
 func CSV(ctx context.Context, t *trace.Reader, out io.Writer) error {
 	sites := make(map[trace.SiteID]string, len(t.Header.Sites))
 	for id, site := range t.Header.Sites {
-		sites[trace.SiteID(id)] = siteCell(site)
+		sites[trace.SiteID(id)] = textCell(site.String())
 	}
 	w := csv.NewWriter(bufio.NewWriterSize(out, 64<<10))
-	cells := []string{"rank", "task", "op", "comm", "peer", "tag", "bytes", "site", "start", "end", "failed_polls"}
+	cells := []string{"rank", "task", "op", "comm", "peer", "tag", "bytes", "site", "start", "end", "failed_polls", "phase"}
 	if err := w.Write(cells); err != nil {
 		return err
 	}
 	for rank := range t.Header.Ranks {
-		for row, err := range t.Calls(rank) {
+		phase := ""
+		for row, err := range t.Rows(rank) {
 			if err := cmp.Or(err, ctx.Err()); err != nil {
 				return err
+			}
+			if row.Op == trace.Phase {
+				phase = textCell(t.Footer.Phase(row.Tag))
+			}
+			if !row.Op.IsCall() {
+				continue
 			}
 			cells = append(cells[:0],
 				strconv.Itoa(row.Rank), numberCell(int64(row.Task)), row.Op.String(), numberCell(row.Comm),
 				numberCell(int64(row.Peer)), numberCell(int64(row.Tag)), numberCell(row.Bytes), sites[row.Site],
-				secondsCell(row.Start), secondsCell(row.End), numberCell(cmp.Or(row.Polls, trace.None)))
+				secondsCell(row.Start), secondsCell(row.End), numberCell(cmp.Or(row.Polls, trace.None)), phase)
 			if err := w.Write(cells); err != nil {
 				return err
 			}
@@ -65,16 +72,16 @@ func secondsCell(t vtime.Time) string {
 	return whole + "." + fraction
 }
 
-// siteCell keeps a file's name from starting a formula. In front, "./" does that
+// textCell keeps a file's or a phase's name from starting a formula. In front, "./" does that
 // and names the same file. Further in, a formula needs a character at which some
 // spreadsheets split cells in spite of quotes, so those are replaced.
-func siteCell(site trace.Site) string {
+func textCell(name string) string {
 	cell := strings.Map(func(r rune) rune {
 		if r == ';' || unicode.IsControl(r) {
 			return '_'
 		}
 		return r
-	}, site.String())
+	}, name)
 	first, _ := utf8.DecodeRuneInString(cell)
 	if cell == "" || unicode.IsLetter(first) || unicode.IsDigit(first) || first == '.' || first == '/' {
 		return cell

@@ -3,9 +3,12 @@ package extract
 import (
 	"context"
 
+	"github.com/goskel/skel/internal/manifest"
 	"github.com/goskel/skel/internal/program"
 	"github.com/goskel/skel/skeleton"
 	"github.com/goskel/skel/skeleton/output"
+	"github.com/goskel/skel/study/internal/abandon"
+	"github.com/goskel/skel/study/run"
 )
 
 // Options say how to load a program and where its skeleton goes.
@@ -14,6 +17,10 @@ type Options struct {
 	Dir  string
 	// Force allows replacing a skeleton that was edited by hand.
 	Force bool
+	// Keep names functions whose calls stay, with their true arguments.
+	Keep []string
+	// Record is the run for the skeleton to replay, unless it has no ranks.
+	Record Run
 }
 
 // Package writes the skeleton of the main package pkg.
@@ -23,34 +30,24 @@ func Package(ctx context.Context, pkg string, o Options) (*skeleton.Report, erro
 		return nil, err
 	}
 	defer p.Close()
-	return Program(ctx, p, o.Dir, o.Force)
+	return Program(ctx, p, o)
 }
 
 // Program is [Package] for a program that is already loaded.
-func Program(ctx context.Context, p *program.Program, dir string, force bool) (*skeleton.Report, error) {
-	if err := output.Check(dir, p, force); err != nil {
+func Program(ctx context.Context, p *program.Program, o Options) (*skeleton.Report, error) {
+	if err := output.Check(o.Dir, p, o.Force); err != nil {
 		return nil, err
 	}
-	s, err := slice(ctx, p)
+	options := skeleton.Options{Keep: o.Keep}
+	if o.Record.Ranks > 0 {
+		options.Record = &manifest.Recording{Ranks: o.Record.Ranks, Args: o.Record.Args, Seed: run.DefaultSeed}
+	}
+	s, err := abandon.OnDone(ctx, func() (*skeleton.Skeleton, error) { return skeleton.Extract(p, options) })
+	if err == nil && s.Recorder != nil {
+		err = record(ctx, s, o)
+	}
 	if err != nil {
 		return nil, err
 	}
-	return &s.Report, output.Write(s.Module, dir, force)
-}
-
-// slice returns as soon as ctx ends. The analysis writes nothing, so it can be abandoned.
-func slice(ctx context.Context, p *program.Program) (*skeleton.Skeleton, error) {
-	var s *skeleton.Skeleton
-	done := make(chan error, 1)
-	go func() {
-		var err error
-		s, err = skeleton.Extract(p)
-		done <- err
-	}()
-	select {
-	case err := <-done:
-		return s, err
-	case <-ctx.Done():
-		return nil, ctx.Err()
-	}
+	return &s.Report, output.Write(s.Module, o.Dir, o.Force)
 }

@@ -14,6 +14,7 @@ import (
 	"github.com/goskel/skel/internal/launch"
 	"github.com/goskel/skel/internal/program"
 	"github.com/goskel/skel/simulate"
+	"github.com/goskel/skel/slicer/directive"
 	"github.com/goskel/skel/study/internal/outfile"
 	"github.com/goskel/skel/study/internal/wording"
 	"github.com/goskel/skel/study/machinefile"
@@ -103,6 +104,16 @@ func (o Options) build(ctx context.Context, pkg string, config *simulate.Config)
 		config.Skeleton, config.Compute = true, cmp.Or(o.Compute, simulate.Modelled)
 		if changed := p.Manifest.StaleOnDisk(p.SkeletonDir); len(changed) > 0 {
 			o.Warn(wording.Stale(pkg, changed))
+		}
+		if err := p.Manifest.Admit(o.Ranks, o.Args); err != nil {
+			return nil, fmt.Errorf("%s: %w", pkg, err)
+		}
+		if r := p.Manifest.Recording; r != nil && len(r.Timing) > 0 {
+			o.Warn("on this machine the original might go another way than its recording, since\n" + strings.TrimRight(wording.Indent(strings.Join(r.Timing, "\n")), "\n"))
+		}
+	} else if o.Trace != "" {
+		if p, _, err = directive.Apply(p, func(kind directive.Kind) bool { return kind == directive.Phase }); err != nil {
+			return nil, err
 		}
 	}
 	return launch.Build(ctx, p)

@@ -63,10 +63,13 @@ func New(pkgs []*packages.Package, runtime *types.Package) (*Draft, error) {
 			f := &File{Draft: d, Package: p, Original: original, Speller: outline.NewSpeller(pkg, original)}
 			d.fset, d.infos[pkg.Fset.File(original.FileStart)] = pkg.Fset, pkg.TypesInfo
 			var err error
-			if f.Syntax, err = f.Copy(); err != nil {
+			if f.Syntax, err = f.decorate(); err != nil {
 				return nil, err
 			}
 			p.Files = append(p.Files, f)
+		}
+		for _, f := range p.Files { // Now that all the package's names are known.
+			f.adoptRuntime(f.Syntax)
 		}
 	}
 	return d, nil
@@ -74,6 +77,14 @@ func New(pkgs []*packages.Package, runtime *types.Package) (*Draft, error) {
 
 // Copy returns a new tree for the original file, since a dst node may appear only once.
 func (f *File) Copy() (*dst.File, error) {
+	syntax, err := f.decorate()
+	if err == nil {
+		f.adoptRuntime(syntax)
+	}
+	return syntax, err
+}
+
+func (f *File) decorate() (*dst.File, error) {
 	d := decorator.NewDecorator(f.Package.Fset)
 	syntax, err := d.DecorateFile(f.Original)
 	if err != nil {

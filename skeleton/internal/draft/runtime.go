@@ -8,15 +8,33 @@ import (
 	"strings"
 
 	"github.com/dave/dst"
+
+	"github.com/goskel/skel/internal/program"
 )
 
 // Runtime refers to a member of the package that skeletons call.
 func (p Place) Runtime(name string) dst.Expr {
-	runtime := p.Draft.Runtime
-	if p.Package.runtime == nil {
-		p.Package.runtime = types.NewPkgName(token.NoPos, p.Package.Types, p.Package.FreshName(runtime.Name()), runtime)
+	return &dst.SelectorExpr{X: p.Ident(p.runtimeName()), Sel: p.Ident(p.Draft.Runtime.Scope().Lookup(name))}
+}
+
+func (f *File) runtimeName() *types.PkgName {
+	if f.Package.runtime == nil {
+		f.Package.runtime = types.NewPkgName(token.NoPos, f.Package.Types, f.Package.FreshName(f.Runtime.Name()), f.Runtime)
 	}
-	return &dst.SelectorExpr{X: p.Ident(p.Package.runtime), Sel: p.Ident(runtime.Scope().Lookup(name))}
+	return f.Package.runtime
+}
+
+// adoptRuntime has the calls that stand for directives use the same name for that package as all
+// other calls do. The import that they came with is then unused.
+func (f *File) adoptRuntime(syntax *dst.File) {
+	dst.Inspect(syntax, func(n dst.Node) bool {
+		if selector, ok := n.(*dst.SelectorExpr); ok {
+			if name, ok := f.Object(selector.X).(*types.PkgName); ok && name.Name() == program.SkelAlias {
+				f.Refer(selector.X.(*dst.Ident), f.runtimeName())
+			}
+		}
+		return true
+	})
 }
 
 // UsesRuntime reports whether the file refers to the package that skeletons call.

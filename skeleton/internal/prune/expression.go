@@ -29,8 +29,13 @@ func (p pruner) evaluated(node dst.Node) {
 		if !ok {
 			return true
 		}
-		if slot := p.unit(outline.Slot, e); slot != nil && !p.version.Keeps(slot) && e != p.lifting {
+		switch slot := p.unit(outline.Slot, e); {
+		case slot == nil:
+		case !p.version.Keeps(slot) && e != p.lifting:
 			c.Replace(p.standIn(e, slot))
+			return false
+		case p.version.Keeps(slot) && slot.Replay != 0 && e != p.replaying:
+			c.Replace(p.replay(e, slot))
 			return false
 		}
 		switch e := e.(type) {
@@ -85,14 +90,19 @@ func (p pruner) standIn(e dst.Expr, slot *outline.Unit) dst.Expr {
 	default:
 		zero = p.at(e).Zero(slot.Types[0], slot.Typed)
 	}
+	return p.afterCalls(e, zero, slot.Types[0])
+}
+
+// afterCalls returns an expression of that type that makes the kept calls in e, and then comes to value.
+func (p pruner) afterCalls(e, value dst.Expr, t types.Type) dst.Expr {
 	if calls := p.lifted(e); len(calls) > 0 {
-		body := append(calls, &dst.ReturnStmt{Results: []dst.Expr{zero}})
+		body := append(calls, &dst.ReturnStmt{Results: []dst.Expr{value}})
 		draft.Inherit(body, dst.NodeDecs{})
-		zero = &dst.CallExpr{Fun: p.at(e).Func(slot.Types[0], body...)}
-		p.StandFor(zero, e)
+		value = &dst.CallExpr{Fun: p.at(e).Func(t, body...)}
+		p.StandFor(value, e)
 	}
-	zero.Decorations().Before, zero.Decorations().After = e.Decorations().Before, e.Decorations().After
-	return zero
+	value.Decorations().Before, value.Decorations().After = e.Decorations().Before, e.Decorations().After
+	return value
 }
 
 // isFormatted reports whether a call is like fmt.Printf, whose arguments go vet checks against each other.

@@ -46,6 +46,8 @@ type pruner struct {
 	labels map[types.Object]bool
 	// lifting is an expression being lifted out of its slot.
 	lifting dst.Expr
+	// replaying is a replayed expression, out of which calls are being lifted.
+	replaying dst.Expr
 }
 
 // nameVersions makes up a function for each version but a declaration's first.

@@ -93,6 +93,7 @@ func (p pruner) statement(s dst.Stmt) []dst.Stmt {
 	case *dst.RangeStmt:
 		s.Key, s.Value, s.X = p.expr(s.Key), p.expr(s.Value), p.expr(s.X)
 		p.loopBody(s, s.Body)
+		p.forgetElements(s)
 	case *dst.SwitchStmt:
 		before := p.initial(&s.Init)
 		s.Tag = p.expr(s.Tag)

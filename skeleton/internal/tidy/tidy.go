@@ -9,6 +9,7 @@ package tidy
 import (
 	"go/token"
 	"go/types"
+	"strings"
 
 	"github.com/dave/dst"
 	"golang.org/x/tools/go/packages"
@@ -102,7 +103,8 @@ func (t *tidier) onlyMakesValue(call *dst.CallExpr) bool {
 			return true
 		}
 	case *types.Func:
-		return callee.Pkg() == t.Runtime && callee.Signature().Results().Len() > 0
+		draws := callee.Name() == "Toss" || strings.HasPrefix(callee.Name(), "Recorded") // Each call moves a stream on.
+		return callee.Pkg() == t.Runtime && callee.Signature().Results().Len() > 0 && !draws
 	}
 	return t.IsConversion(call)
 }

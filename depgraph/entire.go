@@ -1,0 +1,85 @@
+package depgraph
+
+import (
+	"go/types"
+	"slices"
+
+	"golang.org/x/tools/go/ssa"
+
+	"github.com/goskel/skel/depgraph/pointsto"
+	"github.com/goskel/skel/depgraph/summary"
+)
+
+// Entire lists the claims that together make an instruction do all that it does in the
+// original, apart from what the functions that it calls do.
+func (g *Graph) Entire(in *pointsto.Instance, instr ssa.Instruction) (claims []Node) {
+	if _, branch := instr.(*ssa.If); branch || hasEffect(instr) {
+		claims = append(claims, effectOf(in, instr))
+	}
+	if v, ok := instr.(ssa.Value); ok {
+		_, iterator := v.(*ssa.Range)
+		if tuple, ok := v.Type().(*types.Tuple); !iterator && (!ok || tuple.Len() > 0) {
+			for part := range g.Points.Size(v.Type()) {
+				claims = append(claims, ValueOf(in, v, part))
+			}
+		}
+	}
+	for i, move := range g.Points.Moves(instr) {
+		for part := 0; move.To.Indirect && part < g.Points.Size(move.Type); part++ {
+			claims = append(claims, Node{Kind: Stored, In: in, At: instr.(ssa.Node), move: uint16(i), Part: int32(part)})
+		}
+	}
+	if storage, ok := g.StorageAt(in, instr); ok {
+		claims = append(claims, storage)
+	}
+	if call := in.Call(instr); call != nil {
+		for _, external := range call.Externals {
+			claims = append(claims, ConsumesOf(external))
+			if m := external.Summary.MPI; m != nil && m.Send != summary.None {
+				claims = append(claims, Node{Kind: Sent, In: in, External: external})
+			}
+		}
+	}
+	return claims
+}
+
+// Payloads lists the claims that the program's messages hold their true content.
+func (g *Graph) Payloads() (claims []Node) {
+	for _, external := range g.Points.Externals {
+		if m := external.Summary.MPI; m != nil && m.Send != summary.None {
+			claims = append(claims, Node{Kind: Sent, In: external.Call.Caller, External: external})
+		}
+	}
+	return claims
+}
+
+// Unsteady says how a call's result may change with timing or with the machine, or is "" if it cannot.
+func (g *Graph) Unsteady(external *pointsto.External) string {
+	if external.Function == nil || external.Function.Pkg() == nil {
+		return ""
+	}
+	switch name := external.Function.Name(); external.Function.Pkg().Path() {
+	case summary.MPIPackage:
+		if name == "Iprobe" || name == "Test" || name == "Waitany" {
+			return "asks what has arrived"
+		}
+		parameters := external.Function.Signature().Params()
+		for i := range parameters.Len() {
+			if parameters.At(i).Name() == "from" && g.mayBeAnySource(external.Call.Caller, external.Args[len(external.Args)-parameters.Len()+i]) {
+				return "receives from any source"
+			}
+		}
+	case "runtime", "os":
+		if slices.Contains([]string{"NumCPU", "GOMAXPROCS", "Hostname"}, name) {
+			return "asks about the machine"
+		}
+	}
+	return ""
+}
+
+// mayBeAnySource reports whether the wildcard, as a constant, may be copied into a value.
+func (g *Graph) mayBeAnySource(in *pointsto.Instance, v ssa.Value) bool {
+	const anySource = -1
+	f := folder{Graph: g, partial: true}
+	return slices.Contains(f.fold(in, v), anySource)
+}

@@ -1,0 +1,17 @@
+package skel
+
+import "github.com/goskel/skel/simulate"
+
+// A Coin decides a branch, as the directive //skel:branch prob asks. Its n-th toss falls
+// the same way on every rank, so ranks that come to the branch together stay together.
+type Coin struct {
+	// Name tells the program's coins apart.
+	Name   string
+	tosses uint64
+}
+
+// Toss returns true with that probability.
+func (c *Coin) Toss(probability float64) bool {
+	c.tosses++
+	return simulate.Current().SharedRandom(c.Name, c.tosses) < probability
+}

@@ -1,0 +1,74 @@
+// Package outcome stores what a program's data-dependent branches, sizes and peers came to in
+// one run, so that a skeleton can replay them. docs/recording.md describes the file.
+package outcome
+
+import "encoding/binary"
+
+// MaxBytes is the most that a recording may take before it is compressed.
+const MaxBytes = 1 << 30
+
+// A Tape names the outcomes of one task at one place in the source.
+type Tape struct {
+	Rank, Task int32
+	Place      string
+}
+
+// A Recording is the tapes of a run. It is either added to or played, not both.
+type Recording struct {
+	// Seed is that of the recorded run.
+	Seed  uint64
+	tapes map[Tape]*runs
+	bytes int
+}
+
+// runs is a sequence of numbers, as pairs of a value and how often it repeats.
+type runs struct {
+	encoded []byte
+	value   int64
+	repeats uint64 // of value: not yet encoded, or not yet played
+}
+
+// New returns an empty recording of a run with that seed.
+func New(seed uint64) *Recording { return &Recording{Seed: seed, tapes: map[Tape]*runs{}} }
+
+// Add appends a value to a tape, and reports whether the recording is still within MaxBytes.
+func (r *Recording) Add(tape Tape, value int64) bool {
+	t := r.tapes[tape]
+	if t == nil {
+		t = new(runs)
+		r.tapes[tape] = t
+		r.bytes += len(tape.Place) + 6*binary.MaxVarintLen64 // its head, and its last pair
+	}
+	if value != t.value {
+		before := len(t.encoded)
+		t.flush()
+		r.bytes += len(t.encoded) - before
+	}
+	t.value = value
+	t.repeats++
+	return r.bytes < MaxBytes
+}
+
+func (t *runs) flush() {
+	if t.repeats > 0 {
+		t.encoded, t.repeats = binary.AppendUvarint(binary.AppendVarint(t.encoded, t.value), t.repeats), 0
+	}
+}
+
+// Next plays a tape's next value, or returns false if it has no more.
+func (r *Recording) Next(tape Tape) (int64, bool) {
+	t := r.tapes[tape]
+	if t == nil {
+		return 0, false
+	}
+	if t.repeats == 0 {
+		d := decoder{rest: t.encoded}
+		value, repeats := d.signed(), d.unsigned()
+		if d.bad || repeats == 0 {
+			return 0, false
+		}
+		t.encoded, t.value, t.repeats = d.rest, value, repeats
+	}
+	t.repeats--
+	return t.value, true
+}

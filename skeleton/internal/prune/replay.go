@@ -1,0 +1,89 @@
+package prune
+
+import (
+	"fmt"
+	"go/ast"
+	"go/token"
+	"go/types"
+	"slices"
+	"strconv"
+
+	"github.com/dave/dst"
+
+	"github.com/goskel/skel/depgraph"
+	"github.com/goskel/skel/depgraph/outline"
+	"github.com/goskel/skel/internal/program"
+	"github.com/goskel/skel/skeleton/internal/draft"
+)
+
+// TapeOf names the tape of a replayed slot by its place in the source.
+func TapeOf(p *program.Program, slot *outline.Unit) string {
+	at := p.Position(slot.Pos())
+	name := fmt.Sprintf("%s:%d:%d", p.DisplayPath(at.Filename), at.Line, at.Column)
+	for around := slot.Parent; around != nil; around = around.Parent {
+		if around.Replay != 0 && around.Pos() == slot.Pos() {
+			name += "'"
+		}
+	}
+	return name
+}
+
+// replay is what takes the place of a slot whose value comes from the recording.
+func (p pruner) replay(e dst.Expr, slot *outline.Unit) dst.Expr {
+	at, t := p.at(e), types.Default(p.TypeOf(e))
+	recorded := func(function string) dst.Expr {
+		tape := &dst.BasicLit{Kind: token.STRING, Value: strconv.Quote(TapeOf(p.slice.Graph.Program, slot))}
+		return &dst.CallExpr{Fun: at.Runtime(function), Args: []dst.Expr{tape}}
+	}
+	var value dst.Expr
+	var own types.Type
+	switch {
+	case slot.Replay == outline.ReplayList:
+		value, own = recorded("RecordedInts"), t
+	case slot.Replay == outline.ReplayTrips: // It serves where the language cannot range over an int.
+		t = types.NewSlice(types.NewStruct(nil, nil))
+		value, own = &dst.CallExpr{Fun: at.Builtin("make"), Args: []dst.Expr{at.Type(t), recorded("RecordedInt")}}, t
+	case slot.Replay == outline.ReplayLength:
+		element := types.Universe.Lookup("byte").Type()
+		if slice, ok := t.Underlying().(*types.Slice); ok {
+			element = slice.Elem()
+		}
+		value, own = p.buffer(at, at.Type(element), recorded("RecordedInt")), types.NewSlice(element)
+	case depgraph.IsBasic(t, types.IsBoolean):
+		value, own = recorded("RecordedBool"), types.Typ[types.Bool]
+	default:
+		value, own = recorded("RecordedInt"), types.Typ[types.Int]
+	}
+	if !types.Identical(own, t) {
+		value = at.Convert(t, value)
+	}
+	p.replaying = e
+	return p.afterCalls(e, value, t)
+}
+
+// forgetElements has a loop whose trips are replayed draw no element. Nothing needs their
+// values, but kept code may still name them.
+func (p pruner) forgetElements(loop *dst.RangeStmt) {
+	over := ast.Unparen(p.Source(loop).(*ast.RangeStmt).X)
+	if slot := p.outline.Replayed(over); slot == nil || slot.Replay != outline.ReplayTrips {
+		return
+	}
+	forgotten := []*dst.Expr{&loop.Value}
+	if _, isMap := p.Package.TypesInfo.TypeOf(over).Underlying().(*types.Map); isMap {
+		forgotten = append(forgotten, &loop.Key)
+	}
+	for _, variable := range forgotten {
+		if name, ok := (*variable).(*dst.Ident); ok && !draft.IsBlank(name) {
+			spec := &dst.ValueSpec{Names: []*dst.Ident{name}, Type: p.At(over.Pos()).Type(p.Object(name).Type())}
+			declaration := &dst.DeclStmt{Decl: &dst.GenDecl{Tok: token.VAR, Specs: []dst.Spec{spec}}}
+			if p.Package.TypesInfo.Scopes[p.Source(loop.Body)].Lookup(name.Name) != nil {
+				loop.Body.List = []dst.Stmt{&dst.BlockStmt{List: loop.Body.List}}
+			}
+			loop.Body.List = slices.Insert(loop.Body.List, 0, dst.Stmt(declaration))
+		}
+		*variable = nil
+	}
+	if loop.Key == nil || draft.IsBlank(loop.Key) {
+		loop.Key, loop.Tok = nil, token.ILLEGAL
+	}
+}

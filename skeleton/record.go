@@ -1,0 +1,72 @@
+package skeleton
+
+import (
+	"cmp"
+	"fmt"
+	"go/ast"
+	"go/types"
+	"slices"
+
+	"github.com/goskel/skel/depgraph"
+	"github.com/goskel/skel/depgraph/outline"
+	"github.com/goskel/skel/internal/manifest"
+	"github.com/goskel/skel/internal/program"
+	"github.com/goskel/skel/skeleton/internal/prune"
+	"github.com/goskel/skel/slicer"
+)
+
+// replay turns the analysis into that of a skeleton which replays a run.
+func (a *Analysis) replay(run manifest.Recording, o slicer.Options) error {
+	exact := a.Slice
+	replaying, err := exact.Replaying(o)
+	if err != nil {
+		return err
+	}
+	a.Slice, a.recording = replaying, &run
+	if len(replaying.Replayed()) > 0 {
+		for _, u := range exact.Unsteady() {
+			run.Timing = append(run.Timing, Place(exact.Graph.Program, u.Pos)+" "+u.What)
+		}
+		run.Timing = slices.Compact(run.Timing)
+	}
+	return nil
+}
+
+// recorder returns the original, made to note the value of each expression that a slice replays.
+func recorder(s *slicer.Slice) (*program.Program, error) {
+	p, slots := s.Graph.Program, s.Replayed()
+	// Of two that begin together, the outer opens first and closes last.
+	slices.SortStableFunc(slots, func(a, b *outline.Unit) int {
+		return cmp.Or(cmp.Compare(a.Pos(), b.Pos()), cmp.Compare(b.Node.End(), a.Node.End()))
+	})
+	var openings, closings []program.Edit
+	imports := map[*ast.File]bool{}
+	for _, slot := range slots {
+		const variable = program.SkelAlias + "value"
+		e := slot.Node.(ast.Expr)
+		pkg := s.Graph.Package(s.Graph.Hosts(slot.Func)[0].Fn)
+		file, t := outline.FileAt(pkg, e.Pos()), types.Default(pkg.TypesInfo.TypeOf(e))
+		if !imports[file] && pkg.TypesInfo.Scopes[file].Lookup(program.SkelAlias) == nil {
+			imports[file], openings = true, append(openings, program.ImportEdit(file, program.SkelAlias, program.SkelPath))
+		}
+		note := "NoteInt(%q, len(%s))"
+		switch {
+		case slot.Replay == outline.ReplayList:
+			note = "NoteInts(%q, %s)"
+		case depgraph.IsBasic(t, types.IsBoolean):
+			note = "NoteBool(%q, bool(%s))"
+		case slot.Replay == outline.ReplayValue:
+			note = "NoteInt(%q, int(%s))"
+		}
+		openings = append(openings, program.Edit{Pos: e.Pos(), End: e.Pos(),
+			Text: fmt.Sprintf("func() %s { var %s %[1]s = ", program.Spell(pkg, file, t), variable)})
+		closings = append(closings, program.Edit{Pos: e.End(), End: e.End(),
+			Text: fmt.Sprintf("; %s.%s; return %s }()", program.SkelAlias, fmt.Sprintf(note, prune.TapeOf(p, slot), variable), variable)})
+	}
+	slices.Reverse(closings)
+	edited, err := p.Edit(append(closings, openings...))
+	if err != nil {
+		return nil, fmt.Errorf("skel cannot make this program record its run, which is a fault in skel: %w", err)
+	}
+	return edited.Program, nil
+}

@@ -1,0 +1,60 @@
+package why
+
+import (
+	"fmt"
+	"go/ast"
+	"strings"
+
+	"github.com/goskel/skel/skeleton"
+	"github.com/goskel/skel/skeleton/cost"
+	"github.com/goskel/skel/slicer"
+	"github.com/goskel/skel/slicer/directive"
+)
+
+const (
+	listed = 5
+	// worthwhile is the least share of the computation for which a directive is suggested.
+	worthwhile = 0.005
+)
+
+// Overview ranks the decisions that keep computation in a skeleton, each with the directive that would cut it.
+func Overview(a *skeleton.Analysis) string {
+	p, weight := a.Slice.Graph.Program, cost.Weigh(a.Slice)
+	total := max(weight.Total, 1)
+	var text strings.Builder
+	fmt.Fprintf(&text, "The skeleton keeps %s of the computation (estimated, with %d trips to a loop).\n", skeleton.Percent(weight.Kept/total), cost.NominalTrips)
+	shown := 0
+	for _, r := range a.Slice.Remedies(weight.Loops) {
+		if shown == listed || r.Freed/total < worthwhile {
+			break
+		}
+		shown++
+		meaning, placeholder := describe(r)
+		fmt.Fprintf(&text, "\n%d. %s %s. Cutting that frees %s.\n", shown, skeleton.Place(p, r.Statement.Pos()), meaning, skeleton.Percent(r.Freed/total))
+		fmt.Fprintf(&text, "   Put this on the line above it%s:\n\n", placeholder)
+		fmt.Fprintf(&text, "       %s\n       %s\n", r.Kind.Form(), skeleton.SourceLine(p, r.Statement.Pos()))
+	}
+	switch {
+	case weight.Kept/total < worthwhile:
+		return text.String() + "No directive is needed.\n"
+	case shown == 0:
+		text.WriteString("No one directive would free much of it; \"skel extract\" lists the decisions that hold it together.\n")
+	}
+	return text.String() + "\nTo replay one run exactly, with no directive: skel extract PKG -o DIR --record -n N -- ARGS\n"
+}
+
+// describe says what a remedy's statement does, and what the placeholder in its directive stands for.
+func describe(r slicer.Remedy) (meaning, placeholder string) {
+	switch r.Kind {
+	case directive.Exactly:
+		return "is a loop whose end depends on computation", ", with the number of trips for N"
+	case directive.Branch:
+		return "is a branch that depends on computation", ", with the rate at which it is taken, from 0 to 1, for P"
+	case directive.Drop:
+		return "computes values that communication depends on", ", if the values that they had before will do"
+	}
+	if _, calls := r.Statement.(*ast.ExprStmt); calls {
+		return "receives values that communication depends on", ", with a typical element for EXPR"
+	}
+	return "sets a value that communication depends on", ", with a typical value for EXPR"
+}

@@ -1,0 +1,213 @@
+package directive
+
+import (
+	"errors"
+	"fmt"
+	"go/ast"
+	"go/constant"
+	"go/token"
+	"go/types"
+	"strings"
+
+	"golang.org/x/tools/go/packages"
+
+	"github.com/goskel/skel/depgraph"
+	"github.com/goskel/skel/internal/program"
+)
+
+// An editor gathers the edits that a program's directives ask for.
+type editor struct {
+	program *program.Program
+	graph   *depgraph.Graph // nil until needed
+	names   map[*packages.Package]map[string]bool
+
+	edits   []program.Edit
+	authors []*Directive // of each edit
+	current *Directive
+}
+
+// Apply returns the program with the wanted kinds of directive carried out, and lists those.
+// It reads the user's own packages only. wanted is asked about "" for a comment that is
+// no proper directive, which is then an error.
+func Apply(p *program.Program, wanted func(Kind) bool) (*program.Program, []*Directive, error) {
+	e := &editor{program: p, names: map[*packages.Package]map[string]bool{}}
+	var directives []*Directive
+	var problems []error
+	for _, pkg := range p.Packages {
+		if p.Kind(pkg) != program.User {
+			continue
+		}
+		for _, syntax := range pkg.Syntax {
+			filename := p.Position(syntax.Package).Filename
+			source, err := p.ReadFile(p.Fset.File(syntax.FileStart).Name())
+			if err != nil {
+				return nil, nil, err
+			}
+			f := &file{editor: e, pkg: pkg, syntax: syntax, name: p.DisplayPath(filename), source: source, imports: map[string]bool{}}
+			targets, misread := f.findTargets(wanted)
+			problems = append(problems, misread...)
+			for _, t := range targets {
+				directives = append(directives, t.directives...)
+				if p.UsesCgo(pkg) {
+					problems = append(problems, t.directives[0].Errorf("a package that uses cgo is copied whole\nput the directive on the call from another package"))
+				} else {
+					problems = append(problems, t.carryOut())
+				}
+			}
+		}
+	}
+	if err := errors.Join(problems...); err != nil || directives == nil {
+		return p, nil, err
+	}
+	edited, err := p.Edit(e.edits)
+	if err != nil {
+		return nil, nil, e.blame(err)
+	}
+	for _, d := range directives {
+		for _, ends := range d.markers {
+			pos, _ := edited.Span(ends[0])
+			end, _ := edited.Span(ends[1])
+			d.spans = append(d.spans, span{pos, end})
+		}
+		for _, edit := range d.dropped {
+			pos, end := edited.Span(edit)
+			d.starved = append(d.starved, span{pos, end})
+		}
+	}
+	return edited.Program, directives, nil
+}
+
+func (e *editor) blame(err error) error {
+	failure, ok := errors.AsType[*program.EditError](err)
+	if !ok || failure.Edit < 0 {
+		return fmt.Errorf("the program does not compile with its directives: %w", err)
+	}
+	d := e.authors[failure.Edit]
+	switch {
+	case failure.Overlapped >= 0:
+		other := e.authors[failure.Overlapped]
+		return d.Errorf("%s at %s already decides the same code\ndelete one of them", other.Text, other.Place)
+	case len(d.operands) == 1 && d.Kind.Form() == Prefix+string(d.Kind)+" "+d.operands[0].text && strings.HasPrefix(failure.Message, "undefined"):
+		return d.Errorf("%s is a placeholder\nput a number or a Go expression in its place", d.operands[0].text)
+	case strings.HasPrefix(failure.Message, "undefined"):
+		return d.Errorf("%s\nits expression can use what is in scope on the directive's own line; has the name changed?", failure.Message)
+	}
+	return d.Errorf("%s", strings.ReplaceAll(failure.Message, program.SkelAlias, "skel"))
+}
+
+func (e *editor) replace(pos, end token.Pos, text string) int {
+	e.edits, e.authors = append(e.edits, program.Edit{Pos: pos, End: end, Text: text}), append(e.authors, e.current)
+	return len(e.edits) - 1
+}
+
+func (e *editor) insert(pos token.Pos, text string) int { return e.replace(pos, pos, text) }
+
+// carryOut makes the edits for the directives above one target.
+func (t *target) carryOut() error {
+	var problems []error
+	// These come first, so that the calls which they add to a function lie outside every span.
+	for _, d := range t.directives {
+		if t.current = d; d.Kind == Cost || d.Kind == Phase {
+			problems = append(problems, t.announce(d))
+		}
+	}
+	pos, end := t.extent()
+	starts := map[*Directive]int{}
+	for _, d := range t.directives {
+		t.current = d
+		starts[d] = t.insert(pos, "")
+	}
+	problems = append(problems, t.boundLoop())
+	for _, d := range t.directives {
+		switch t.current = d; d.Kind {
+		case Branch:
+			problems = append(problems, t.tossCoin(d))
+		case Value:
+			problems = append(problems, t.giveValue(d))
+		case Drop:
+			problems = append(problems, t.dropDeclaration(d))
+		}
+	}
+	for _, d := range t.directives {
+		if t.current = d; d.markers == nil {
+			d.markers = [][2]int{{starts[d], t.insert(end, "")}}
+		}
+	}
+	return errors.Join(problems...)
+}
+
+// extent is the source that the directives govern: of a function or a case, its body.
+func (t *target) extent() (pos, end token.Pos) {
+	switch node := t.node.(type) {
+	case *ast.FuncDecl:
+		return node.Body.Lbrace + 1, node.Body.Rbrace
+	case *ast.CaseClause:
+		return node.Colon + 1, node.End()
+	case *ast.CommClause:
+		return node.Colon + 1, node.End()
+	case *ast.ValueSpec:
+		if !t.group.Lparen.IsValid() {
+			return t.group.Pos(), node.End()
+		}
+	}
+	return t.node.Pos(), t.node.End()
+}
+
+// prepend puts a statement on a directive's own line.
+func (t *target) prepend(d *Directive, statement string) error {
+	if t.wedged {
+		return d.Errorf("no statement can go on this line, as %s needs\nmove it above the label, or above the whole statement, or into a function", d.Kind)
+	}
+	t.insert(d.comment.Pos(), statement+"; ")
+	return nil
+}
+
+// announce adds the call that stands for a cost or a phase.
+func (t *target) announce(d *Directive) error {
+	var call string
+	if d.Kind == Phase {
+		call = fmt.Sprintf("%s(%q)", t.runtime("Phase"), d.phase)
+	} else {
+		amount := t.evaluate(d.operands[0])
+		if basic, ok := amount.Type.(*types.Basic); ok && basic.Info()&types.IsNumeric != 0 && (amount.Value == nil || constant.Sign(amount.Value) != 0) {
+			return d.Errorf("a cost is a time.Duration, and this number has no unit\nwrite, say, %scost time.Duration(%s) * time.Microsecond", Prefix, d.operands[0].text)
+		}
+		call = fmt.Sprintf("%s(%s)", t.runtime("Spend"), t.expression(d.operands[0]))
+	}
+	if _, function := t.node.(*ast.FuncDecl); function || isClause(t.node) {
+		pos, _ := t.extent()
+		t.insert(pos, " "+call+";")
+		return nil
+	}
+	return t.prepend(d, call)
+}
+
+// tossCoin has a coin decide a branch.
+func (t *target) tossCoin(d *Directive) error {
+	var condition ast.Expr
+	switch node := t.node.(type) {
+	case *ast.IfStmt:
+		condition = node.Cond
+	case *ast.CaseClause:
+		if len(node.List) == 1 && t.pkg.TypesInfo.Types[node.List[0]].IsValue() && isBasic(t.pkg.TypesInfo.TypeOf(node.List[0]), types.IsBoolean) {
+			condition = node.List[0]
+		}
+	}
+	if condition == nil {
+		return d.Errorf("the next line is no branch\nput it above an if, or above a case that is a condition")
+	}
+	chance := d.operands[0]
+	if quotient, ok := ast.Unparen(chance.syntax).(*ast.BinaryExpr); ok && quotient.Op == token.QUO && isBasic(t.evaluate(chance).Type, types.IsInteger) {
+		return d.Errorf("this divides integers, and so comes to a whole number\nwrite %sbranch prob float64(%s) / float64(%s)", Prefix, types.ExprString(quotient.X), types.ExprString(quotient.Y))
+	}
+	if value := t.evaluate(chance).Value; value != nil && isBasic(t.evaluate(chance).Type, types.IsInteger|types.IsFloat) &&
+		(constant.Sign(value) < 0 || constant.Compare(value, token.GTR, constant.MakeInt64(1))) {
+		return d.Errorf("a probability is from 0 to 1\nwrite 0.25 for 25%%")
+	}
+	coin := t.fresh("coin")
+	t.decide(condition, fmt.Sprintf("%s.Toss(%s)", coin, t.converted(chance, types.Typ[types.Float64])))
+	t.insert(t.top.End(), fmt.Sprintf("; var %s = %s{Name: %q}", coin, t.runtime("Coin"), d.Place))
+	return nil
+}
+
+func isBasic(t types.Type, kinds types.BasicInfo) bool { return t != nil && depgraph.IsBasic(t, kinds) }

@@ -1,0 +1,154 @@
+package directive
+
+import (
+	"bytes"
+	"fmt"
+	"go/ast"
+	"go/token"
+	"go/types"
+	"strings"
+
+	"golang.org/x/tools/go/packages"
+	"golang.org/x/tools/go/types/typeutil"
+
+	"github.com/goskel/skel/internal/program"
+)
+
+// A file is a source file whose directives are being carried out.
+type file struct {
+	*editor
+	pkg     *packages.Package
+	syntax  *ast.File
+	name    string
+	source  []byte
+	imports map[string]bool // added ones
+}
+
+func (f *file) line(pos token.Pos) int { return f.pkg.Fset.PositionFor(pos, false).Line }
+
+func (f *file) text(node ast.Node) string {
+	return string(f.source[node.Pos()-f.syntax.FileStart : node.End()-f.syntax.FileStart])
+}
+
+// before returns what stands in front of pos on its line, without the space around it.
+func (f *file) before(pos token.Pos) string {
+	head := f.source[:pos-f.syntax.FileStart]
+	return strings.Trim(string(head[bytes.LastIndexByte(head, '\n')+1:]), " \t\ufeff")
+}
+
+// inline returns an expression's text on one line.
+func (f *file) inline(e ast.Expr) string {
+	if text := f.text(e); !strings.Contains(text, "\n") {
+		return text
+	}
+	return types.ExprString(e)
+}
+
+// runtime names a member of the package that skeletons call.
+func (f *file) runtime(name string) string {
+	f.importOnce(program.SkelPath, program.SkelAlias)
+	return program.SkelAlias + "." + name
+}
+
+func (f *file) importOnce(path, name string) {
+	if !f.imports[path] {
+		f.imports[path] = true
+		f.edits = append(f.edits, program.ImportEdit(f.syntax, name, path))
+		f.authors = append(f.authors, f.current)
+	}
+}
+
+// expression returns an operand's text. It may use time and math without the file's importing
+// them, which a file cannot do for the sake of a comment.
+func (t *target) expression(o operand) string {
+	scope := t.pkg.Types.Scope().Innermost(t.scopePos())
+	ast.Inspect(o.syntax, func(n ast.Node) bool {
+		if selector, ok := n.(*ast.SelectorExpr); ok {
+			if id, ok := selector.X.(*ast.Ident); ok && (id.Name == "time" || id.Name == "math") {
+				if _, found := scope.LookupParent(id.Name, t.scopePos()); found == nil {
+					t.importOnce(id.Name, "")
+				}
+			}
+		}
+		return true
+	})
+	return o.text
+}
+
+// scopePos is where the operands are evaluated: in front of a statement, or inside a function.
+func (t *target) scopePos() token.Pos {
+	if function, ok := t.node.(*ast.FuncDecl); ok {
+		return function.Body.Lbrace + 1
+	}
+	return t.directives[0].comment.Pos()
+}
+
+// evaluate returns an operand's type and any constant value. Both are nil if it does not compile yet.
+func (t *target) evaluate(o operand) types.TypeAndValue {
+	result, _ := types.Eval(t.pkg.Fset, t.pkg.Types, t.scopePos(), o.text) // The edited program reports the error.
+	return result
+}
+
+// converted returns an operand as a value of that type.
+func (t *target) converted(o operand, to types.Type) string {
+	if own := t.evaluate(o).Type; own != nil && types.Identical(types.Default(own), to) {
+		return t.expression(o)
+	}
+	name := t.spell(to)
+	if strings.HasPrefix(name, "*") || strings.HasPrefix(name, "func") || strings.HasPrefix(name, "<-") {
+		name = "(" + name + ")"
+	}
+	return fmt.Sprintf("%s(%s)", name, t.expression(o))
+}
+
+func (f *file) spell(t types.Type) string { return program.Spell(f.pkg, f.syntax, t) }
+
+// isInert reports whether leaving an expression out could lose no MPI call and no work.
+func (f *file) isInert(e ast.Expr) bool {
+	inert := true
+	ast.Inspect(e, func(n ast.Node) bool {
+		switch n := n.(type) {
+		case *ast.CallExpr:
+			callee, _ := typeutil.Callee(f.pkg.TypesInfo, n).(*types.Func)
+			function := f.pkg.TypesInfo.Types[n.Fun]
+			inert = inert && (function.IsType() || function.IsBuiltin() && f.text(n.Fun) != "copy" || callee != nil && callee.Pkg() != nil && callee.Pkg().Path() == "math")
+		case *ast.UnaryExpr:
+			inert = inert && n.Op != token.ARROW
+		}
+		return inert
+	})
+	return inert
+}
+
+// decide puts another condition in the place of one, which is still evaluated for its calls.
+func (f *file) decide(condition ast.Expr, instead string) {
+	if f.isInert(condition) {
+		f.replace(condition.Pos(), condition.End(), instead)
+		return
+	}
+	f.insert(condition.Pos(), "func() bool { _ = ")
+	f.insert(condition.End(), "; return "+instead+" }()")
+}
+
+// fresh returns a name that the package does not use, as close to want as it can be.
+func (f *file) fresh(want string) string {
+	taken := f.names[f.pkg]
+	if taken == nil {
+		taken = map[string]bool{}
+		f.names[f.pkg] = taken
+		for _, syntax := range f.pkg.Syntax {
+			ast.Inspect(syntax, func(n ast.Node) bool {
+				if id, ok := n.(*ast.Ident); ok {
+					taken[id.Name] = true
+				}
+				return true
+			})
+		}
+	}
+	name := want
+	for i := 2; taken[name]; i++ {
+		name = fmt.Sprint(want, i)
+	}
+	taken[name] = true
+	return name
+}

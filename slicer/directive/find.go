@@ -1,0 +1,137 @@
+package directive
+
+import (
+	"fmt"
+	"go/ast"
+	"go/token"
+	"slices"
+	"strings"
+)
+
+// A target is a statement, case or declaration with the directives that stand above it.
+type target struct {
+	*file
+	node  ast.Node     // without its labels
+	top   ast.Decl     // the declaration that it is in
+	group *ast.GenDecl // for a var spec, its declaration
+	// wedged says that no statement can go on the line above, as after a label or before an else.
+	wedged     bool
+	directives []*Directive
+}
+
+func (t *target) directive(kind Kind) *Directive {
+	if i := slices.IndexFunc(t.directives, func(d *Directive) bool { return d.Kind == kind }); i >= 0 {
+		return t.directives[i]
+	}
+	return nil
+}
+
+// findTargets reads a file's directives. It passes over those that are not wanted.
+func (f *file) findTargets(wanted func(Kind) bool) (targets []*target, problems []error) {
+	var byLine map[int]*target
+	for _, group := range f.syntax.Comments {
+		for _, comment := range group.List {
+			d := &Directive{Text: strings.TrimSpace(comment.Text), comment: comment, InMain: f.pkg.Name == "main"}
+			d.Text, _, _ = strings.Cut(d.Text, "\n")
+			d.Place = fmt.Sprintf("%s:%d", f.name, f.line(comment.Pos()))
+			isDirective, err := d.parse()
+			if !isDirective || !wanted(d.Kind) {
+				continue
+			}
+			if byLine == nil {
+				byLine = f.candidates()
+			}
+			t := byLine[f.line(group.End())+1]
+			if err == nil {
+				err = f.checkPlace(d, t)
+			}
+			if err != nil {
+				problems = append(problems, err)
+			} else if t.directives = append(t.directives, d); len(t.directives) == 1 {
+				targets = append(targets, t)
+			}
+		}
+	}
+	return targets, problems
+}
+
+func (f *file) checkPlace(d *Directive, t *target) error {
+	switch {
+	case f.before(d.comment.Pos()) != "":
+		return d.Errorf("a directive needs a line of its own\nmove it to the line above the statement")
+	case t == nil:
+		return d.Errorf("no statement or function starts on the next line\nput it straight above one, with no empty line between; or delete it, if its code has gone")
+	}
+	for _, other := range t.directives {
+		pair := []Kind{other.Kind, d.Kind}
+		switch {
+		case other.Kind == d.Kind:
+			return d.Errorf("%s says %s for the same statement\ndelete one of them", other.Place, d.Kind)
+		case slices.Contains(pair, Drop) && (slices.Contains(pair, Keep) || other.Kind.Loosens() && d.Kind.Loosens()),
+			slices.Contains(pair, Exactly) && other.Kind.name() == d.Kind.name():
+			return d.Errorf("it contradicts %s at %s\ndelete one of them", other.Text, other.Place)
+		}
+	}
+	return nil
+}
+
+// candidates returns what a directive could govern on each line: the outermost thing that opens it.
+func (f *file) candidates() map[int]*target {
+	byLine := map[int]*target{}
+	for _, top := range f.syntax.Decls {
+		add := func(start token.Pos, t target) {
+			if line := f.line(start); byLine[line] == nil && slices.Contains([]string{"", "} else"}, f.before(start)) {
+				t.file, t.top = f, top
+				byLine[line] = &t
+			}
+		}
+		addList := func(list []ast.Stmt) {
+			for _, s := range list {
+				start := s.Pos()
+				for labeled, ok := s.(*ast.LabeledStmt); ok; labeled, ok = s.(*ast.LabeledStmt) {
+					s = labeled.Stmt
+				}
+				if _, declares := s.(*ast.DeclStmt); !declares {
+					add(start, target{node: s, wedged: isClause(s)})
+					add(s.Pos(), target{node: s, wedged: true})
+				}
+			}
+		}
+		ast.Inspect(top, func(n ast.Node) bool {
+			switch n := n.(type) {
+			case *ast.FuncDecl:
+				if n.Body != nil {
+					add(n.Pos(), target{node: n})
+				}
+			case *ast.GenDecl:
+				for _, spec := range n.Specs {
+					if n.Tok == token.VAR && n.Lparen.IsValid() {
+						add(spec.Pos(), target{node: spec, group: n, wedged: true})
+					} else if n.Tok == token.VAR {
+						add(n.Pos(), target{node: spec, group: n, wedged: n == top})
+					}
+				}
+			case *ast.BlockStmt:
+				addList(n.List)
+			case *ast.CaseClause:
+				addList(n.Body)
+			case *ast.CommClause:
+				addList(n.Body)
+			case *ast.IfStmt:
+				if other, ok := n.Else.(*ast.IfStmt); ok {
+					add(other.Pos(), target{node: other, wedged: true})
+				}
+			}
+			return true
+		})
+	}
+	return byLine
+}
+
+func isClause(s ast.Node) bool {
+	switch s.(type) {
+	case *ast.CaseClause, *ast.CommClause:
+		return true
+	}
+	return false
+}

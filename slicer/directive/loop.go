@@ -1,0 +1,266 @@
+package directive
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"go/ast"
+	"go/constant"
+	"go/token"
+	"go/types"
+	"slices"
+)
+
+// A loop is one whose trips directives fix or bound.
+type loop struct {
+	*target
+	body *ast.BlockStmt
+	trip string // counts the trips begun; "" until needed
+}
+
+// boundLoop carries out the loop directives of a target.
+func (t *target) boundLoop() error {
+	exactly, most, least := t.directive(Exactly), t.directive(AtMost), t.directive(AtLeast)
+	first := cmp.Or(exactly, most, least)
+	if first == nil {
+		return nil
+	}
+	l := &loop{target: t}
+	switch node := t.node.(type) {
+	case *ast.ForStmt:
+		l.body = node.Body
+	case *ast.RangeStmt:
+		l.body = node.Body
+	default:
+		return first.Errorf("the next line is no loop\nput it straight above a for")
+	}
+	var problems []error
+	for _, step := range []struct {
+		d        *Directive
+		carryOut func(d *Directive, count string) error
+	}{{exactly, l.fix}, {most, l.cap}, {least, l.prolong}} {
+		if t.current = step.d; step.d != nil {
+			count, err := l.count(step.d)
+			if err == nil {
+				err = step.carryOut(step.d, count)
+			}
+			problems = append(problems, err)
+		}
+	}
+	if l.trip != "" {
+		t.insert(l.body.Lbrace+1, " "+l.trip+"++;")
+	}
+	return errors.Join(problems...)
+}
+
+// count returns a directive's number of trips as an operand that does not change during the loop.
+func (l *loop) count(d *Directive) (string, error) {
+	o := d.operands[0]
+	result := l.evaluate(o)
+	_, isLiteral := o.syntax.(*ast.BasicLit)
+	switch {
+	case result.Type != nil && !isBasic(result.Type, types.IsInteger) && (result.Value == nil || constant.ToInt(result.Value).Kind() != constant.Int):
+		return "", d.Errorf("a number of trips is an integer, and this is %s\nconvert it, as in int(%s)", l.spell(types.Default(result.Type)), o.text)
+	case result.Value != nil && constant.Sign(result.Value) < 0:
+		return "", d.Errorf("a number of trips cannot be negative")
+	case isLiteral:
+		return l.converted(o, types.Typ[types.Int]), nil
+	}
+	name := l.fresh(map[Kind]string{Exactly: "trips", AtMost: "mostTrips", AtLeast: "leastTrips"}[d.Kind])
+	return name, l.prepend(d, name+" := "+l.converted(o, types.Typ[types.Int]))
+}
+
+// counter returns a variable that is n inside the loop's n-th trip.
+func (l *loop) counter(d *Directive) (name string, err error) {
+	if l.trip == "" {
+		l.trip = l.fresh("trip")
+		err = l.prepend(d, l.trip+" := 0")
+	}
+	return l.trip, err
+}
+
+func (l *loop) cap(d *Directive, count string) error {
+	trip, err := l.counter(d)
+	l.insert(l.body.Lbrace+1, fmt.Sprintf(" if %s == %s { break };", trip, count))
+	return err
+}
+
+func (l *loop) prolong(d *Directive, count string) error {
+	header, ok := l.node.(*ast.ForStmt)
+	if !ok {
+		return d.Errorf("a range cannot go on past its end\nwrite %sloop exactly %s", Prefix, d.operands[0].text)
+	}
+	trip, err := l.counter(d)
+	exits, exitErr := l.exits(d)
+	join := func(condition ast.Expr, more string) {
+		l.insert(condition.Pos(), "(")
+		l.insert(condition.End(), ")"+more)
+	}
+	if header.Cond != nil {
+		join(header.Cond, fmt.Sprintf(" || %s < %s", trip, count))
+	}
+	for _, exit := range exits {
+		join(exit.Cond, fmt.Sprintf(" && %s >= %s", trip, count))
+	}
+	return cmp.Or(err, exitErr)
+}
+
+// fix has the count alone decide when the loop ends.
+func (l *loop) fix(d *Directive, count string) error {
+	exits, err := l.exits(d)
+	if err != nil {
+		return err
+	}
+	var isLast string
+	endsByExit := true
+	switch header := l.node.(type) {
+	case *ast.ForStmt:
+		isLast, err = l.fixFor(d, header, count)
+		endsByExit = header.Cond == nil || l.onlyCounts(header)
+		if header.Cond == nil && len(exits) > 0 && !slices.ContainsFunc(exits, breaks) { // The function may have ended with it.
+			l.insert(header.End(), fmt.Sprintf("; panic(%q)", d.Place+": the loop made no trip in which to leave"))
+		}
+	case *ast.RangeStmt:
+		isLast, err = l.fixRange(d, header, count)
+	}
+	for _, exit := range exits {
+		if endsByExit && slices.Contains(l.body.List, ast.Stmt(exit)) {
+			l.decide(exit.Cond, isLast)
+			endsByExit = false
+		} else {
+			l.decide(exit.Cond, "false")
+		}
+	}
+	return err
+}
+
+func breaks(exit *ast.IfStmt) bool {
+	jump, ok := exit.Body.List[len(exit.Body.List)-1].(*ast.BranchStmt)
+	return ok && jump.Tok == token.BREAK && jump.Label == nil
+}
+
+// fixFor rewrites a for clause, and returns the condition that holds in the last trip.
+func (l *loop) fixFor(d *Directive, header *ast.ForStmt, count string) (isLast string, err error) {
+	variable, start, counts := l.ownCounter(header)
+	switch {
+	case header.Init == nil && header.Post == nil:
+		variable = l.fresh("trip")
+		opening := fmt.Sprintf(" %s := 0; ", variable)
+		if header.Cond == nil {
+			l.replace(header.For+token.Pos(len("for")), l.body.Lbrace, fmt.Sprintf("%s%s < %s; %[2]s++ ", opening, variable, count))
+		} else {
+			l.replace(header.For+token.Pos(len("for")), header.Cond.Pos(), opening)
+			l.decide(header.Cond, variable+" < "+count)
+			l.replace(header.Cond.End(), l.body.Lbrace, "; "+variable+"++ ")
+		}
+		return fmt.Sprintf("%s == %s-1", variable, count), nil
+	case counts:
+		if start != 0 {
+			count = fmt.Sprintf("%s+%d", count, start)
+		}
+		isLast = fmt.Sprintf("%s == %s-1", variable, count)
+	default:
+		variable, err = l.counter(d)
+		isLast = variable + " == " + count
+	}
+	switch condition := variable + " < " + count; {
+	case header.Cond != nil:
+		l.decide(header.Cond, condition)
+	case header.Post == nil:
+		l.replace(header.Init.End(), l.body.Lbrace, "; "+condition+"; ")
+	case header.Init == nil:
+		l.replace(header.For, header.Post.Pos(), "for ; "+condition+"; ")
+	default:
+		l.replace(header.Init.End(), header.Post.Pos(), "; "+condition+"; ")
+	}
+	return isLast, err
+}
+
+// ownCounter returns the int that a loop steps by one from a constant, if nothing else changes it.
+func (l *loop) ownCounter(header *ast.ForStmt) (name string, start int64, ok bool) {
+	info := l.pkg.TypesInfo
+	init, _ := header.Init.(*ast.AssignStmt)
+	post, _ := header.Post.(*ast.IncDecStmt)
+	if init == nil || post == nil || init.Tok != token.DEFINE || len(init.Lhs) != 1 || post.Tok != token.INC || l.text(post.X) != l.text(init.Lhs[0]) {
+		return "", 0, false
+	}
+	variable, first := info.Defs[init.Lhs[0].(*ast.Ident)], info.Types[init.Rhs[0]].Value
+	if variable.Type() != types.Typ[types.Int] || first == nil {
+		return "", 0, false
+	}
+	ok = true
+	untouched := func(e ast.Expr) {
+		id, _ := ast.Unparen(e).(*ast.Ident)
+		ok = ok && (id == nil || info.Uses[id] != variable)
+	}
+	ast.Inspect(l.body, func(n ast.Node) bool {
+		switch n := n.(type) {
+		case *ast.AssignStmt:
+			for _, target := range n.Lhs {
+				untouched(target)
+			}
+		case *ast.IncDecStmt:
+			untouched(n.X)
+		case *ast.UnaryExpr:
+			if n.Op == token.AND {
+				untouched(n.X)
+			}
+		case *ast.Ident: // The exits must see it under its name.
+			ok = ok && (n.Name != variable.Name() || info.Defs[n] == nil)
+		}
+		return ok
+	})
+	start, _ = constant.Int64Val(first)
+	return variable.Name(), start, ok
+}
+
+// onlyCounts reports whether a loop's condition is just a limit on the variable that it steps.
+func (l *loop) onlyCounts(header *ast.ForStmt) bool {
+	post, _ := header.Post.(*ast.IncDecStmt)
+	limit, _ := ast.Unparen(header.Cond).(*ast.BinaryExpr)
+	return post != nil && limit != nil && l.text(limit.X) == l.text(post.X)
+}
+
+// fixRange turns a range into a counted loop. What it would have drawn from the range is dropped.
+func (l *loop) fixRange(d *Directive, header *ast.RangeStmt, count string) (isLast string, err error) {
+	info := l.pkg.TypesInfo
+	counts := true
+	switch info.TypeOf(header.X).Underlying().(type) {
+	case *types.Chan, *types.Signature:
+		return "", d.Errorf("a range over a channel or a function cannot be cut loose from it\nwrite %sloop atmost %s", Prefix, d.operands[0].text)
+	case *types.Map:
+		counts = false
+	}
+	if header.Tok == token.ASSIGN {
+		return "", d.Errorf("this range assigns to variables from outside it\ndeclare them with :=, or write %sloop atmost %s", Prefix, d.operands[0].text)
+	}
+	trip, top := l.fresh("trip"), l.body.Lbrace+1
+	if l.isInert(header.X) {
+		l.replace(header.For, l.body.Lbrace, fmt.Sprintf("for %s := 0; %[1]s < %s; %[1]s++ ", trip, count))
+	} else {
+		l.replace(header.For, header.X.Pos(), fmt.Sprintf("for %s := func() int { _ = ", trip))
+		l.replace(header.X.End(), l.body.Lbrace, fmt.Sprintf("; return 0 }(); %s < %s; %[1]s++ ", trip, count))
+	}
+	// The body may declare these names again, so it gets a block of its own if it does.
+	shadows := false
+	for i, variable := range []ast.Expr{header.Key, header.Value} {
+		id, _ := variable.(*ast.Ident)
+		if id == nil || id.Name == "_" {
+			continue
+		}
+		shadows = shadows || info.Scopes[l.body].Lookup(id.Name) != nil
+		if t := l.spell(info.TypeOf(id)); i > 0 || !counts {
+			l.insert(top, fmt.Sprintf(" var %s %s;", id.Name, t))
+			l.starve(d, top, id.Name)
+		} else if t == "int" {
+			l.insert(top, fmt.Sprintf(" %s := %s;", id.Name, trip))
+		} else {
+			l.insert(top, fmt.Sprintf(" %s := %s(%s);", id.Name, t, trip))
+		}
+	}
+	if shadows {
+		l.insert(top, " {")
+		l.insert(l.body.Rbrace, "}")
+	}
+	return fmt.Sprintf("%s == %s-1", trip, count), nil
+}
