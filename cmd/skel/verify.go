@@ -7,6 +7,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/goskel/skel/study/compare"
 	"github.com/goskel/skel/study/verify"
 )
 
@@ -21,9 +22,14 @@ writes are discarded. It exits 1 if they differ, if the original fails, or if no
 compared.
 
 The skeleton is extracted afresh to a temporary folder, unless --skeleton names one. If PKG
-is itself a skeleton, it is checked against the program that it was extracted from.`,
+is itself a skeleton, it is checked against the program that it was extracted from.
+
+For a skeleton that directives have loosened, or any with --tolerance, it reports how far
+the calls and bytes are from the original's, by site and by pair of ranks, and exits 1 if
+that distance is over the tolerance.`,
 		Example: `  skel verify ./solver -n 1,4,6 -- -steps 20
-  skel verify ./solver -n 4 --skeleton solver-skeleton`,
+  skel verify ./solver -n 4 --skeleton solver-skeleton
+  skel verify ./solver -n 4 --tolerance 5%`,
 		Args: cobra.MatchAll(operands("the package to verify"), required("ranks", "the rank counts to try")),
 		RunE: func(cmd *cobra.Command, args []string) error {
 			o.Args, o.Stdin, o.Warn = args[1:], cmd.InOrStdin(), warner(cmd)
@@ -56,6 +62,11 @@ is itself a skeleton, it is checked against the program that it was extracted fr
 			return errors.New("name a folder that skel extract wrote")
 		}
 		return nil
+	})
+	cmd.Flags().Func("tolerance", "pass up to this `DISTANCE` from the original, such as 5% or 0.05 (default 0: the same calls in order)", func(text string) error {
+		tolerance, err := compare.ParseTolerance(text)
+		o.Tolerance = &tolerance
+		return err
 	})
 	addLoadFlags(cmd.Flags(), &o.Load)
 	return cmd

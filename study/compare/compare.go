@@ -46,19 +46,33 @@ func Files(ctx context.Context, a, b string) (Result, error) {
 }
 
 // Traces compares two traces. The names stand for them in the result's text.
-// A partial trace is an error: where its ranks stop says nothing about the program.
 func Traces(ctx context.Context, traces [2]*trace.Reader, names [2]string) (Result, error) {
-	result := Result{Names: names}
-	for side, t := range traces {
+	return Runs{Traces: traces, Names: names}.Compare(ctx)
+}
+
+// Runs are two traces to set side by side.
+type Runs struct {
+	Traces [2]*trace.Reader
+	// Names stand for the traces in text.
+	Names [2]string
+	// IgnoreSites lets calls come from any line, even in a skeleton's trace.
+	IgnoreSites bool
+}
+
+// Compare finds the first difference. A partial trace is an error: where its
+// ranks stop says nothing about the program.
+func (r Runs) Compare(ctx context.Context) (Result, error) {
+	result := Result{Names: r.Names}
+	for side, t := range r.Traces {
 		if t.Footer.Partial {
-			return Result{}, fmt.Errorf("%s, so it cannot be compared; record it again", wording.Partial(names[side], t.Footer.End))
+			return Result{}, fmt.Errorf("%s, so it cannot be compared; record it again", wording.Partial(r.Names[side], t.Footer.End))
 		}
 		result.Ranks[side], result.Stopped[side] = t.Header.Ranks, t.Footer.Finding
 	}
 	if result.Ranks[0] != result.Ranks[1] {
 		return result, nil
 	}
-	c := newComparison(ctx, traces)
+	c := newComparison(ctx, r)
 	for rank := range result.Ranks[0] {
 		agreed, d, err := c.rank(rank)
 		if err != nil {
@@ -86,15 +100,15 @@ type comparison struct {
 	sitesCount bool
 }
 
-func newComparison(ctx context.Context, traces [2]*trace.Reader) *comparison {
-	a, b := traces[0].Header, traces[1].Header
+func newComparison(ctx context.Context, r Runs) *comparison {
+	a, b := r.Traces[0].Header, r.Traces[1].Header
 	// What a machine is called, and where its values come from, changes no time.
 	a.Machine.Name, a.Machine.Base, a.Machine.Assumed = b.Machine.Name, b.Machine.Base, b.Machine.Assumed
 	a.Machine.Node.PlacementFile = b.Machine.Node.PlacementFile
 	return &comparison{
 		ctx:        ctx,
-		traces:     traces,
-		sitesCount: a.Skeleton || b.Skeleton,
+		traces:     r.Traces,
+		sitesCount: !r.IgnoreSites && (a.Skeleton || b.Skeleton),
 		sameTiming: a.Compute == string(simulate.None) && a.Compute == b.Compute &&
 			a.Seed == b.Seed && a.Jitter == b.Jitter && reflect.DeepEqual(a.Machine, b.Machine),
 	}

@@ -51,13 +51,7 @@ func (r run) encode(t require.TestingT) []byte {
 }
 
 func compareRuns(t require.TestingT, a, b run) compare.Result {
-	var traces [2]*trace.Reader
-	for side, r := range [2]run{a, b} {
-		var err error
-		traces[side], err = trace.NewReader("test", bytes.NewReader(r.encode(t)))
-		require.NoError(t, err)
-	}
-	result, err := compare.Traces(context.Background(), traces, [2]string{"A", "B"})
+	result, err := sideBySide(t, a, b).Compare(context.Background())
 	require.NoError(t, err)
 	return result
 }

@@ -3,37 +3,67 @@ package verify
 import (
 	"context"
 	"fmt"
+	"os"
 	"path/filepath"
+	"time"
 
 	"github.com/goskel/skel/internal/launch"
 	"github.com/goskel/skel/simulate"
 	"github.com/goskel/skel/simulate/machine"
 	"github.com/goskel/skel/simulate/trace"
-	"github.com/goskel/skel/simulate/vtime"
-	"github.com/goskel/skel/study/compare"
 )
 
-// The sides' names in reports.
-const (
-	originalName = "the original"
-	skeletonName = "the skeleton"
-)
-
-// A bench runs trials.
+// A bench runs trials. It must be closed.
 type bench struct {
+	Options
 	sides   *sides
-	args    []string
 	input   *sharedInput
 	scratch string
-	// reached marks the original's sites that have made a call.
+	// ignoreSites is set where the sides have different sources.
+	ignoreSites bool
+	// reached marks the reference's sites that have made a call.
 	reached map[trace.SiteID]bool
+}
+
+// newBench returns a bench for the sides that build makes. What build puts in scratch is removed with the bench.
+func newBench(o Options, build func(scratch string) (*sides, error)) (*bench, error) {
+	for _, ranks := range o.Ranks {
+		if err := launch.CheckMemory(ranks, machine.Star().Network.Model, true, o.Warn); err != nil {
+			return nil, err
+		}
+	}
+	scratch, err := os.MkdirTemp("", "skel-verify-")
+	if err != nil {
+		return nil, err
+	}
+	b := &bench{Options: o, scratch: scratch, reached: map[trace.SiteID]bool{}}
+	if b.sides, err = build(scratch); err == nil {
+		b.input, err = newSharedInput(o.Stdin, filepath.Join(scratch, "input"))
+	}
+	if err != nil {
+		b.close()
+		return nil, err
+	}
+	return b, nil
+}
+
+func (b *bench) close() {
+	if b.input != nil {
+		b.input.close()
+	}
+	if b.sides != nil {
+		b.sides.close()
+	}
+	os.RemoveAll(b.scratch)
 }
 
 // An outcome is how one side's run went. It must be closed.
 type outcome struct {
 	trace   *trace.Reader // nil if the finding cut it off
+	file    string        // that holds the trace
 	finding *simulate.Finding
 	output  string
+	took    time.Duration // on this host; 0 for a stored trace
 }
 
 func (o outcome) close() {
@@ -42,51 +72,15 @@ func (o outcome) close() {
 	}
 }
 
-// try runs both sides. It returns the number of calls in which they agreed, or why the trial failed.
-func (b *bench) try(ctx context.Context, t Trial) (int64, *Failure, error) {
-	original, err := b.run(ctx, t, false, 0)
-	if err != nil {
-		return 0, nil, err
+func (b *bench) traceFile(s *side) string {
+	if s == &b.sides.reference {
+		return filepath.Join(b.scratch, "reference.trace")
 	}
-	defer original.close()
-	if original.finding != nil {
-		return 0, &Failure{Trial: t, Finding: original.finding, Output: original.output}, nil
-	}
-	if err := b.markReached(original.trace); err != nil {
-		return 0, nil, err
-	}
-
-	// A faithful skeleton ends when its original does, and a wrong one may send for
-	// ever. The limit is lifted if it stops one that has done nothing wrong so far.
-	end := original.trace.Footer.End
-	calls, failure, err := b.trySkeleton(ctx, t, original.trace, min(end.Add(end).Add(vtime.Millisecond), vtime.Horizon))
-	if failure != nil && failure.stoppedAtLimit() && (failure.Comparison.First == nil || failure.Comparison.First.Lost) {
-		return b.trySkeleton(ctx, t, original.trace, 0)
-	}
-	return calls, failure, err
+	return filepath.Join(b.scratch, "candidate.trace")
 }
 
-func (b *bench) trySkeleton(ctx context.Context, t Trial, original *trace.Reader, limit simulate.Time) (int64, *Failure, error) {
-	skeleton, err := b.run(ctx, t, true, limit)
-	if err != nil {
-		return 0, nil, err
-	}
-	defer skeleton.close()
-	if skeleton.trace == nil {
-		return 0, &Failure{Trial: t, OfSkeleton: true, Finding: skeleton.finding, Output: skeleton.output}, nil
-	}
-	result, err := compare.Traces(ctx, [2]*trace.Reader{original, skeleton.trace}, [2]string{originalName, skeletonName})
-	if err != nil || result.Same() {
-		return result.Calls, nil, err
-	}
-	return 0, &Failure{Trial: t, OfSkeleton: true, Comparison: &result, Finding: skeleton.finding, Output: skeleton.output}, nil
-}
-
-func (b *bench) run(ctx context.Context, t Trial, isSkeleton bool, limit simulate.Time) (outcome, error) {
-	executable, name := b.sides.original, originalName
-	if isSkeleton {
-		executable, name = b.sides.skeleton, skeletonName
-	}
+// run runs one side, for no more simulated time than limit unless that is 0.
+func (b *bench) run(ctx context.Context, t Trial, s *side, limit simulate.Time) (outcome, error) {
 	stdin, err := b.input.open()
 	if err != nil {
 		return outcome{}, err
@@ -95,19 +89,20 @@ func (b *bench) run(ctx context.Context, t Trial, isSkeleton bool, limit simulat
 	var output tail
 	config := simulate.Config{
 		Ranks: t.Ranks, Seed: t.Seed, Jitter: t.Jitter, Machine: machine.Star(), Compute: simulate.None,
-		MaxTime: limit, Trace: filepath.Join(b.scratch, name+".trace"), Skeleton: isSkeleton,
+		MaxTime: limit, Trace: b.traceFile(s), Args: b.Args, Skeleton: s.manifest != nil,
 	}
-	result, err := executable.Run(ctx, launch.RunOptions{
-		Config: config, Args: b.args, Sandbox: true, Output: launch.OutputNone, Stdin: stdin, Stdout: &output, Stderr: &output,
+	start := time.Now()
+	result, err := s.executable.Run(ctx, launch.RunOptions{
+		Config: config, Args: b.Args, Sandbox: true, Output: launch.OutputNone, Stdin: stdin, Stdout: &output, Stderr: &output,
 	})
 	if err != nil {
-		return outcome{}, fmt.Errorf("running %s %v: %w\n%s", name, t, err, output.String())
+		return outcome{}, fmt.Errorf("running %s %v: %w\n%s", s.name, t, err, output.String())
 	}
-	if result.CutOff {
-		return outcome{nil, result.Finding, output.String()}, nil
+	o := outcome{file: config.Trace, finding: result.Finding, output: output.String(), took: time.Since(start)}
+	if !result.CutOff {
+		o.trace, err = trace.Open(o.file)
 	}
-	reader, err := trace.Open(config.Trace)
-	return outcome{reader, result.Finding, output.String()}, err
+	return o, err
 }
 
 // A tail keeps the end of what is written to it.

@@ -7,12 +7,12 @@ import (
 	"github.com/goskel/skel/simulate/trace"
 )
 
-func (b *bench) markReached(original *trace.Reader) error {
-	for _, site := range original.Footer.FoldedPolls {
+func (b *bench) markReached(reference *trace.Reader) error {
+	for _, site := range reference.Footer.FoldedPolls {
 		b.reached[site] = true
 	}
-	for rank := range original.Header.Ranks {
-		for call, err := range original.Calls(rank) {
+	for rank := range reference.Header.Ranks {
+		for call, err := range reference.Calls(rank) {
 			if err != nil {
 				return err
 			}
@@ -22,10 +22,10 @@ func (b *bench) markReached(original *trace.Reader) error {
 	return nil
 }
 
-// unreached returns, in source order, the original's MPI sites that made no call in any trial.
+// unreached returns, in source order, the reference's MPI sites that made no call in any trial.
 func (b *bench) unreached() []trace.Site {
 	var sites []trace.Site
-	for id, site := range b.sides.original.Sites() {
+	for id, site := range b.sides.reference.executable.Sites() {
 		if site.MPI && !b.reached[trace.SiteID(id)] {
 			sites = append(sites, site)
 		}

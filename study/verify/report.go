@@ -4,7 +4,7 @@ import (
 	"fmt"
 	"strings"
 
-	"github.com/goskel/skel/simulate"
+	"github.com/goskel/skel/internal/manifest"
 	"github.com/goskel/skel/simulate/trace"
 	"github.com/goskel/skel/study/compare"
 	"github.com/goskel/skel/study/internal/wording"
@@ -12,93 +12,129 @@ import (
 
 // A Report is the outcome of a verification.
 type Report struct {
-	// Calls counts the communicating calls that agreed, over all trials of the rank counts that passed.
+	// Names are those of the reference, such as the original, and of the candidate that was held to it.
+	Names     [2]string
+	Tolerance compare.Fraction
+	// Calls counts the reference's communicating calls, over all trials of the rank counts at which none failed.
 	Calls int64
+	// Farthest is the trial with the largest distance. It is nil if none that was measured had a difference.
+	Farthest *Gap
 	// Failure is the trial that ended the verification, if one did.
 	Failure *Failure
-	// Unreached lists the original's MPI sites that no trial reached.
+	// Loosened lists the directives by which the skeleton may differ.
+	Loosened []manifest.Loosening
+	// Timing lists the places where timing decided a recording's outcomes, so that jitter was not tried.
+	Timing []string
+	// Unreached lists the reference's MPI sites that no trial reached.
 	Unreached []trace.Site
 	// ClockBranches lists the original's branches that depend on a clock, as file:line.
 	ClockBranches []string
 }
 
-// Passed reports whether calls were compared and all of them agreed.
-func (r *Report) Passed() bool { return r.Failure == nil && r.Calls > 0 }
+func (r *Report) add(a Agreement) {
+	r.Calls += a.Calls
+	r.Farthest = farther(r.Farthest, a.Farthest)
+}
+
+// Passed reports whether calls were compared, and all of them agreed or came within the tolerance.
+func (r *Report) Passed() bool { return r.Failure == nil && r.Calls > 0 && !r.tooFar() }
+
+func (r *Report) tooFar() bool {
+	return r.Farthest != nil && (r.Tolerance == 0 || r.Farthest.Distance.Largest() > r.Tolerance)
+}
 
 // String returns the report in words, with the verdict as its last line.
 func (r *Report) String() string {
-	if r.Failure != nil {
-		return r.Failure.String()
-	}
 	var text strings.Builder
-	if len(r.Unreached) > 0 {
-		text.WriteString("MPI sites never reached, and so not checked:\n")
-		for _, site := range r.Unreached {
-			fmt.Fprintf(&text, "    %v: %s\n", site, site.Text)
+	list := func(title string, items []string) {
+		if len(items) > 0 {
+			text.WriteString(title + ":\n" + wording.Indent(strings.Join(items, "\n")))
 		}
 	}
-	if len(r.ClockBranches) > 0 {
-		text.WriteString("branches that depend on a clock, and may go another way when computation takes time:\n")
-		text.WriteString(wording.Indent(strings.Join(r.ClockBranches, "\n")))
+	var loosened, unreached []string
+	for _, l := range r.Loosened {
+		loosened = append(loosened, l.String())
 	}
-	if r.Calls == 0 {
-		return text.String() + "not verified: the program did not communicate, so no call was compared; try more ranks or other arguments\n"
+	for _, site := range r.Unreached {
+		unreached = append(unreached, fmt.Sprintf("%v: %s", site, site.Text))
 	}
-	return text.String() + "verified: the skeleton makes the same calls as the original\n"
+	list("the skeleton is loosened by", loosened)
+	list("no run had jitter, since the recording holds for one order of messages; timing decides the outcomes at", r.Timing)
+	if r.Failure != nil {
+		return text.String() + r.Failure.String()
+	}
+	list("MPI sites never reached, and so not checked", unreached)
+	list("branches that depend on a clock, and may go another way when computation takes time", r.ClockBranches)
+	if r.tooFar() && r.Farthest.Distance.Largest() > 0 { // Otherwise the agreement has shown it.
+		fmt.Fprintf(&text, "the first difference %v:\n%s", r.Farthest.Trial, wording.Indent(r.Farthest.Comparison.String()))
+	}
+	return text.String() + r.verdict() + "\n"
 }
 
-// An Agreement is a rank count at which all trials passed.
+func (r *Report) verdict() string {
+	reference, candidate := r.Names[0], r.Names[1]
+	switch {
+	case r.Calls == 0 && !r.tooFar():
+		return "not verified: the program did not communicate, so no call was compared; try more ranks or other arguments"
+	case r.Farthest == nil:
+		return fmt.Sprintf("verified: %s makes the same calls as %s", candidate, reference)
+	}
+	distance := fmt.Sprintf("the distance of %s from %s is %v %v", candidate, reference, r.Farthest.Distance.Largest(), r.Farthest.Trial)
+	switch {
+	case r.Tolerance == 0:
+		return fmt.Sprintf("not verified: %s, and a tolerance of 0 demands the same calls in order", distance)
+	case r.tooFar():
+		return fmt.Sprintf("not verified: %s, over the tolerance of %s", distance, r.Tolerance.Exact())
+	}
+	return fmt.Sprintf("verified: %s, within the tolerance of %s", distance, r.Tolerance.Exact())
+}
+
+// An Agreement is how well the sides agreed at a rank count at which no trial failed.
 type Agreement struct {
 	Ranks, Trials int
-	// Calls is the total over the trials.
+	// Calls is the reference's total over the trials.
 	Calls int64
+	// Differing counts the trials that had a difference, and Farthest is the one with the largest distance.
+	Differing int
+	Farthest  *Gap
 }
 
+func (a *Agreement) add(r trialResult) {
+	a.Trials++
+	a.Calls += r.calls
+	if r.gap != nil {
+		a.Differing++
+	}
+	a.Farthest = farther(a.Farthest, r.gap)
+}
+
+// String has no final newline.
 func (a Agreement) String() string {
-	return fmt.Sprintf("%s: no difference in %s over %s",
-		wording.Count(a.Ranks, "rank"), wording.Count(a.Calls, "call"), wording.Count(a.Trials, "run"))
-}
-
-func (t Trial) String() string {
-	text := "on " + wording.Count(t.Ranks, "rank")
-	if t.Jitter > 0 {
-		text += fmt.Sprintf(" with seed %d and messages delayed by up to %v", t.Seed, t.Jitter)
+	ranks, runs := wording.Count(a.Ranks, "rank"), wording.Count(a.Trials, "run")
+	if a.Farthest == nil {
+		return fmt.Sprintf("%s: no difference in %s over %s", ranks, wording.Count(a.Calls, "call"), runs)
 	}
-	return text
-}
-
-// A Failure is a trial that did not pass.
-type Failure struct {
-	Trial Trial
-	// OfSkeleton is false if the original itself failed, and the skeleton was not run.
-	OfSkeleton bool
-	// Comparison is nil then, and if the skeleton's failure cut its trace off.
-	Comparison *compare.Result
-	// Finding is what stopped the last side to run, if anything did, and Output is the last that it printed.
-	Finding *simulate.Finding
-	Output  string
-}
-
-// stoppedAtLimit reports whether it was verify that stopped the skeleton.
-func (f *Failure) stoppedAtLimit() bool {
-	return f.Finding != nil && f.Finding.Kind == simulate.TimeLimit
-}
-
-func (f *Failure) String() string {
-	if !f.OfSkeleton {
-		return f.describeFinding(originalName) +
-			fmt.Sprintf("not verified: the original itself fails %v (%s), so there is nothing to compare\n", f.Trial, f.Finding.Kind)
+	text := fmt.Sprintf("%s: the calls differ in %d of %s", ranks, a.Differing, runs)
+	distance := a.Farthest.Distance
+	if distance.Largest() == 0 {
+		text += ", but not in number or size:\n" + wording.Indent(a.Farthest.Comparison.String())
+	} else {
+		text += fmt.Sprintf("; the largest distance is %v%s:\n%s", distance.Largest(), a.Farthest.Trial.jitterText(), wording.Indent(distance.String()))
 	}
-	text := ""
-	if f.Comparison != nil {
-		text = f.Comparison.String()
-	}
-	if f.Finding != nil && !f.stoppedAtLimit() {
-		text += f.describeFinding(skeletonName)
-	}
-	return text + fmt.Sprintf("not verified: the skeleton differs from the original %v\n", f.Trial)
+	return strings.TrimSuffix(text, "\n")
 }
 
-func (f *Failure) describeFinding(side string) string {
-	return side + " fails:\n" + wording.Indent(f.Finding.Text+"\n"+f.Output)
+// A Gap is a trial in which both sides ended normally, but made different calls.
+type Gap struct {
+	Trial      Trial
+	Comparison compare.Result
+	Distance   compare.Distance
+}
+
+// farther returns the gap with the larger distance, or the earlier one. Either may be nil.
+func farther(earlier, later *Gap) *Gap {
+	if earlier == nil || later != nil && later.Distance.Largest() > earlier.Distance.Largest() {
+		return later
+	}
+	return earlier
 }

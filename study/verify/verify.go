@@ -3,16 +3,10 @@ package verify
 import (
 	"context"
 	"io"
-	"os"
 	"path/filepath"
 
-	"github.com/goskel/skel/internal/launch"
 	"github.com/goskel/skel/internal/program"
-	"github.com/goskel/skel/simulate"
-	"github.com/goskel/skel/simulate/machine"
-	"github.com/goskel/skel/simulate/trace"
-	"github.com/goskel/skel/simulate/vtime"
-	"github.com/goskel/skel/study/run"
+	"github.com/goskel/skel/study/compare"
 )
 
 // Options say what to verify.
@@ -22,70 +16,79 @@ type Options struct {
 	Skeleton string
 	Ranks    []int
 	Args     []string
+	// Tolerance is the largest distance that passes; 0 demands the same calls in the same order.
+	// If it is nil, that is demanded too, and only a loosened skeleton has its distance measured.
+	Tolerance *compare.Fraction
 	// Stdin is given whole to every run. If it is nil or a terminal, they get no input.
 	Stdin io.Reader
+	// Loaded, unless nil, is shown each program before it is built.
+	Loaded func(*program.Program)
 	// Warn is told, before the runs begin, what the user should know about them.
 	Warn func(message string)
-	// Progress is told of each rank count at which the skeleton agrees.
+	// Progress is told of each rank count at which no trial failed.
 	Progress func(Agreement)
-}
-
-// A Trial is the conditions under which both sides run once.
-type Trial struct {
-	Ranks  int
-	Seed   uint64
-	Jitter simulate.Time
-}
-
-// trials lists what is tried at a rank count. On the default machine the lesser
-// jitter is a few message latencies, and the greater a few hundred.
-func trials(ranks int) []Trial {
-	return []Trial{
-		{Ranks: ranks, Seed: run.DefaultSeed},
-		{Ranks: ranks, Seed: run.DefaultSeed + 1, Jitter: 5 * vtime.Microsecond},
-		{Ranks: ranks, Seed: run.DefaultSeed + 2, Jitter: 200 * vtime.Microsecond},
-	}
 }
 
 // Package verifies the main package pkg against its skeleton. If pkg is itself
 // a skeleton, it is verified against the original that its manifest names. The
 // first trial that fails ends the work, and is described in the report.
 func Package(ctx context.Context, pkg string, o Options) (*Report, error) {
-	for _, ranks := range o.Ranks {
-		if err := launch.CheckMemory(ranks, machine.Star().Network.Model, true, o.Warn); err != nil {
-			return nil, err
-		}
-	}
-	scratch, err := os.MkdirTemp("", "skel-verify-")
+	b, err := newBench(o, func(scratch string) (*sides, error) {
+		return buildWithSkeleton(ctx, pkg, o, filepath.Join(scratch, "skeleton"))
+	})
 	if err != nil {
 		return nil, err
 	}
-	defer os.RemoveAll(scratch)
-	sides, err := buildSides(ctx, pkg, o, filepath.Join(scratch, "skeleton"))
+	defer b.close()
+	skeleton := b.sides.candidate.manifest
+	if len(skeleton.Loosened) > 0 && b.Tolerance == nil {
+		b.Tolerance = new(compare.Fraction)
+	}
+	report, err := b.tryAll(ctx)
 	if err != nil {
 		return nil, err
 	}
-	defer sides.close()
-	input, err := newSharedInput(o.Stdin, filepath.Join(scratch, "input"))
-	if err != nil {
-		return nil, err
-	}
-	defer input.close()
+	report.Loosened, report.ClockBranches = skeleton.Loosened, skeleton.ClockBranches
+	return report, nil
+}
 
-	b := &bench{sides: sides, args: o.Args, input: input, scratch: scratch, reached: map[trace.SiteID]bool{}}
-	report := &Report{ClockBranches: sides.clockBranches}
-	for _, ranks := range o.Ranks {
+// Programs verifies that the main package candidate makes the same calls as
+// reference, from whatever lines. It does not use o.Skeleton.
+func Programs(ctx context.Context, reference, candidate string, o Options) (*Report, error) {
+	b, err := newBench(o, func(string) (*sides, error) { return buildPrograms(ctx, [2]string{reference, candidate}, o) })
+	if err != nil {
+		return nil, err
+	}
+	defer b.close()
+	b.ignoreSites = true
+	return b.tryAll(ctx)
+}
+
+func (b *bench) newReport() *Report {
+	report := &Report{Names: b.sides.names()}
+	if b.Tolerance != nil {
+		report.Tolerance = *b.Tolerance
+	}
+	if recording := b.sides.recording(); recording != nil {
+		report.Timing = recording.Timing
+	}
+	return report
+}
+
+// tryAll goes on past a distance that is too large, since those at the other rank counts are worth knowing.
+func (b *bench) tryAll(ctx context.Context) (*Report, error) {
+	report := b.newReport()
+	for _, ranks := range b.Ranks {
 		agreement := Agreement{Ranks: ranks}
-		for _, trial := range trials(ranks) {
-			calls, failure, err := b.try(ctx, trial)
-			if report.Failure = failure; err != nil || failure != nil {
+		for _, trial := range trials(ranks, b.sides.recording()) {
+			result, err := b.try(ctx, trial)
+			if report.Failure = result.failure; err != nil || result.failure != nil {
 				return report, err
 			}
-			agreement.Trials++
-			agreement.Calls += calls
+			agreement.add(result)
 		}
-		report.Calls += agreement.Calls
-		o.Progress(agreement)
+		report.add(agreement)
+		b.Progress(agreement)
 	}
 	report.Unreached = b.unreached()
 	return report, nil

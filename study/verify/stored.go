@@ -1,0 +1,130 @@
+package verify
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"path/filepath"
+
+	"github.com/goskel/skel/internal/program"
+	"github.com/goskel/skel/simulate/trace"
+	"github.com/goskel/skel/study/compare"
+	"github.com/goskel/skel/study/internal/wording"
+)
+
+// Trace verifies that the main package pkg makes the calls in a trace file, from
+// whatever lines. It runs once, without jitter. o must hold one rank count.
+func Trace(ctx context.Context, pkg, file string, o Options) (*Report, error) {
+	stored, err := trace.Open(file)
+	if err != nil {
+		return nil, err
+	}
+	defer stored.Close()
+	if kind := stored.Footer.Finding; kind != "" {
+		return nil, fmt.Errorf("%s is the trace of a run that failed (%s); remove it, and store a run that ends normally", file, kind)
+	}
+	if o.Tolerance == nil {
+		o.Tolerance = new(compare.Fraction)
+	}
+	b, t, err := newSoloBench(ctx, pkg, file, o)
+	if err != nil {
+		return nil, err
+	}
+	defer b.close()
+	result, err := b.tryLoosely(ctx, t, outcome{trace: stored, file: file})
+	if err != nil {
+		return nil, err
+	}
+	report := b.newReport()
+	if report.Failure = result.failure; result.failure == nil {
+		agreement := Agreement{Ranks: t.Ranks}
+		agreement.add(result)
+		report.add(agreement)
+		o.Progress(agreement)
+	}
+	return report, nil
+}
+
+// Store writes to file the trace that [Trace] would compare with it. It refuses a run that
+// fails or does not communicate. Unless replace is set, a file that exists is left as it
+// is, with an error that matches [os.ErrExist].
+func Store(ctx context.Context, pkg, file string, replace bool, o Options) error {
+	b, t, err := newSoloBench(ctx, pkg, file, o)
+	if err != nil {
+		return err
+	}
+	defer b.close()
+	made, err := b.run(ctx, t, &b.sides.candidate, 0)
+	if err != nil {
+		return err
+	}
+	defer made.close()
+	if made.finding != nil {
+		return fmt.Errorf("%s is not written, since %s fails %v:\n%s", file, pkg, t, wording.Indent(made.finding.Text+"\n"+made.output))
+	}
+	if !communicates(made.trace) {
+		return fmt.Errorf("%s is not written, since %s does not communicate %v; try more ranks or other arguments", file, pkg, t)
+	}
+	if err := install(made.file, file, replace); err != nil {
+		return fmt.Errorf("cannot write %s: %w", file, err)
+	}
+	return nil
+}
+
+// newSoloBench returns a bench whose reference is a trace file, and its one trial.
+func newSoloBench(ctx context.Context, pkg, file string, o Options) (*bench, Trial, error) {
+	if len(o.Ranks) != 1 {
+		return nil, Trial{}, fmt.Errorf("%s: a trace holds one rank count, not %d", file, len(o.Ranks))
+	}
+	b, err := newBench(o, func(string) (*sides, error) {
+		p, err := program.Load(ctx, pkg, o.Load)
+		if err != nil {
+			return nil, err
+		}
+		defer p.Close()
+		return build(ctx, [2]*program.Program{nil, p}, [2]string{file, pkg}, o)
+	})
+	if err != nil {
+		return nil, Trial{}, err
+	}
+	b.ignoreSites = true
+	return b, trials(o.Ranks[0], b.sides.recording())[0], nil
+}
+
+func communicates(t *trace.Reader) bool {
+	for rank := range t.Header.Ranks {
+		for call, err := range t.Calls(rank) {
+			if err == nil && call.Op.Communicates() {
+				return true
+			}
+		}
+	}
+	return false
+}
+
+// install copies a file so that the copy appears whole or not at all.
+func install(from, to string, replace bool) error {
+	source, err := os.Open(from)
+	if err != nil {
+		return err
+	}
+	defer source.Close()
+	if err := os.MkdirAll(filepath.Dir(to), 0o777); err != nil {
+		return err
+	}
+	draft, err := os.CreateTemp(filepath.Dir(to), "."+filepath.Base(to)+"-")
+	if err != nil {
+		return err
+	}
+	defer os.Remove(draft.Name())
+	_, err = io.Copy(draft, source)
+	if err := errors.Join(err, draft.Chmod(0o644), draft.Close()); err != nil {
+		return err
+	}
+	if replace {
+		return os.Rename(draft.Name(), to)
+	}
+	return os.Link(draft.Name(), to) // Unlike a rename, it fails if the file has appeared meanwhile.
+}
