@@ -23,7 +23,8 @@ func TestImportsRunOneWay(t *testing.T) {
 		"slicer":            {"internal/program", "depgraph"},
 		"skeleton":          {"internal/manifest", "internal/program", "depgraph", "slicer"},
 		"internal/launch":   {"internal/manifest", "internal/program", "simulate"},
-		"study":             {"internal/manifest", "internal/program", "internal/launch", "simulate", "skeleton"},
+		"study":             {"internal/manifest", "internal/program", "internal/launch", "simulate", "slicer", "skeleton"},
+		"skeltest":          {"internal/program", "simulate", "study"},
 	}
 	layerOf := func(path string) string {
 		for layer := range layers {
