@@ -8,6 +8,8 @@ import (
 	"maps"
 	"slices"
 
+	"golang.org/x/tools/go/ssa"
+
 	"github.com/goskel/skel/depgraph"
 	"github.com/goskel/skel/depgraph/outline"
 	"github.com/goskel/skel/depgraph/pointsto"
@@ -51,7 +53,11 @@ func (s *Slice) Remedies(weights map[depgraph.Node]float64) (remedies []Remedy) 
 			break
 		}
 		t := trial{candidate, map[int]bool{}}
-		reached := w.reach(s.cutBy(w, candidate))
+		cut := s.cutBy(w, candidate)
+		reached := w.reach(cut)
+		if candidate.Kind == directive.Drop && s.starvesOfShape(w, reached, cut) {
+			continue
+		}
 		for _, loop := range order {
 			if !reached[loop] {
 				t.freed[loop], t.Freed = true, t.Freed+loops[loop]
@@ -77,6 +83,21 @@ func (s *Slice) Remedies(weights map[depgraph.Node]float64) (remedies []Remedy) 
 	}
 	slices.SortStableFunc(remedies, func(a, b Remedy) int { return cmp.Compare(b.Freed, a.Freed) })
 	return remedies
+}
+
+// starvesOfShape reports whether a cut leaves kept code without a slice, map or pointer that it
+// needs. A skeleton can run on stale numbers, but seldom without those.
+func (s *Slice) starvesOfShape(w *web, reached []bool, cut func(from int, l link) bool) bool {
+	for from, needs := range w.needs {
+		for _, l := range needs {
+			if n := w.nodes[l.to]; reached[from] && cut(from, l) {
+				if store, ok := n.At.(*ssa.Store); !ok || n.Kind != depgraph.Stored || s.Graph.Points.HasPointers(store.Val.Type()) {
+					return true
+				}
+			}
+		}
+	}
+	return false
 }
 
 // candidates lists the directives that the user could write, and that would cut some dependence on computation.

@@ -66,8 +66,11 @@ func TestCorpus(t *testing.T) {
 
 func (e example) check(t *testing.T) {
 	source, dir := load(t, e.dir), filepath.Join(t.TempDir(), "skeleton")
-	_, err := extract.Program(t.Context(), source, extract.Options{Dir: dir})
+	report, err := extract.Program(t.Context(), source, extract.Options{Dir: dir})
 	require.NoError(t, err)
+	if report.KeptShare > 0.25 && e.Runs[0].Compare == "exact" {
+		t.Run("recorded", func(t *testing.T) { e.checkReplay(t, source, report.KeptShare) })
+	}
 
 	// With -trimpath, the runtime in each skeleton is analysed only once.
 	vet := exec.CommandContext(t.Context(), "go", "vet", "-trimpath", "./...")
@@ -108,6 +111,23 @@ func (e example) check(t *testing.T) {
 			}
 		})
 	}
+}
+
+// checkReplay has a skeleton replay the first run, with less of the computation and no edit to the source.
+func (e example) checkReplay(t *testing.T, source *program.Program, keptWithout float64) {
+	r, dir := e.Runs[0], filepath.Join(t.TempDir(), "replay")
+	report, err := extract.Program(t.Context(), source, extract.Options{Dir: dir, Record: extract.Run{Ranks: r.Ranks, Args: r.Args, Dir: e.dir}})
+	require.NoError(t, err)
+	assert.LessOrEqual(t, report.KeptShare, keptWithout)
+	if report.Replayed > 0 {
+		assert.Empty(t, report.Decisions)
+	}
+	recording, err := os.ReadFile(filepath.Join(e.dir, r.Name+".csv"))
+	require.NoError(t, err)
+	var table bytes.Buffer
+	got := e.simulate(t, r, build(t, load(t, dir)), simulate.Config{Compute: simulate.Modelled, Skeleton: true})
+	require.NoError(t, export.CSV(t.Context(), got, &table))
+	assert.Equal(t, r.recordedCalls(t, recording), r.recordedCalls(t, table.Bytes()))
 }
 
 func load(t *testing.T, dir string) *program.Program {

@@ -5,6 +5,7 @@ import (
 	"os/exec"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strings"
 	"testing"
 
@@ -15,25 +16,43 @@ import (
 // TestReadme runs the README's sh blocks, all but the one that runs the tests, in a copy of the repository.
 func TestReadme(t *testing.T) {
 	t.Parallel()
-	readme, err := os.ReadFile(filepath.FromSlash("../../README.md"))
-	require.NoError(t, err)
-	clone, bin := copyRepository(t), t.TempDir()
-
-	var printed strings.Builder
-	for _, block := range regexp.MustCompile("(?s)```sh\r?\n(.*?)```").FindAllStringSubmatch(string(readme), -1) {
-		commands := strings.ReplaceAll(block[1], "\r", "")
-		if strings.Contains(commands, "go test") {
-			continue
-		}
-		shell := exec.CommandContext(t.Context(), "sh", "-ec", commands)
-		shell.Dir = clone
-		shell.Env = append(shell.Environ(), "GOBIN="+bin)
-		output, err := shell.CombinedOutput()
-		require.NoError(t, err, "%s\n%s", commands, output)
-		printed.Write(output)
-	}
+	bin := t.TempDir()
+	printed := runBlocks(t, "README.md", copyRepository(t), "GOBIN="+bin)
 	assert.FileExists(t, filepath.Join(bin, "skel"))
-	assert.Regexp(t, `(?s)wrote .*\nverified: .* ranks on star`, printed.String())
+	assert.Regexp(t, `(?s)wrote .*\nverified: .* ranks on star`, printed)
+}
+
+// TestStudy runs the walk-through, and looks in what it prints for each line that its text blocks show.
+func TestStudy(t *testing.T) {
+	t.Parallel()
+	const page = "docs/study.md"
+	printed := runBlocks(t, page, copyRepository(t))
+	require.NotEmpty(t, blocks(t, page, "text"))
+	for _, block := range blocks(t, page, "text") {
+		for line := range strings.Lines(block) {
+			assert.Contains(t, printed, strings.TrimSuffix(strings.TrimSpace(line), "..."))
+		}
+	}
+}
+
+// blocks returns the code blocks of a page that are in that language.
+func blocks(t *testing.T, page, language string) (found []string) {
+	text, err := os.ReadFile(filepath.Join("..", "..", page))
+	require.NoError(t, err)
+	for _, block := range regexp.MustCompile("(?s)```"+language+"\r?\n(.*?)```").FindAllStringSubmatch(string(text), -1) {
+		found = append(found, strings.ReplaceAll(block[1], "\r", ""))
+	}
+	return found
+}
+
+func runBlocks(t *testing.T, page, dir string, env ...string) (printed string) {
+	commands := slices.DeleteFunc(blocks(t, page, "sh"), func(block string) bool { return strings.Contains(block, "go test") })
+	shell := exec.CommandContext(t.Context(), "sh", "-ec", strings.Join(commands, ""))
+	shell.Dir = dir
+	shell.Env = append(shell.Environ(), env...)
+	output, err := shell.CombinedOutput()
+	require.NoError(t, err, "%s", output)
+	return string(output)
 }
 
 // copyRepository leaves out what a fresh clone would not have.

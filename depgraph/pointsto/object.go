@@ -165,7 +165,7 @@ func (a *Analysis) constantCell(v ssa.Value) Cell {
 func (a *Analysis) admits(t types.Type, target Cell) bool {
 	object, part := a.owners[target], a.Part(target)
 	if part.Opaque {
-		return true
+		return object.State != summary.SentinelState || types.IsInterface(t) // No program can name a sentinel's own type.
 	}
 	switch t := t.Underlying().(type) {
 	case *types.Pointer, *types.Slice:

@@ -39,7 +39,9 @@ func (l *line) whyKept(chain []slicer.Step) string {
 	var stops []stop
 	var reasons []depgraph.Reason
 	for _, step := range chain {
-		reasons = append(reasons, step.Why)
+		if reasons = append(reasons, step.Why); step.Why == depgraph.Declares && step.Node.Unit.IsLoop() {
+			reasons[len(reasons)-1] = depgraph.Encloses // It does both, and this says more.
+		}
 		switch pos := l.Slice.Pos(step.Node); {
 		case !pos.IsValid():
 		case len(stops) > 0 && skeleton.Place(l.program, pos) == skeleton.Place(l.program, stops[len(stops)-1].pos):

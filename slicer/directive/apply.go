@@ -9,8 +9,6 @@ import (
 	"go/types"
 	"strings"
 
-	"golang.org/x/tools/go/packages"
-
 	"github.com/goskel/skel/depgraph"
 	"github.com/goskel/skel/internal/program"
 )
@@ -19,7 +17,7 @@ import (
 type editor struct {
 	program *program.Program
 	graph   *depgraph.Graph // nil until needed
-	names   map[*packages.Package]map[string]bool
+	names   map[ast.Node]map[string]bool
 
 	edits   []program.Edit
 	authors []*Directive // of each edit
@@ -30,7 +28,7 @@ type editor struct {
 // It reads the user's own packages only. wanted is asked about "" for a comment that is
 // no proper directive, which is then an error.
 func Apply(p *program.Program, wanted func(Kind) bool) (*program.Program, []*Directive, error) {
-	e := &editor{program: p, names: map[*packages.Package]map[string]bool{}}
+	e := &editor{program: p, names: map[ast.Node]map[string]bool{}}
 	var directives []*Directive
 	var problems []error
 	for _, pkg := range p.Packages {
@@ -56,7 +54,7 @@ func Apply(p *program.Program, wanted func(Kind) bool) (*program.Program, []*Dir
 			}
 		}
 	}
-	if err := errors.Join(problems...); err != nil || directives == nil {
+	if err := inOrder(problems); err != nil || directives == nil {
 		return p, nil, err
 	}
 	edited, err := p.Edit(e.edits)
@@ -204,8 +202,11 @@ func (t *target) tossCoin(d *Directive) error {
 		(constant.Sign(value) < 0 || constant.Compare(value, token.GTR, constant.MakeInt64(1))) {
 		return d.Errorf("a probability is from 0 to 1\nwrite 0.25 for 25%%")
 	}
-	coin := t.fresh("coin")
-	t.decide(condition, fmt.Sprintf("%s.Toss(%s)", coin, t.converted(chance, types.Typ[types.Float64])))
+	coin, probability := t.freshGlobal("coin"), t.converted(chance, types.Typ[types.Float64])
+	if _, literal := chance.syntax.(*ast.BasicLit); literal {
+		probability = chance.text
+	}
+	t.decide(condition, fmt.Sprintf("%s.Toss(%s)", coin, probability))
 	t.insert(t.top.End(), fmt.Sprintf("; var %s = %s{Name: %q}", coin, t.runtime("Coin"), d.Place))
 	return nil
 }

@@ -1,6 +1,7 @@
 package directive
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"go/ast"
@@ -92,7 +93,26 @@ func (d *Directive) Drops(pos token.Pos) bool {
 
 // Errorf returns an error at the directive's line. Advice goes on a line of its own.
 func (d *Directive) Errorf(format string, args ...any) error {
-	return fmt.Errorf("%s: %s: %s", d.Place, d.Text, strings.ReplaceAll(fmt.Sprintf(format, args...), "\n", "\n    "))
+	return &mistake{d, strings.ReplaceAll(fmt.Sprintf(format, args...), "\n", "\n    ")}
+}
+
+type mistake struct {
+	*Directive
+	message string
+}
+
+func (m *mistake) Error() string { return m.Place + ": " + m.Text + ": " + m.message }
+
+// inOrder joins errors, any of which may be nil, by the place of the first directive that each is about.
+func inOrder(problems []error) error {
+	pos := func(err error) token.Pos {
+		if m, ok := errors.AsType[*mistake](err); ok {
+			return m.comment.Pos()
+		}
+		return token.NoPos
+	}
+	slices.SortStableFunc(problems, func(a, b error) int { return cmp.Compare(pos(a), pos(b)) })
+	return errors.Join(problems...)
 }
 
 // attempt matches a comment that may have been meant as a directive, and captures its words.
@@ -139,7 +159,7 @@ func (d *Directive) parse() (bool, error) {
 
 func (d *Directive) misqualified(related []Kind, qualifier, rest, after string) error {
 	if second, more := cutWord(after); qualifier == "at" {
-		qualifier, after = qualifier+second, more
+		qualifier, after = qualifier+" "+second, more
 	}
 	qualifierOf := func(k Kind) string { return strings.TrimPrefix(string(k), k.name()+" ") }
 	if meant := nearest(qualifier, related, qualifierOf); meant != "" {

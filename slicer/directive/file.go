@@ -130,14 +130,25 @@ func (f *file) decide(condition ast.Expr, instead string) {
 	f.insert(condition.End(), "; return "+instead+" }()")
 }
 
-// fresh returns a name that the package does not use, as close to want as it can be.
-func (f *file) fresh(want string) string {
-	taken := f.names[f.pkg]
+// fresh returns a name for a local variable that the declaration around t does not use, as close to want as it can be.
+func (t *target) fresh(want string) string { return t.freshIn(want, t.top) }
+
+// freshGlobal is fresh for a name that the whole package can see.
+func (t *target) freshGlobal(want string) string {
+	var files []ast.Node
+	for _, file := range t.pkg.Syntax {
+		files = append(files, file)
+	}
+	return t.freshIn(want, files...)
+}
+
+func (t *target) freshIn(want string, scope ...ast.Node) string {
+	taken := t.names[scope[0]]
 	if taken == nil {
 		taken = map[string]bool{}
-		f.names[f.pkg] = taken
-		for _, syntax := range f.pkg.Syntax {
-			ast.Inspect(syntax, func(n ast.Node) bool {
+		t.names[scope[0]] = taken
+		for _, node := range scope {
+			ast.Inspect(node, func(n ast.Node) bool {
 				if id, ok := n.(*ast.Ident); ok {
 					taken[id.Name] = true
 				}
@@ -146,7 +157,7 @@ func (f *file) fresh(want string) string {
 		}
 	}
 	name := want
-	for i := 2; taken[name]; i++ {
+	for i := 2; taken[name] || t.pkg.Types.Scope().Lookup(name) != nil; i++ { // An operand may name what the package declares.
 		name = fmt.Sprint(want, i)
 	}
 	taken[name] = true

@@ -9,6 +9,7 @@ import (
 	"go/token"
 	"go/types"
 	"slices"
+	"strconv"
 )
 
 // A loop is one whose trips directives fix or bound.
@@ -153,12 +154,9 @@ func (l *loop) fixFor(d *Directive, header *ast.ForStmt, count string) (isLast s
 			l.decide(header.Cond, variable+" < "+count)
 			l.replace(header.Cond.End(), l.body.Lbrace, "; "+variable+"++ ")
 		}
-		return fmt.Sprintf("%s == %s-1", variable, count), nil
+		return variable + " == " + plus(count, -1), nil
 	case counts:
-		if start != 0 {
-			count = fmt.Sprintf("%s+%d", count, start)
-		}
-		isLast = fmt.Sprintf("%s == %s-1", variable, count)
+		count, isLast = plus(count, start), variable+" == "+plus(count, start-1)
 	default:
 		variable, err = l.counter(d)
 		isLast = variable + " == " + count
@@ -174,6 +172,16 @@ func (l *loop) fixFor(d *Directive, header *ast.ForStmt, count string) (isLast s
 		l.replace(header.Init.End(), header.Post.Pos(), "; "+condition+"; ")
 	}
 	return isLast, err
+}
+
+// plus writes the sum of a count, which is a number or a name, and a constant.
+func plus(count string, more int64) string {
+	if n, err := strconv.ParseInt(count, 0, 32); err == nil {
+		return fmt.Sprint(n + more)
+	} else if more == 0 {
+		return count
+	}
+	return fmt.Sprintf("%s%+d", count, more)
 }
 
 // ownCounter returns the int that a loop steps by one from a constant, if nothing else changes it.
@@ -262,5 +270,5 @@ func (l *loop) fixRange(d *Directive, header *ast.RangeStmt, count string) (isLa
 		l.insert(top, " {")
 		l.insert(l.body.Rbrace, "}")
 	}
-	return fmt.Sprintf("%s == %s-1", trip, count), nil
+	return trip + " == " + plus(count, -1), nil
 }

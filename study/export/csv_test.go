@@ -40,10 +40,10 @@ func exported(t require.TestingT, data []byte) string {
 
 func TestCSV(t *testing.T) {
 	const none = trace.None
-	assert.Equal(t, `rank,task,op,comm,peer,tag,bytes,site,start,end,failed_polls
-0,0,send,0,1,0,64,"a,b.go:9",0,0.0000015,
-0,2,iprobe,5,any,any,,"a,b.go:9",1,8640000.000000000001,12
-1,0,finalize,,,,,,0,0,
+	assert.Equal(t, `rank,task,op,comm,peer,tag,bytes,site,start,end,failed_polls,phase
+0,0,send,0,1,0,64,"a,b.go:9",0,0.0000015,,
+0,2,iprobe,5,any,any,,"a,b.go:9",1,8640000.000000000001,12,
+1,0,finalize,,,,,,0,0,,
 `, exported(t, encode(t, "a,b.go",
 		trace.Row{Rank: 1, Op: trace.Finalize, Comm: none, Peer: none, Tag: none, Bytes: none, Site: trace.NoSite},
 		trace.Row{Op: trace.Send, Peer: 1, Bytes: 64, End: 1500 * vtime.Nanosecond},

@@ -21,6 +21,8 @@ import (
 type Run struct {
 	Ranks int
 	Args  []string
+	// Dir is where it runs; "" is the current folder.
+	Dir   string
 	Stdin io.Reader
 	// Stderr gets the last output of a rank that fails.
 	Stderr io.Writer
@@ -108,7 +110,7 @@ func (st studio) run(ctx context.Context, p *program.Program, config simulate.Co
 	defer stdin.Close()
 	config.Ranks, config.Seed, config.Machine, config.Compute = st.Ranks, st.seed, machine.Star(), simulate.None
 	result, err := executable.Run(ctx, launch.RunOptions{
-		Config: config, Args: st.Args, Sandbox: true, Output: launch.OutputNone, Stdin: stdin, Stdout: st.Stderr, Stderr: st.Stderr,
+		Config: config, Args: st.Args, Dir: st.Dir, Sandbox: true, Output: launch.OutputNone, Stdin: stdin, Stdout: st.Stderr, Stderr: st.Stderr,
 	})
 	return result.Finding, err
 }

@@ -11,13 +11,14 @@ import (
 	"github.com/goskel/skel/simulate"
 	"github.com/goskel/skel/simulate/machine"
 	"github.com/goskel/skel/simulate/trace"
+	"github.com/goskel/skel/study/internal/input"
 )
 
 // A bench runs trials. It must be closed.
 type bench struct {
 	Options
 	sides   *sides
-	input   *sharedInput
+	input   *input.Shared
 	scratch string
 	// ignoreSites is set where the sides have different sources.
 	ignoreSites bool
@@ -38,7 +39,7 @@ func newBench(o Options, build func(scratch string) (*sides, error)) (*bench, er
 	}
 	b := &bench{Options: o, scratch: scratch, reached: map[trace.SiteID]bool{}}
 	if b.sides, err = build(scratch); err == nil {
-		b.input, err = newSharedInput(o.Stdin, filepath.Join(scratch, "input"))
+		b.input, err = input.New(o.Stdin, filepath.Join(scratch, "input"))
 	}
 	if err != nil {
 		b.close()
@@ -49,7 +50,7 @@ func newBench(o Options, build func(scratch string) (*sides, error)) (*bench, er
 
 func (b *bench) close() {
 	if b.input != nil {
-		b.input.close()
+		b.input.Close()
 	}
 	if b.sides != nil {
 		b.sides.close()
@@ -81,7 +82,7 @@ func (b *bench) traceFile(s *side) string {
 
 // run runs one side, for no more simulated time than limit unless that is 0.
 func (b *bench) run(ctx context.Context, t Trial, s *side, limit simulate.Time) (outcome, error) {
-	stdin, err := b.input.open()
+	stdin, err := b.input.Open()
 	if err != nil {
 		return outcome{}, err
 	}

@@ -2,6 +2,7 @@ package tidy
 
 import (
 	"go/token"
+	"go/types"
 	"slices"
 
 	"github.com/dave/dst"
@@ -15,6 +16,13 @@ func (t *tidier) straighten(file *draft.File) {
 		switch n := n.(type) {
 		case *dst.IfStmt:
 			t.straightenIf(n)
+			n.Cond = t.plainCondition(n.Cond)
+		case *dst.ForStmt:
+			n.Cond = t.plainCondition(n.Cond)
+		case *dst.CaseClause:
+			for i, e := range n.List {
+				n.List[i] = t.plainCondition(e)
+			}
 		case *dst.SwitchStmt:
 			t.dropIdleCases(n.Body)
 		case *dst.TypeSwitchStmt:
@@ -27,6 +35,23 @@ func (t *tidier) straighten(file *draft.File) {
 		return true
 	})
 	draft.EachList(file.Syntax, func(list []dst.Stmt) []dst.Stmt { return draft.Rewrite(list, t.unwrapped) })
+}
+
+// plainCondition turns func() bool { return c }(), which a directive leaves where the condition
+// that it replaced had calls, into c.
+func (t *tidier) plainCondition(condition dst.Expr) dst.Expr {
+	call, _ := condition.(*dst.CallExpr)
+	if call == nil || len(call.Args) > 0 || t.Recovers { // A recover in c would change its meaning.
+		return condition
+	}
+	literal, _ := call.Fun.(*dst.FuncLit)
+	if literal == nil || len(literal.Body.List) != 1 || t.TypeOf(call) != types.Typ[types.Bool] || len(literal.Type.Results.List[0].Names) > 0 {
+		return condition
+	}
+	if ret, ok := literal.Body.List[0].(*dst.ReturnStmt); ok && t.TypeOf(ret.Results[0]) == types.Typ[types.Bool] {
+		return ret.Results[0]
+	}
+	return condition
 }
 
 func (t *tidier) straightenIf(s *dst.IfStmt) {
