@@ -3,6 +3,7 @@ package simulate
 import (
 	"time"
 
+	"github.com/goskel/skel/simulate/roofline"
 	"github.com/goskel/skel/simulate/vtime"
 )
 
@@ -49,7 +50,9 @@ func (t *Task) Sleep(d Time) {
 	}
 	t.engine.stall.watchClock()
 	t.spin.sleptIn = t.engine.stall.quietSince + 1
+	t.asleep = true
 	t.idle(d)
+	t.asleep = false
 	t.restartMeasure()
 }
 
@@ -62,7 +65,7 @@ func (t *Task) measure() {
 
 func (t *Task) chargeHostTime() {
 	now := time.Since(t.engine.started)
-	t.occupyCore(vtime.FromDuration(now-t.mark), false)
+	t.occupyCore(vtime.FromDuration(now-t.mark), roofline.Counted)
 	t.mark = now
 }
 

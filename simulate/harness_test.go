@@ -32,7 +32,7 @@ func config(t require.TestingT, ranks int, settings ...string) simulate.Config {
 	m := machine.Star()
 	settings = append([]string{
 		"network.bandwidth", "1GB/s", "network.latency", "500ns", "mpi.overhead", "0s", "mpi.eager_limit", "1000B",
-		"node.speed", "1Gop/s", "node.memory_bandwidth", "2GB/s",
+		"node.speed", "1Gop/s", "node.memory_bandwidth", "2GB/s", "node.cache", "0B",
 	}, settings...)
 	for i := 0; i < len(settings); i += 2 {
 		require.NoError(t, m.Set(settings[i], settings[i+1]))

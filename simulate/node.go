@@ -4,28 +4,20 @@ import (
 	"slices"
 
 	"github.com/goskel/skel/simulate/machine"
+	"github.com/goskel/skel/simulate/roofline"
 	"github.com/goskel/skel/simulate/vtime"
 )
 
-// A nodeModel is a roofline: work takes as long as the slower of its arithmetic
-// and its memory traffic.
+// A nodeModel is where ranks compute.
 type nodeModel struct {
-	cores           int // of one rank
-	psPerOp         float64
-	psPerMemoryByte float64 // at one rank's share of the node's bandwidth
-	uneven          bool    // with noise or a slow node
-	placed          []int32 // each rank's node; nil until needed
+	roofline.Model
+	cores  int     // of one rank
+	uneven bool    // with noise or a slow node
+	placed []int32 // each rank's node; nil until needed
 }
 
 func newNodeModel(m machine.Machine, ranks int) nodeModel {
-	sharers := float64(m.FullestNode(ranks))
-	return nodeModel{
-		cores: m.RankCores(),
-		// Ranks that outnumber the cores take turns on them.
-		psPerOp:         float64(vtime.Second) / m.Node.Speed * max(sharers/float64(m.Node.Cores), 1),
-		psPerMemoryByte: float64(vtime.Second) / m.Node.MemoryBandwidth * sharers,
-		uneven:          m.Node.Noise > 0 || m.Node.SlowNode != machine.NoNode,
-	}
+	return nodeModel{Model: roofline.New(m, ranks), cores: m.RankCores(), uneven: m.Node.Noise > 0 || m.Node.SlowNode != machine.NoNode}
 }
 
 func (e *engine) placement() []int32 {
@@ -50,13 +42,7 @@ func (t *Task) slowdown() float64 {
 }
 
 // Work is a stretch of computation.
-type Work struct {
-	Ops, Bytes float64
-	// Fixed is time that it takes besides, on any node.
-	Fixed Time
-	// Guessed marks work whose amount is a default rather than a count.
-	Guessed bool
-}
+type Work = roofline.Work
 
 // Compute charges work to one of the rank's cores. Under None it does nothing.
 func (t *Task) Compute(w Work) {
@@ -65,13 +51,29 @@ func (t *Task) Compute(w Work) {
 		return
 	}
 	t.measure()
-	t.occupyCore(vtime.FromPicoseconds(max(w.Ops*e.node.psPerOp, w.Bytes*e.node.psPerMemoryByte)).Add(w.Fixed), w.Guessed)
+	t.occupyCore(e.node.Time(w, t.rank.computingTasks()), w.Basis)
 	t.leave()
+}
+
+// computingTasks estimates how many of the rank's cores are busy: one for each task that waits for nothing.
+func (r *Rank) computingTasks() int {
+	if r.liveTasks == 1 {
+		return 1
+	}
+	count := 0
+	for t := range r.tasks {
+		if t.state == runnable && t.spin.waited == 0 && !t.asleep {
+			if count++; count == r.Cores() {
+				break
+			}
+		}
+	}
+	return max(count, 1)
 }
 
 // occupyCore advances t by d, from when one of its rank's cores is free. A task
 // keeps its core until the stretch is over.
-func (t *Task) occupyCore(d Time, guessed bool) {
+func (t *Task) occupyCore(d Time, basis roofline.Basis) {
 	if d == 0 {
 		return
 	}
@@ -88,10 +90,7 @@ func (t *Task) occupyCore(d Time, guessed bool) {
 
 	u := &r.usage
 	if fresh := min(t.clock, t.engine.limit) - max(start, u.busyUntil); fresh > 0 {
-		u.compute += fresh
-		if guessed {
-			u.guessed += fresh
-		}
+		u.compute[basis] += fresh
 		u.busyUntil = t.clock
 	}
 	if d >= realWork {

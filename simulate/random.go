@@ -25,13 +25,20 @@ func mix(hash, word uint64) uint64 {
 func (t *Task) Random() uint64 {
 	site := t.engine.site(t.site)
 	stream := mixText(mix(0, uint64(site.Line)), site.File)
-	r := t.rank
+	return mix(mix(t.rank.Seed(), stream), t.rank.draw(stream))
+}
+
+// draw counts a number drawn from a stream, and returns how many that makes.
+func (r *Rank) draw(stream uint64) uint64 {
 	if r.draws == nil {
 		r.draws = map[uint64]uint64{}
 	}
 	r.draws[stream]++
-	return mix(mix(r.Seed(), stream), r.draws[stream])
+	return r.draws[stream]
 }
+
+// Visit counts a visit to the named region, and returns how many came before.
+func (r *Rank) Visit(region string) uint64 { return r.draw(mixText(sharedStream, region)) - 1 }
 
 // jitter delays messages by amounts that depend only on the seed, the two ranks,
 // and how many messages went between them before.

@@ -1,5 +1,7 @@
 package simulate
 
+import "github.com/goskel/skel/simulate/roofline"
+
 // A Rank is one simulated process.
 type Rank struct {
 	// Local is the launcher's state for this rank. The engine never looks at it.
@@ -35,8 +37,7 @@ const (
 
 // usage is where a rank's time went.
 type usage struct {
-	compute   Time // with at least one core busy
-	guessed   Time // the part of compute that rests on guessed trip counts
+	compute   [roofline.Bases]Time // with at least one core busy, by what it rests on
 	transfer  Time
 	busyUntil Time
 	end       Time

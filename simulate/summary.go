@@ -8,6 +8,7 @@ import (
 
 	"github.com/goskel/skel/simulate/machine"
 	"github.com/goskel/skel/simulate/network"
+	"github.com/goskel/skel/simulate/roofline"
 	"github.com/goskel/skel/simulate/trace"
 	"github.com/goskel/skel/simulate/vtime"
 )
@@ -68,6 +69,10 @@ type Summary struct {
 	// trip counts, and AssumedShare the fraction that rests on Machine.Assumed.
 	GuessedShare float64 `json:"guessed_share"`
 	AssumedShare float64 `json:"assumed_share"`
+	// ProfiledShare is the fraction that rests on a profile, and ExtrapolatedShare the part of that
+	// for which the profile has no measurement of about the right size.
+	ProfiledShare     float64 `json:"profiled_share,omitempty"`
+	ExtrapolatedShare float64 `json:"extrapolated_share,omitempty"`
 
 	// BusiestLinks are the few links with the highest utilisation, highest first.
 	BusiestLinks []LinkLoad `json:"busiest_links,omitempty"`
@@ -151,7 +156,7 @@ func (e *engine) summarize(finding *Finding) (s Summary, end Time) {
 	c := e.config
 	s = newSummary(c, finding)
 	s.Messages, s.Bytes, s.Unreceived = e.messages, e.bytes, e.messages-e.matched
-	guessed := 0.0
+	var based [roofline.Bases]float64
 	for i := range e.ranks {
 		r := &e.ranks[i]
 		lifetime := r.usage.end
@@ -159,16 +164,24 @@ func (e *engine) summarize(finding *Finding) (s Summary, end Time) {
 			lifetime = min(max(e.now, r.main.clock), e.limit)
 		}
 		// A rank's tasks may compute and transfer at once; that counts as computing.
-		compute := min(r.usage.compute, lifetime)
+		compute := Time(0)
+		for basis, spent := range r.usage.compute {
+			spent = min(spent, lifetime-compute)
+			compute, based[basis] = compute+spent, based[basis]+spent.Seconds()
+		}
 		transfer := min(r.usage.transfer, lifetime-compute)
 		s.ComputeSeconds += compute.Seconds()
 		s.TransferSeconds += transfer.Seconds()
 		s.WaitingSeconds += (lifetime - compute - transfer).Seconds()
-		guessed += min(r.usage.guessed, compute).Seconds()
 		end = max(end, lifetime)
 	}
 	if busy := s.ComputeSeconds + s.TransferSeconds; busy > 0 {
-		s.GuessedShare, s.AssumedShare = guessed/busy, s.assumedSeconds()/busy
+		profiled := based[roofline.Profiled] + based[roofline.Extrapolated]
+		s.GuessedShare, s.ProfiledShare, s.ExtrapolatedShare = based[roofline.Guessed]/busy, profiled/busy, based[roofline.Extrapolated]/busy
+		if !e.node.IsCalibrated() { // The node's parameters then scale even what was measured.
+			profiled = 0
+		}
+		s.AssumedShare = s.assumedSeconds(profiled) / busy
 	}
 	s.ComputeSeconds /= float64(c.Ranks)
 	s.TransferSeconds /= float64(c.Ranks)
@@ -177,9 +190,9 @@ func (e *engine) summarize(finding *Finding) (s Summary, end Time) {
 	return s, end
 }
 
-func (s *Summary) assumedSeconds() (seconds float64) {
+func (s *Summary) assumedSeconds(measured float64) (seconds float64) {
 	if s.Compute == Modelled && s.Machine.AssumesCompute() {
-		seconds += s.ComputeSeconds
+		seconds += max(s.ComputeSeconds-measured, 0)
 	}
 	if s.Machine.AssumesTransfer() {
 		seconds += s.TransferSeconds
@@ -209,6 +222,12 @@ func (s Summary) String() string {
 			100*s.ComputeSeconds/total, 100*s.TransferSeconds/total, 100*s.WaitingSeconds/total)
 		fmt.Fprintf(&text, "\n  basis    %.0f%% rests on guessed trip counts, %.0f%% on assumed machine parameters",
 			100*s.GuessedShare, 100*s.AssumedShare)
+	}
+	if s.ProfiledShare > 0 {
+		fmt.Fprintf(&text, "\n  profile  %.0f%% rests on measured costs", 100*s.ProfiledShare)
+	}
+	if s.ExtrapolatedShare >= 0.005 {
+		fmt.Fprintf(&text, ", %.0f%% far outside the sizes measured: calibrate nearer this one", 100*s.ExtrapolatedShare)
 	}
 	switch {
 	case s.Compute == Measured:

@@ -1,7 +1,5 @@
 package skel
 
-import "github.com/goskel/skel/simulate"
-
 // A Coin decides a branch, as the directive //skel:branch prob asks. Its n-th toss falls
 // the same way on every rank, so ranks that come to the branch together stay together.
 type Coin struct {
@@ -13,5 +11,5 @@ type Coin struct {
 // Toss returns true with that probability.
 func (c *Coin) Toss(probability float64) bool {
 	c.tosses++
-	return simulate.Current().SharedRandom(c.Name, c.tosses) < probability
+	return sharedRandom(c.Name, c.tosses) < probability
 }

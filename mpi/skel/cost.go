@@ -4,40 +4,46 @@ import (
 	"math/bits"
 	"time"
 
-	"github.com/goskel/skel/simulate"
+	"github.com/goskel/skel/simulate/roofline"
 	"github.com/goskel/skel/simulate/vtime"
 )
 
-// A Cost is the work in one trip of a loop: operations, and bytes of memory traffic.
-type Cost struct{ Ops, Bytes float64 }
+// A Cost is the work in one trip of a loop: operations, and bytes read and written.
+type Cost struct {
+	Ops, Bytes float64
+	// Data is the bytes that all the trips together touch, if they go over them more than once.
+	Data int
+}
+
+func (c Cost) times(trips int, basis roofline.Basis) roofline.Work {
+	return roofline.Work{Ops: float64(trips) * c.Ops, Bytes: float64(trips) * c.Bytes, Data: float64(c.Data), Basis: basis}
+}
 
 // Compute takes as long as that many trips would on the simulated node. No trips
 // take no time, and neither does any call under "--compute none".
-func Compute(trips int, each Cost) { charge(trips, each, false) }
+func Compute(trips int, each Cost) {
+	if trips > 0 {
+		spend(each.times(trips, roofline.Counted))
+	}
+}
 
 // Guess is Compute for a number of trips that is not known. A run's summary says
 // how much of its time rests on guesses.
-func Guess(trips int, each Cost) { charge(trips, each, true) }
+func Guess(trips int, each Cost) {
+	if trips > 0 {
+		spend(each.times(trips, roofline.Guessed))
+	}
+}
 
 // Spend takes that long on any node, as the directive //skel:cost asks.
 func Spend(d time.Duration) {
-	if t := simulate.Current(); t != nil && d > 0 {
-		t.Compute(simulate.Work{Fixed: vtime.FromDuration(d)})
+	if d > 0 {
+		spend(roofline.Work{Fixed: vtime.FromDuration(d)})
 	}
 }
 
 // Phase names, in a trace, the part of the run that begins here.
-func Phase(name string) {
-	if t := simulate.Current(); t != nil {
-		t.BeginPhase(name)
-	}
-}
-
-func charge(trips int, each Cost, guessed bool) {
-	if t := simulate.Current(); t != nil && trips > 0 {
-		t.Compute(simulate.Work{Ops: float64(trips) * each.Ops, Bytes: float64(trips) * each.Bytes, Guessed: guessed})
-	}
-}
+func Phase(name string) { beginPhase(name) }
 
 // Span returns the trips of a loop from lo up to hi: hi-lo, or 0 if hi is not above lo.
 func Span(lo, hi int) int {

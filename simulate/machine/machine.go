@@ -90,6 +90,7 @@ type Node struct {
 	Cores           int        `json:"cores"`
 	Speed           float64    `json:"speed"`            // operations a second on one core
 	MemoryBandwidth float64    `json:"memory_bandwidth"` // bytes a second, shared by the node's ranks
+	Cache           int64      `json:"cache"`            // bytes for each core
 	Bandwidth       float64    `json:"bandwidth"`        // bytes a second between two ranks of the node
 	Latency         vtime.Time `json:"latency_ps"`       // between two ranks of the node
 

@@ -32,7 +32,7 @@ func defaults() Machine {
 		},
 		MPI: MPI{Overhead: 200 * vtime.Nanosecond, EagerLimit: 64 << 10},
 		Node: Node{
-			Ranks: 1, Cores: 8, Speed: 3e9, MemoryBandwidth: 20e9, Bandwidth: 20e9, Latency: 200 * vtime.Nanosecond,
+			Ranks: 1, Cores: 8, Speed: 9e9, MemoryBandwidth: 20e9, Cache: 1 << 20, Bandwidth: 20e9, Latency: 200 * vtime.Nanosecond,
 			NICs: 1, NICLatency: AutoLatency, Placement: Block, SlowNode: NoNode, SlowFactor: 2,
 		},
 		Collective: Collective{Auto, Auto, Auto, Auto, Auto, Auto, Auto, Auto, Auto},
@@ -138,7 +138,7 @@ func fugaku() preset {
 		assumed("node.nic_latency", "200ns", split),
 		assumed("node.ranks", "4", ""),
 		assumed("node.cores", "48", ""),
-		assumed("node.speed", "2Gop/s", ""),
+		assumed("node.speed", "4Gop/s", ""),
 		assumed("node.memory_bandwidth", "800GB/s", ""),
 	}}
 }

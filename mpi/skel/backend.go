@@ -1,0 +1,34 @@
+package skel
+
+import (
+	"github.com/goskel/skel/simulate"
+	"github.com/goskel/skel/simulate/roofline"
+)
+
+// This file and probe.go are all that tie the package to the simulator.
+
+func spend(w roofline.Work) {
+	if t := simulate.Current(); t != nil {
+		t.Compute(w)
+	}
+}
+
+func beginPhase(name string) {
+	if t := simulate.Current(); t != nil {
+		t.BeginPhase(name)
+	}
+}
+
+// sharedRandom returns a number in [0, 1) that is the same on every rank.
+func sharedRandom(stream string, draw uint64) float64 {
+	return simulate.Current().SharedRandom(stream, draw)
+}
+
+// visit returns how often this rank has visited the named region before, and where the rank is in the world.
+func visit(region string) (before uint64, rank, size int) {
+	r := simulate.Current().Rank()
+	return r.Visit(region), r.ID(), r.Size()
+}
+
+// replay returns the calling goroutine's next recorded outcome at a place.
+func replay(place string) int64 { return simulate.Current().Replay(place) }
