@@ -66,6 +66,9 @@ func (t *Task) measure() {
 func (t *Task) chargeHostTime() {
 	now := time.Since(t.engine.started)
 	t.occupyCore(vtime.FromDuration(now-t.mark), roofline.Counted)
+	if t.timing != nil {
+		t.timing.Elapsed += t.engine.visits.Net(now - t.mark)
+	}
 	t.mark = now
 }
 

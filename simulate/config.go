@@ -58,6 +58,9 @@ type Config struct {
 	Record string `json:"record,omitempty"`
 	Replay string `json:"replay,omitempty"`
 
+	// Calibrate gathers the times between the probes of an instrumented original, under Measured.
+	Calibrate bool `json:"calibrate,omitempty"`
+
 	// Program, Args and Skeleton only label the trace.
 	Program  string   `json:"program,omitempty"`
 	Args     []string `json:"args,omitempty"`

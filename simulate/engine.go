@@ -7,6 +7,7 @@ import (
 	"github.com/goskel/skel/simulate/internal/turns"
 	"github.com/goskel/skel/simulate/network"
 	"github.com/goskel/skel/simulate/outcome"
+	"github.com/goskel/skel/simulate/stopwatch"
 	"github.com/goskel/skel/simulate/vtime"
 )
 
@@ -54,6 +55,9 @@ type engine struct {
 	recorder *recorder          // nil without a trace
 	outcomes *outcome.Recording // nil unless the run makes or replays one
 
+	visits *stopwatch.Log // nil unless the run is a calibration
+	timed  []*Task
+
 	programSeed uint64
 
 	spareMessages pool.Pool[Message]
@@ -88,6 +92,9 @@ func newEngine(config Config, sites []Site, main func(), hooks Hooks) *engine {
 		stall:    newStallDetector(config),
 	}
 	e.logGP, _ = e.network.(*network.LogGP)
+	if config.Calibrate {
+		e.visits = stopwatch.NewLog()
+	}
 	if config.MaxTime > 0 {
 		e.limit = min(config.MaxTime, e.limit)
 	}

@@ -9,6 +9,7 @@ import (
 	"github.com/goskel/skel/simulate/machine"
 	"github.com/goskel/skel/simulate/network"
 	"github.com/goskel/skel/simulate/roofline"
+	"github.com/goskel/skel/simulate/stopwatch"
 	"github.com/goskel/skel/simulate/trace"
 	"github.com/goskel/skel/simulate/vtime"
 )
@@ -26,6 +27,8 @@ type Result struct {
 	Error string `json:"error,omitempty"`
 	// CutOff says that the engine could not wind the run up: the summary has no totals, and the trace no end.
 	CutOff bool `json:"cut_off,omitempty"`
+	// Timings are those of a calibration.
+	Timings []*stopwatch.Series `json:"timings,omitempty"`
 }
 
 // CutOff returns the result of a run that a finding ended behind the engine's back.
@@ -111,7 +114,7 @@ func (e *engine) result() Result {
 	summary, end := e.summarize(e.finding)
 	summary.Interrupted = interrupted
 	summary.BusiestLinks = e.network.Busiest(linksKept, end)
-	result := Result{Summary: summary, Finding: e.finding}
+	result := Result{Summary: summary, Finding: e.finding, Timings: e.timings()}
 	if err := e.saveOutcomes(); err != nil {
 		result.Error = err.Error()
 	}

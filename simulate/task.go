@@ -44,6 +44,7 @@ type Task struct {
 	release      func()
 	body         func()
 	older, newer *Task
+	timing       *timing // nil unless it is being calibrated
 }
 
 type taskState uint8

@@ -14,6 +14,7 @@ import (
 	"github.com/goskel/skel/skeleton/internal/prune"
 	"github.com/goskel/skel/skeleton/internal/tidy"
 	"github.com/goskel/skel/skeleton/output"
+	"github.com/goskel/skel/skeleton/profile"
 	"github.com/goskel/skel/slicer"
 	"github.com/goskel/skel/slicer/directive"
 )
@@ -24,6 +25,8 @@ type Options struct {
 	Keep []string
 	// Record, unless nil, asks for a skeleton that replays that run.
 	Record *manifest.Recording
+	// Profile, unless nil, gives the times of the regions that it has measured.
+	Profile *profile.Profile
 }
 
 // A Skeleton is an extracted program, ready for output.Write, and an account of it.
@@ -87,6 +90,12 @@ func Extract(p *program.Program, o Options) (*Skeleton, error) {
 	if err != nil {
 		return nil, err
 	}
+	var coverage *Coverage
+	if o.Profile != nil {
+		if coverage, err = a.measure(o.Profile); err != nil {
+			return nil, err
+		}
+	}
 	graph := a.Slice.Graph
 	d, err := draft.New(graph.Sliced, p.Package(program.SkelPath).Types)
 	if err != nil {
@@ -107,6 +116,9 @@ func Extract(p *program.Program, o Options) (*Skeleton, error) {
 			Loosened: a.loosenings(), Kept: o.Keep, Recording: a.recording,
 		},
 		Report: a.report(files),
+	}
+	if s.Report.Profile = coverage; coverage != nil {
+		s.Module.Profile = &coverage.record
 	}
 	if o.Record != nil {
 		s.Recorder, err = recorder(a.Slice)

@@ -42,6 +42,8 @@ type Report struct {
 	Replayed  int
 	// PassedOver says that the recording stands in for some directives.
 	PassedOver bool
+	// Profile is nil unless one was used.
+	Profile *Coverage
 }
 
 // A Decision is a branch, or an argument of an MPI call, that depends on computation.
@@ -104,7 +106,7 @@ func codeLines(source []byte) (count int) {
 	}
 }
 
-var addedLine = regexp.MustCompile(`^(skel\d*\.(Compute|Guess)\(|(import )?(skel\d+ )?"` + program.SkelPath + `")`)
+var addedLine = regexp.MustCompile(`^(skel\d*\.(Compute|Guess|Profiled|Uneven|Curve)\(|(import )?(skel\d+ )?"` + program.SkelPath + `")`)
 
 // decisions charges each kept loop to the point where its chain of causes turns from control to data.
 func decisions(s *slicer.Slice, weight cost.Weight) []Decision {
@@ -209,6 +211,15 @@ func (r Report) String() string {
 	}
 	if more := len(r.Decisions) - listed; more > 0 {
 		fmt.Fprintf(&text, "          and %d more\n", more)
+	}
+	if c := r.Profile; c != nil {
+		fmt.Fprintf(&text, "profile        %d of %d regions measured\n", c.Measured, c.Regions)
+		if len(c.Changed) > 0 {
+			fmt.Fprintf(&text, "changed since calibration: %s; a region whose own code changed is estimated\n", strings.Join(abridged(c.Changed), ", "))
+		}
+		if len(c.Unmeasured) > 0 {
+			fmt.Fprintf(&text, "time is an estimate, for want of a measurement, at %s\n", strings.Join(abridged(c.Unmeasured), ", "))
+		}
 	}
 	if len(r.Guesses) > 0 {
 		fmt.Fprintf(&text, "time is a guess, for want of a trip count, at %s\n", strings.Join(abridged(r.Guesses), ", "))

@@ -1,7 +1,6 @@
 package main
 
 import (
-	"errors"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -37,10 +36,6 @@ DIR must be new, empty or an earlier skeleton. If extraction fails, DIR is left 
 		RunE: func(cmd *cobra.Command, args []string) error {
 			o.Record.Args, o.Record.Stdin, o.Record.Stderr = args[1:], cmd.InOrStdin(), cmd.ErrOrStderr()
 			report, err := extract.Package(cmd.Context(), args[0], o)
-			if failure, failed := errors.AsType[*extract.RunFailure](err); failed {
-				cmd.PrintErrln(failure)
-				return errFinding
-			}
 			if err != nil {
 				return err
 			}
@@ -52,6 +47,7 @@ DIR must be new, empty or an earlier skeleton. If extraction fails, DIR is left 
 	cmd.Flags().BoolVar(&o.Force, "force", false, "replace a skeleton that was edited by hand")
 	cmd.Flags().BoolVar(&record, "record", false, "run PKG once, and replay its data-dependent branches, sizes and peers")
 	addRanksFlag(cmd.Flags(), &o.Record.Ranks, "with --record, run `N` ranks")
+	cmd.Flags().StringArrayVar(&o.Profiles, "profile", nil, "take times from the `FILE` that calibrate wrote; repeatable")
 	addKeepFlag(cmd.Flags(), &o.Keep)
 	addLoadFlags(cmd.Flags(), &o.Load)
 	return cmd

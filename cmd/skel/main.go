@@ -18,6 +18,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/goskel/skel/internal/launch"
+	"github.com/goskel/skel/study/run"
 )
 
 // Exit statuses other than success.
@@ -57,6 +58,10 @@ func execute() int {
 	case errors.Is(err, errFinding):
 		return exitFinding
 	}
+	if failure, failed := errors.AsType[*run.Failure](err); failed {
+		fmt.Fprintln(os.Stderr, failure)
+		return exitFinding
+	}
 	fmt.Fprintln(os.Stderr, "skel:", strings.TrimRight(err.Error(), "\n"))
 	return exitBadInput
 }
@@ -79,7 +84,7 @@ Exit status: 0 success; 1 a finding (traces differ, deadlock, a rank failed);
 		CompletionOptions: cobra.CompletionOptions{DisableDefaultCmd: true},
 	}
 	root.SetFlagErrorFunc(flagError)
-	root.AddCommand(newExtractCommand(), newWhyCommand(), newRunCommand(), newVerifyCommand(), newCompareCommand(), newExportCommand(), newMachineCommand())
+	root.AddCommand(newExtractCommand(), newWhyCommand(), newCalibrateCommand(), newRunCommand(), newVerifyCommand(), newCompareCommand(), newExportCommand(), newMachineCommand())
 	return root
 }
 

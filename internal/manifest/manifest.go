@@ -46,6 +46,8 @@ type Manifest struct {
 	Kept []string `json:"kept,omitempty"`
 	// Recording is nil unless the skeleton replays one run.
 	Recording *Recording `json:"recording,omitempty"`
+	// Profile is nil unless the skeleton's times were measured.
+	Profile *Profile `json:"profile,omitempty"`
 	// Sources maps the display path of each of the original's files to its state at extraction.
 	Sources map[string]Source `json:"sources"`
 	// Files maps each path within the skeleton to its state as written.

@@ -1,6 +1,10 @@
 package skel
 
-import "github.com/goskel/skel/simulate"
+import (
+	"github.com/goskel/skel/simulate"
+	"github.com/goskel/skel/simulate/roofline"
+	"github.com/goskel/skel/simulate/stopwatch"
+)
 
 // These calls are put into a copy of an original, to record or to time it in the simulator.
 
@@ -23,3 +27,33 @@ func NoteInts(place string, values []int) {
 		NoteInt(place, value)
 	}
 }
+
+// A Part is one of the charges that a skeleton makes at a probe.
+type Part struct {
+	Region, Trips int
+	Each          Cost
+}
+
+// Enter reports whether the calling goroutine is to call Begin at that probe.
+func Enter(probe int) bool { return simulate.Current().Probe(probe) }
+
+// Begin starts to time the parts. If they cover their statement, no other probe counts until Leave.
+func Begin(probe int, covers bool, parts ...Part) {
+	var room [4]stopwatch.Part
+	timed := room[:0]
+	for _, part := range parts {
+		if w := part.Each.times(part.Trips, roofline.Counted); part.Trips > 0 {
+			const leastOps = 0.01 // Or a part that only moves bytes would get no share of the time.
+			timed = append(timed, stopwatch.Part{Region: part.Region, Trips: float64(part.Trips), Ops: max(w.Ops, leastOps), WorkingSet: w.WorkingSet()})
+		}
+	}
+	if len(timed) > 0 || len(parts) == 0 || covers {
+		simulate.Current().BeginVisit(probe, covers, timed)
+	}
+}
+
+// Leave ends the statement that a probe covers.
+func Leave(probe int) { simulate.Current().Uncover(probe) }
+
+// Repeat counts a trip of a loop that is charged trip by trip, unless it returns false to ask for Begin.
+func Repeat(probe int) bool { return simulate.Current().Repeat(probe) }

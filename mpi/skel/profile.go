@@ -55,8 +55,11 @@ type Spread struct {
 	Region string
 	// Ranks holds the factors from the first rank to the last, which are stretched over the
 	// ranks of a run. Visits holds equally likely ones. Either may be empty.
-	Ranks, Visits []float64
+	Ranks, Visits Factors
 }
+
+// Factors are ratios to a mean.
+type Factors []float64
 
 // Uneven is Profiled for a region whose true trip count depends on the data.
 func Uneven(trips int, each Cost, measured Curve, spread Spread) {

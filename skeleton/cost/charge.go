@@ -12,7 +12,13 @@ type Charge struct {
 	// Guarded says that the trip count might panic, and must be evaluated under a recover.
 	Guarded bool
 
+	// Measured, unless nil, gives its time in place of Ops and Bytes.
+	Measured *Measurement
+
 	trips count
+	// data holds the bytes of each slice that it goes over, and reuses says that it comes back to some.
+	data   []count
+	reuses bool
 	// repeat is a constant number of trips, which Ops and Bytes include until the bill is final.
 	repeat float64
 }

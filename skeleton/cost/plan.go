@@ -15,7 +15,11 @@ import (
 )
 
 // A Plan holds the charges of a skeleton.
-type Plan struct{ charges map[site][]Charge }
+type Plan struct {
+	charges map[site][]Charge
+	// priced holds the statements whose costs directives give.
+	priced map[*outline.Unit]bool
+}
 
 // A site is a part of a statement that is charged for as one.
 type site struct {
@@ -45,7 +49,7 @@ func (p *Plan) Inside(v *slicer.Version, loop *outline.Unit) []Charge {
 // Guesses lists, in order, the regions whose trip counts are not known.
 func (p *Plan) Guesses() (regions []token.Pos) {
 	for site, charges := range p.charges {
-		if anyGuess(charges) {
+		if slices.ContainsFunc(charges, func(c Charge) bool { return c.Guess() && c.Measured == nil }) {
 			regions = append(regions, site.statement.Pos())
 		}
 	}
@@ -84,7 +88,7 @@ type planner struct {
 
 func newPlanner(s *slicer.Slice) *planner {
 	return &planner{
-		Plan: &Plan{charges: map[site][]Charge{}}, slice: s, graph: s.Graph,
+		Plan: &Plan{charges: map[site][]Charge{}, priced: map[*outline.Unit]bool{}}, slice: s, graph: s.Graph,
 		facts:    map[*pointsto.Instance]*facts{},
 		spellers: map[*ast.File]*outline.Speller{},
 		planned:  map[*pointsto.Instance]outcome{},
@@ -148,7 +152,10 @@ func (p *planner) function(in *pointsto.Instance) (o outcome) {
 
 func (p *planner) descend(in *pointsto.Instance, u *outline.Unit) (o outcome) {
 	for _, child := range slices.Concat(p.children(u)...) {
-		if p.isHeavy(in, child) && !p.slice.IsPriced(in, child) {
+		switch {
+		case p.slice.IsPriced(in, child):
+			p.priced[child] = true
+		case p.isHeavy(in, child):
 			o = o.and(p.statement(in, child))
 		}
 	}

@@ -37,6 +37,7 @@ type region struct {
 	loops     map[variableIn]sum // the typical value of each loop variable
 	// streams holds the slices whose bytes the innermost loop has counted.
 	streams map[stream]bool
+	nest    []level // outermost first
 
 	// While certain is set, the original too evaluates what is being evaluated, and does so first.
 	certain bool
@@ -132,21 +133,21 @@ func (r *region) addLoop(in *pointsto.Instance, u *outline.Unit, trips count, d 
 func (r *region) addBody(in *pointsto.Instance, loop *outline.Unit, trips count, d depth) {
 	const loopOps = 1
 	outer := r.streams
-	r.streams = map[stream]bool{}
+	r.streams, r.nest = map[stream]bool{}, append(r.nest, level{in, loop})
 	r.bill.add(trips, loopOps, 0)
 	if s, ok := loop.Node.(*ast.RangeStmt); ok && s.Value != nil {
 		if at, x := r.graph.Evaluation(in, s.X); x != nil {
-			r.addStream(located{at, x}, trips)
+			r.addStream(located{at, x}, nil, trips)
 		}
 	}
 	for _, child := range r.children(loop)[0] {
 		r.addStatement(in, child, trips, d)
 	}
-	r.streams = outer
+	r.streams, r.nest = outer, r.nest[:len(r.nest)-1]
 }
 
 // addStream counts the bytes of one element a trip, once for each slice that a loop goes through.
-func (r *region) addStream(slice located, trips count) {
+func (r *region) addStream(slice located, index ssa.Value, trips count) {
 	if _, ok := slice.value.Type().Underlying().(*types.Slice); !ok || r.streams == nil {
 		return
 	}
@@ -158,7 +159,13 @@ func (r *region) addStream(slice located, trips count) {
 	}
 	if !r.streams[key] {
 		r.streams[key] = true
-		r.bill.add(trips, 0, elementSize(slice.value.Type()))
+		size := elementSize(slice.value.Type())
+		r.bill.add(trips, 0, size)
+		elements, reused := r.footprint(slice, index)
+		if !reused {
+			elements = trips.settled()
+		}
+		r.bill.touch(trips, elements.scaled(size), reused)
 	}
 }
 
@@ -168,7 +175,7 @@ func (r *region) addInstructions(instructions []placed, trips count, d depth) {
 		total += ops(at)
 		if element, ok := at.instr.(*ssa.IndexAddr); ok {
 			if _, fixed := element.Index.(*ssa.Const); !fixed {
-				r.addStream(located{at.in, element.X}, trips)
+				r.addStream(located{at.in, element.X}, element.Index, trips)
 			}
 		}
 		if b := r.bulkOperand(at); b != nil && d == everything {

@@ -19,16 +19,33 @@ type Namer interface {
 
 // Trips writes the charge's trip count, an expression of type int.
 func (c Charge) Trips(names Namer) dst.Expr {
-	w := writer{names}
-	factors := c.trips.factors
-	if c.repeat > 1 {
-		factors = append([]sum{number(c.repeat)}, factors...)
+	return writer{names}.count(c.trips, c.repeat)
+}
+
+// Data writes the bytes that the charge touches, or returns nil if it is not known to touch any twice.
+func (c Charge) Data(names Namer) (total dst.Expr) {
+	if !c.hasData() {
+		return nil
 	}
-	trips := w.product(factors)
-	if len(c.trips.divisors) > 0 {
-		return w.call("Div", trips, w.product(c.trips.divisors))
+	for _, bytes := range c.data {
+		if e := (writer{names}).count(bytes, math.Round(bytes.scale)); total == nil {
+			total = e
+		} else {
+			total = binary(total, token.ADD, e)
+		}
 	}
-	return trips
+	return total
+}
+
+func (w writer) count(c count, scale float64) dst.Expr {
+	factors := c.factors
+	if scale > 1 {
+		factors = append([]sum{number(scale)}, factors...)
+	}
+	if len(c.divisors) > 0 {
+		return w.call("Div", w.product(factors), w.product(c.divisors))
+	}
+	return w.product(factors)
 }
 
 type writer struct{ Namer }

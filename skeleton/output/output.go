@@ -25,10 +25,11 @@ type Module struct {
 	Files []File
 	// ClockBranches are the original's branches that depend on a clock, as file:line.
 	ClockBranches []string
-	// Loosened, Kept and Recording go into the manifest.
+	// Loosened, Kept, Recording and Profile go into the manifest.
 	Loosened  []manifest.Loosening
 	Kept      []string
 	Recording *manifest.Recording
+	Profile   *manifest.Profile
 	// Outcomes is the content of the recording's file.
 	Outcomes []byte
 }
@@ -72,7 +73,7 @@ func (m Module) layout(dir string) (*program.Tree, error) {
 	record := &manifest.Manifest{
 		Version: manifest.Version, Package: p.Main.PkgPath, Original: filepath.ToSlash(p.Dir), Main: tree.Main,
 		Tags: p.Tags, Modules: tree.UserModules, ClockBranches: m.ClockBranches,
-		Loosened: m.Loosened, Kept: m.Kept, Recording: m.Recording,
+		Loosened: m.Loosened, Kept: m.Kept, Recording: m.Recording, Profile: m.Profile,
 		Adapters: map[string]string{}, Files: map[string]manifest.File{},
 	}
 	if original, err := filepath.Rel(dir, p.Dir); err == nil {

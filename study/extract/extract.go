@@ -1,12 +1,15 @@
 package extract
 
 import (
+	"cmp"
 	"context"
+	"fmt"
 
 	"github.com/goskel/skel/internal/manifest"
 	"github.com/goskel/skel/internal/program"
 	"github.com/goskel/skel/skeleton"
 	"github.com/goskel/skel/skeleton/output"
+	"github.com/goskel/skel/skeleton/profile"
 	"github.com/goskel/skel/study/internal/abandon"
 	"github.com/goskel/skel/study/run"
 )
@@ -21,6 +24,8 @@ type Options struct {
 	Keep []string
 	// Record is the run for the skeleton to replay, unless it has no ranks.
 	Record Run
+	// Profiles name the files whose measurements give the skeleton its times.
+	Profiles []string
 }
 
 // Package writes the skeleton of the main package pkg.
@@ -39,6 +44,17 @@ func Program(ctx context.Context, p *program.Program, o Options) (*skeleton.Repo
 		return nil, err
 	}
 	options := skeleton.Options{Keep: o.Keep}
+	for _, name := range o.Profiles {
+		measured, err := profile.Read(name)
+		if err != nil {
+			return nil, err
+		}
+		if measured.Package != p.Main.PkgPath {
+			return nil, fmt.Errorf("%s is a profile of %s, not of %s", name, measured.Package, p.Main.PkgPath)
+		}
+		options.Profile = cmp.Or(options.Profile, new(profile.Profile))
+		options.Profile.Merge(measured.Runs...)
+	}
 	if o.Record.Ranks > 0 {
 		options.Record = &manifest.Recording{Ranks: o.Record.Ranks, Args: o.Record.Args, Seed: run.DefaultSeed}
 	}

@@ -15,6 +15,7 @@ import (
 	"github.com/goskel/skel/skeleton/output"
 	"github.com/goskel/skel/study/compare"
 	"github.com/goskel/skel/study/internal/input"
+	"github.com/goskel/skel/study/run"
 )
 
 // A Run is one run of the original.
@@ -26,13 +27,6 @@ type Run struct {
 	Stdin io.Reader
 	// Stderr gets the last output of a rank that fails.
 	Stderr io.Writer
-}
-
-// A RunFailure says that the original failed in the run that was to be recorded.
-type RunFailure struct{ Finding *simulate.Finding }
-
-func (f *RunFailure) Error() string {
-	return f.Finding.Text + "\nno skeleton was written: the original fails in the run that was to be recorded"
 }
 
 // A studio runs a program and its skeleton as verify does: with no time for computation, and
@@ -64,7 +58,7 @@ func record(ctx context.Context, s *skeleton.Skeleton, o Options) (err error) {
 	if err != nil {
 		return err
 	} else if finding != nil {
-		return &RunFailure{finding}
+		return &run.Failure{Finding: finding, Consequence: "no skeleton was written: the original fails in the run that was to be recorded"}
 	}
 	if s.Module.Outcomes, err = os.ReadFile(st.path("outcomes")); err != nil {
 		return err

@@ -45,6 +45,15 @@ type Options struct {
 	Warn func(message string)
 }
 
+// A Failure says that a program failed in a run that another command needed.
+type Failure struct {
+	Finding *simulate.Finding
+	// Consequence says what was not done.
+	Consequence string
+}
+
+func (f *Failure) Error() string { return f.Finding.Text + "\n" + f.Consequence }
+
 // Package simulates the main package pkg. A fault of the program is a finding
 // in the result, not an error, and the trace and summary then cover the run as
 // far as it got. So they do if the summary is marked Interrupted, which comes
@@ -110,6 +119,9 @@ func (o Options) build(ctx context.Context, pkg string, config *simulate.Config)
 		}
 		if r := p.Manifest.Recording; r != nil && len(r.Timing) > 0 {
 			o.Warn("on this machine the original might go another way than its recording, since\n" + strings.TrimRight(wording.Indent(strings.Join(r.Timing, "\n")), "\n"))
+		}
+		if uneven := p.Manifest.Profile.Unmeasured(o.Args); len(uneven) > 0 && config.Compute != simulate.None {
+			o.Warn("the profile was measured with other arguments, and the trips at " + wording.List(uneven) + " depend on the data; their time may not follow these")
 		}
 	} else if o.Trace != "" {
 		if p, _, err = directive.Apply(p, func(kind directive.Kind) bool { return kind == directive.Phase }); err != nil {

@@ -8,6 +8,7 @@ import (
 	"github.com/dave/dst"
 
 	"github.com/goskel/skel/skeleton/cost"
+	"github.com/goskel/skel/skeleton/internal/draft"
 )
 
 // charges writes the calls that take the time of a statement's work.
@@ -25,7 +26,17 @@ func (p pruner) charges(charges []cost.Charge, statement dst.Stmt) (calls []dst.
 		if charge.Bytes > 0 {
 			each.Elts = append(each.Elts, amount("Bytes", charge.Bytes))
 		}
-		call := &dst.ExprStmt{X: &dst.CallExpr{Fun: at.Runtime(function), Args: []dst.Expr{trips, each}}}
+		if data := charge.Data(at); data != nil {
+			each.Elts = append(each.Elts, field("Data", data))
+		}
+		arguments := []dst.Expr{trips, each}
+		if m := charge.Measured; m != nil {
+			function, arguments = "Profiled", append(arguments, curve(at, m))
+			if len(m.Ranks)+len(m.Visits) > 0 {
+				function, arguments = "Uneven", append(arguments, spread(at, m))
+			}
+		}
+		call := &dst.ExprStmt{X: &dst.CallExpr{Fun: at.Runtime(function), Args: arguments}}
 		call.Decs.Before, call.Decs.After = dst.NewLine, dst.NewLine
 		p.StandFor(call, statement)
 		calls = append(calls, call)
@@ -33,6 +44,45 @@ func (p pruner) charges(charges []cost.Charge, statement dst.Stmt) (calls []dst.
 	return calls
 }
 
-func amount(field string, x float64) dst.Expr {
-	return &dst.KeyValueExpr{Key: dst.NewIdent(field), Value: &dst.BasicLit{Kind: token.FLOAT, Value: strconv.FormatFloat(x, 'f', -1, 64)}}
+func curve(at draft.Place, m *cost.Measurement) dst.Expr {
+	points := &dst.CompositeLit{Type: at.Runtime("Curve")}
+	for _, point := range m.Curve {
+		points.Elts = append(points.Elts, numbers(nil, point[:]))
+	}
+	if len(points.Elts) > 1 {
+		points.Decs.Before = dst.NewLine
+	}
+	return points
+}
+
+func spread(at draft.Place, m *cost.Measurement) dst.Expr {
+	fields := []dst.Expr{field("Region", &dst.BasicLit{Kind: token.STRING, Value: strconv.Quote(m.Region)})}
+	if len(m.Ranks) > 0 {
+		fields = append(fields, field("Ranks", numbers(at.Runtime("Factors"), m.Ranks)))
+	}
+	if len(m.Visits) > 0 {
+		fields = append(fields, field("Visits", numbers(at.Runtime("Factors"), m.Visits)))
+	}
+	for _, f := range fields {
+		f.Decorations().Before, f.Decorations().After = dst.NewLine, dst.NewLine
+	}
+	return &dst.CompositeLit{Type: at.Runtime("Spread"), Elts: fields}
+}
+
+func numbers(t dst.Expr, values []float64) dst.Expr {
+	list := &dst.CompositeLit{Type: t}
+	for _, x := range values {
+		list.Elts = append(list.Elts, number(x))
+	}
+	return list
+}
+
+func amount(name string, x float64) dst.Expr { return field(name, number(x)) }
+
+func field(name string, value dst.Expr) dst.Expr {
+	return &dst.KeyValueExpr{Key: dst.NewIdent(name), Value: value}
+}
+
+func number(x float64) dst.Expr {
+	return &dst.BasicLit{Kind: token.FLOAT, Value: strconv.FormatFloat(x, 'f', -1, 64)}
 }

@@ -1,0 +1,117 @@
+package cost
+
+import (
+	"fmt"
+	"go/ast"
+	"maps"
+	"slices"
+	"strings"
+
+	"golang.org/x/tools/go/ssa"
+
+	"github.com/goskel/skel/depgraph/outline"
+	"github.com/goskel/skel/depgraph/pointsto"
+)
+
+// A level is a loop around the code that is being estimated.
+type level struct {
+	in   *pointsto.Instance
+	loop *outline.Unit
+}
+
+// footprint returns how many elements of a slice the loops around an access touch: the trips of
+// those on which its address depends. A nil index is that of the innermost loop's own range.
+// It returns false if no loop is known to come back to the same elements.
+func (r *region) footprint(slice located, index ssa.Value) (elements count, reused bool) {
+	if len(r.nest) < 2 {
+		return elements, false
+	}
+	// Evaluating must leave no trace: it spends no steps, and proves nothing safe.
+	steps, loops, certain, inexact := r.steps, r.loops, r.certain, r.inexact
+	defer func() { r.steps, r.loops, r.certain, r.inexact = steps, loops, certain, inexact }()
+	r.loops, r.certain, r.inexact = map[variableIn]sum{}, false, false
+	for i, l := range r.nest {
+		if variable, ok := r.variableOf(l); ok {
+			r.loops[variable] = unknown(fmt.Sprint("level ", i, ";"))
+		}
+	}
+	address := r.address(slice, index)
+	if index == nil {
+		address = address.plus(unknown(fmt.Sprint("level ", len(r.nest)-1, ";")))
+	}
+	text := address.String()
+	if r.inexact || strings.Count(text, "?") != strings.Count(text, "?level ") {
+		return elements, false
+	}
+	elements, r.loops = once, maps.Clone(loops)
+	for i, l := range r.nest {
+		if strings.Contains(text, fmt.Sprint("level ", i, ";")) {
+			elements = r.trips(l.in, l.loop, elements)
+		} else {
+			reused = true
+		}
+	}
+	return elements.settled(), reused
+}
+
+// address is an element's offset in a slice that the region does not change, or else unknown.
+func (r *region) address(slice located, index ssa.Value) (offset sum) {
+	if index != nil {
+		offset = r.integer(located{slice.in, index})
+	}
+	for {
+		source, at := r.trace(slice)
+		part, ok := source.value.(*ssa.Slice)
+		if at != nil {
+			return offset
+		} else if !ok {
+			return unknown("slice")
+		}
+		if slice = (located{source.in, part.X}); part.Low != nil {
+			offset = offset.plus(r.integer(located{source.in, part.Low}))
+		}
+	}
+}
+
+func (r *region) variableOf(l level) (variableIn, bool) {
+	switch loop := l.loop.Node.(type) {
+	case *ast.RangeStmt:
+		if loop.Key != nil {
+			return variableIn{l.in, loop.Key.Pos()}, true
+		}
+	case *ast.ForStmt:
+		if p, ok := progressionOf(r.graph.Package(l.in.Fn).TypesInfo, loop.Post); ok {
+			return variableIn{l.in, p.variable.Pos()}, true
+		}
+	}
+	return variableIn{}, false
+}
+
+// touch notes that the trips of a charge go over that many bytes.
+func (b bill) touch(trips, bytes count, reused bool) {
+	key := trips.settled().key()
+	i := slices.IndexFunc(b, func(c Charge) bool { return c.trips.key() == key })
+	if i < 0 {
+		return
+	}
+	c := &b[i]
+	c.reuses = c.reuses || reused
+	if like := slices.IndexFunc(c.data, func(other count) bool { return other.key() == bytes.key() }); like >= 0 {
+		c.data[like].scale += bytes.scale
+	} else {
+		c.data = append(c.data, bytes)
+	}
+}
+
+// hasData reports whether the charge's working set is less than its traffic, and can be
+// written with what its trip count reads anyway.
+func (c Charge) hasData() bool {
+	read := map[string]bool{}
+	c.trips.visit(func(s *symbol) { read[s.key] = true })
+	plain := c.reuses && !c.Guarded && !c.Guess()
+	for _, bytes := range c.data {
+		plain = plain && !bytes.guess
+		bytes.visit(func(s *symbol) { plain = plain && read[s.key] })
+	}
+	return plain
+}

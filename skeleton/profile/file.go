@@ -1,0 +1,100 @@
+package profile
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"io"
+	"math"
+	"os"
+	"slices"
+
+	"github.com/pelletier/go-toml/v2"
+)
+
+const (
+	// Version is the newest format that this package reads, and the one it writes.
+	Version = 1
+	// MaxBytes is the size of the largest profile.
+	MaxBytes = 16 << 20
+	// MaxFactors is the most factors in a region's spread over ranks, or over visits.
+	MaxFactors = 64
+)
+
+const heading = "# Measured costs of a program's computation, written by skel calibrate for skel extract --profile.\n\n"
+
+// Encode returns the profile as a file. It refuses one that Decode would.
+func (p *Profile) Encode() ([]byte, error) {
+	data, err := toml.Marshal(p)
+	if err != nil {
+		return nil, err
+	}
+	data = append([]byte(heading), data...)
+	_, err = Decode(data)
+	return data, err
+}
+
+// Read reads a profile. Its errors name the file.
+func Read(name string) (*Profile, error) {
+	file, err := os.Open(name)
+	if err != nil {
+		return nil, fmt.Errorf("cannot read the profile: %w", err)
+	}
+	defer file.Close()
+	data, err := io.ReadAll(io.LimitReader(file, MaxBytes+1))
+	if err != nil {
+		return nil, fmt.Errorf("cannot read the profile: %w", err)
+	}
+	p, err := Decode(data)
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w", name, err)
+	}
+	return p, nil
+}
+
+// Decode parses and checks a profile.
+func Decode(data []byte) (*Profile, error) {
+	if len(data) > MaxBytes {
+		return nil, fmt.Errorf("a profile may take at most %d MiB", MaxBytes>>20)
+	}
+	var p Profile
+	err := toml.NewDecoder(bytes.NewReader(bytes.TrimPrefix(data, []byte("\ufeff")))).DisallowUnknownFields().Decode(&p)
+	if unknown, ok := errors.AsType[*toml.StrictMissingError](err); ok {
+		line, _ := unknown.Errors[0].Position()
+		err = fmt.Errorf("line %d: unknown key %q", line, unknown.Errors[0].Key()[len(unknown.Errors[0].Key())-1])
+	} else if syntax, ok := errors.AsType[*toml.DecodeError](err); ok {
+		line, _ := syntax.Position()
+		err = fmt.Errorf("line %d: %w", line, err)
+	}
+	switch {
+	case p.Version > Version: // A newer format may not fit our fields, so its version outranks the error.
+		return nil, fmt.Errorf("profile version %d is newer than this skel reads (%d); upgrade skel", p.Version, Version)
+	case p.Version < 1 || p.Package == "":
+		return nil, errors.Join(errors.New("not a profile that skel calibrate wrote"), err)
+	case err != nil:
+		return nil, err
+	}
+	for _, run := range p.Runs {
+		for _, region := range run.Regions {
+			if err := region.check(); err != nil {
+				return nil, fmt.Errorf("the region at %s: %w", region.Place, err)
+			}
+		}
+	}
+	return &p, nil
+}
+
+func (r Region) check() error {
+	numbers := slices.Concat(r.Ranks, r.Visits)
+	for _, size := range r.Sizes {
+		numbers = append(numbers, size.Bytes, size.Nanoseconds, size.Seconds)
+	}
+	const largest = 1e18
+	if i := slices.IndexFunc(numbers, func(x float64) bool { return x < 0 || x > largest || math.IsNaN(x) }); i >= 0 {
+		return fmt.Errorf("%g is not a number from 0 to %g", numbers[i], largest)
+	}
+	if max(len(r.Ranks), len(r.Visits)) > MaxFactors {
+		return fmt.Errorf("ranks and visits may list at most %d factors each", MaxFactors)
+	}
+	return nil
+}

@@ -1,0 +1,147 @@
+package skeleton
+
+import (
+	"crypto/sha256"
+	"fmt"
+	"go/ast"
+	"go/scanner"
+	"go/token"
+	"go/types"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/dave/dst"
+	"github.com/dave/dst/decorator"
+
+	"github.com/goskel/skel/depgraph/outline"
+	"github.com/goskel/skel/internal/manifest"
+	"github.com/goskel/skel/internal/program"
+	"github.com/goskel/skel/skeleton/cost"
+	"github.com/goskel/skel/skeleton/profile"
+)
+
+// region describes a charge as a profile knows it, without any measurement.
+func (a *Analysis) region(site cost.Site, charge cost.Charge) profile.Region {
+	p, pos := a.Slice.Graph.Program, site.Statement.Pos()
+	trips := strings.ReplaceAll(text(charge.Trips(a.namerAt(site.Statement))), program.SkelAlias, "skel")
+	host := a.Slice.Graph.Hosts(site.Statement.Func)[0]
+	code := map[string]bool{}
+	for _, in := range a.Slice.Graph.Hosts(site.Statement.Func) {
+		for callee := range cost.Callees(a.Slice.Graph, in, site.Statement) {
+			if root := a.Slice.Graph.Root(callee); root != nil && root.Node != nil {
+				code[a.tokens(root.Node)] = true
+			}
+		}
+	}
+	function, _, _ := strings.Cut(host.Fn.String(), "[")
+	hash := sha256.Sum256(fmt.Appendf(nil, "%q", slices.Concat(
+		[]string{function, a.tokens(site.Statement.Node), trips, fmt.Sprint(site.Inside, charge.Guess())}, slices.Sorted(maps.Keys(code)))))
+	return profile.Region{Place: Place(p, pos), Code: SourceLine(p, pos), Trips: trips, Fingerprint: fmt.Sprintf("%x", hash[:8]), Uneven: charge.Guess()}
+}
+
+// tokens returns a node's source without comments and layout.
+func (a *Analysis) tokens(node ast.Node) string {
+	p := a.Slice.Graph.Program
+	file := p.Fset.File(node.Pos())
+	source, _ := p.ReadFile(file.Name()) // A parsed file is in memory.
+	source = source[file.Offset(node.Pos()):file.Offset(node.End())]
+	var lexer scanner.Scanner
+	lexer.Init(token.NewFileSet().AddFile("", -1, len(source)), source, nil, 0)
+	var words []string
+	for _, kind, literal := lexer.Scan(); kind != token.EOF; _, kind, literal = lexer.Scan() {
+		if kind != token.SEMICOLON {
+			words = append(words, kind.String()+literal)
+		}
+	}
+	return strings.Join(words, " ")
+}
+
+// A namer writes a trip count's names as edited source spells them in front of a statement.
+type namer struct {
+	*outline.Speller
+	pos token.Pos
+}
+
+func (a *Analysis) namerAt(statement *outline.Unit) namer {
+	g := a.Slice.Graph
+	pkg := g.Package(g.Hosts(statement.Func)[0].Fn)
+	return namer{outline.NewSpeller(pkg, outline.FileAt(pkg, statement.Pos())), statement.Pos()}
+}
+
+func (n namer) Name(object types.Object) dst.Expr {
+	if pkg, _ := n.Qualifier(object, n.pos); pkg != nil && object.Parent() != nil {
+		return &dst.SelectorExpr{X: dst.NewIdent(pkg.Name()), Sel: dst.NewIdent(object.Name())}
+	}
+	return dst.NewIdent(object.Name())
+}
+
+func (namer) Runtime(name string) dst.Expr {
+	return &dst.SelectorExpr{X: dst.NewIdent(program.SkelAlias), Sel: dst.NewIdent(name)}
+}
+
+// text prints an expression without literals of functions or composites.
+func text(e dst.Expr) string {
+	holder := &dst.GenDecl{Tok: token.VAR, Specs: []dst.Spec{&dst.ValueSpec{Names: []*dst.Ident{dst.NewIdent("_")}, Values: []dst.Expr{e}}}}
+	_, file, _ := decorator.RestoreFile(&dst.File{Name: dst.NewIdent("p"), Decls: []dst.Decl{holder}}) // It fails only on imports.
+	return types.ExprString(file.Decls[0].(*ast.GenDecl).Specs[0].(*ast.ValueSpec).Values[0])
+}
+
+// A Coverage says how much of a skeleton's time comes from a profile.
+type Coverage struct {
+	Measured, Regions int
+	// Unmeasured lists the places whose time is still an estimate, and Changed the files that
+	// have changed since they were calibrated.
+	Unmeasured, Changed []string
+
+	record manifest.Profile
+}
+
+// measure has the plan's charges take their times from a profile, where it has them.
+func (a *Analysis) measure(p *profile.Profile) (*Coverage, error) {
+	original := a.Slice.Graph.Program
+	sources, err := ownSources(original)
+	if err != nil {
+		return nil, err
+	}
+	c := &Coverage{Changed: p.Changed(sources)}
+	for _, run := range p.Runs {
+		c.record.Runs = append(c.record.Runs, manifest.Run{Ranks: run.Ranks, Args: run.Args})
+	}
+	streams := map[string]int{}
+	for _, site := range a.Plan.Sites(a.Slice) {
+		for i, charge := range site.Charges {
+			region := a.region(site, charge)
+			c.Regions++
+			m := p.Measurement(region.Fingerprint)
+			if m == nil {
+				c.Unmeasured = append(c.Unmeasured, region.Place)
+				continue
+			}
+			if m.Region = region.Place + strings.Repeat("'", streams[region.Place]); len(m.Ranks)+len(m.Visits) > 0 {
+				streams[region.Place]++
+			}
+			if c.Measured++; region.Uneven {
+				c.record.Uneven = append(c.record.Uneven, region.Place)
+			}
+			a.Plan.Measure(site, i, m)
+		}
+	}
+	c.Unmeasured, c.record.Uneven = slices.Compact(c.Unmeasured), slices.Compact(c.record.Uneven)
+	if c.Measured == 0 && c.Regions > 0 {
+		return nil, fmt.Errorf("the profile fits none of this skeleton's %d regions; calibrate again, with the source as it is now and the same --keep and --record", c.Regions)
+	}
+	return c, nil
+}
+
+// ownSources hashes the user's own files.
+func ownSources(p *program.Program) (map[string]string, error) {
+	sources, err := p.Sources()
+	own := map[string]string{}
+	for name, source := range sources {
+		if source.Own {
+			own[name] = source.Hash
+		}
+	}
+	return own, err
+}

@@ -1,0 +1,159 @@
+// Package calibrate times the computation of an original, region by region, and keeps the result in a profile.
+package calibrate
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
+	"path/filepath"
+
+	"github.com/google/renameio/v2"
+
+	"github.com/goskel/skel/internal/launch"
+	"github.com/goskel/skel/internal/manifest"
+	"github.com/goskel/skel/internal/program"
+	"github.com/goskel/skel/simulate"
+	"github.com/goskel/skel/simulate/machine"
+	"github.com/goskel/skel/simulate/stopwatch"
+	"github.com/goskel/skel/skeleton"
+	"github.com/goskel/skel/skeleton/profile"
+	"github.com/goskel/skel/study/internal/abandon"
+	"github.com/goskel/skel/study/internal/input"
+	"github.com/goskel/skel/study/internal/outfile"
+	"github.com/goskel/skel/study/run"
+)
+
+// DefaultRepeats is the fewest runs that have a median which one disturbed run cannot move.
+const DefaultRepeats = 3
+
+// Options describe a calibration.
+type Options struct {
+	Load program.Options
+	// Keep and Record say which kind of skeleton the profile is for.
+	Keep   []string
+	Record bool
+
+	Ranks   int
+	Args    []string
+	Repeats int
+	// File is the profile to write, or to add to.
+	File string
+
+	Stdin io.Reader
+	// Stderr gets the last output of a rank that fails.
+	Stderr io.Writer
+	Warn   func(message string)
+	// Progress is told of each run as it ends.
+	Progress func(run int, summary simulate.Summary)
+}
+
+// Package times the main package pkg, and adds the result to a profile.
+func Package(ctx context.Context, pkg string, o Options) (*Report, error) {
+	if err := launch.CheckMemory(o.Ranks, machine.Star().Network.Model, false, o.Warn); err != nil {
+		return nil, err
+	}
+	p, err := program.Load(ctx, pkg, o.Load)
+	if err != nil {
+		return nil, err
+	}
+	defer p.Close()
+	if err := outfile.Check([]outfile.File{{Flag: "-o", Path: o.File}}, nil); err != nil {
+		return nil, err
+	}
+	if _, err := open(o.File, p); err != nil {
+		return nil, err
+	}
+	probed, err := abandon.OnDone(ctx, func() (*skeleton.Probed, error) {
+		options := skeleton.Options{Keep: o.Keep}
+		if o.Record {
+			options.Record = new(manifest.Recording)
+		}
+		a, err := skeleton.Analyse(p, options)
+		if err != nil {
+			return nil, err
+		}
+		return a.Probe()
+	})
+	if err != nil {
+		return nil, err
+	}
+	report := &Report{File: o.File, Planned: len(probed.Run.Regions), Run: probed.Run}
+	repeats, err := o.time(ctx, probed.Program, report)
+	if err != nil {
+		return nil, err
+	}
+	report.Run.Ranks, report.Run.Args, report.Run.Regions = o.Ranks, o.Args, fit(probed.Run.Regions, repeats)
+	return report, report.save(p)
+}
+
+// open reads the profile that is to be added to, or starts one.
+func open(name string, p *program.Program) (*profile.Profile, error) {
+	if info, err := os.Stat(name); errors.Is(err, fs.ErrNotExist) || err == nil && info.Size() == 0 {
+		return &profile.Profile{Version: profile.Version, Package: p.Main.PkgPath}, nil
+	}
+	earlier, err := profile.Read(name)
+	if err == nil && earlier.Package != p.Main.PkgPath {
+		err = fmt.Errorf("%s is a profile of %s, not of %s", name, earlier.Package, p.Main.PkgPath)
+	}
+	if err != nil {
+		return nil, fmt.Errorf("%w\ncalibrate adds to a profile and never overwrites anything else; name another file", err)
+	}
+	return earlier, nil
+}
+
+func (o Options) time(ctx context.Context, p *program.Program, report *Report) (repeats [][]*stopwatch.Series, err error) {
+	executable, err := launch.Build(ctx, p)
+	if err != nil {
+		return nil, err
+	}
+	defer executable.Close()
+	scratch, err := os.MkdirTemp("", "skel-calibrate-")
+	if err != nil {
+		return nil, err
+	}
+	defer os.RemoveAll(scratch)
+	shared, err := input.New(o.Stdin, filepath.Join(scratch, "input"))
+	if err != nil {
+		return nil, err
+	}
+	defer shared.Close()
+	config := simulate.Config{Ranks: o.Ranks, Machine: machine.Star(), Compute: simulate.Measured, Seed: run.DefaultSeed, Calibrate: true}
+	for i := range o.Repeats {
+		stdin, err := shared.Open()
+		if err != nil {
+			return nil, err
+		}
+		result, err := executable.Run(ctx, launch.RunOptions{
+			Config: config, Args: o.Args, Sandbox: true, Output: launch.OutputNone, Stdin: stdin, Stdout: o.Stderr, Stderr: o.Stderr,
+		})
+		if stdin.Close(); err != nil {
+			return nil, err
+		} else if result.Finding != nil {
+			return nil, &run.Failure{Finding: result.Finding, Consequence: "the profile was not written: the original fails in the run that was to be timed"}
+		}
+		o.Progress(i+1, result.Summary)
+		repeats, report.Seconds = append(repeats, result.Timings), append(report.Seconds, result.Summary.ComputeSeconds)
+	}
+	return repeats, nil
+}
+
+// save adds the run to the file as it is now, which another calibration may have added to meanwhile.
+func (r *Report) save(p *program.Program) error {
+	whole, err := open(r.File, p)
+	if err != nil {
+		return err
+	}
+	whole.Merge(r.Run)
+	r.Runs = len(whole.Runs)
+	data, err := whole.Encode()
+	if err == nil {
+		err = renameio.WriteFile(r.File, data, 0o666)
+	}
+	if err != nil {
+		return fmt.Errorf("cannot write the profile: %w", err)
+	}
+	return nil
+}
