@@ -43,6 +43,8 @@ func (m *Machine) settings() []setting {
 		{"network.nodes", layout, optional[int]{&network.Nodes, Auto, 0, count{&network.Nodes, 1, MaxNodes}}, "nodes installed; auto is all that the shape holds"},
 		{"network.bandwidth", transfer, bandwidth{&network.Bandwidth}, "of a link, each way"},
 		{"network.latency", transfer, duration{&network.Latency}, "of a link"},
+		{"network.bandwidth_factors", transfer, factors(&network.BySize.BandwidthFactors, leastBandwidthFactor), "multiply the rate between nodes by message size, as in [\"from 0B: 0.5\", \"from 4KiB: 1\"]"},
+		{"network.extra_latency", transfer, delays(&network.BySize.ExtraLatency), "added once to a route's latency by message size, as in [\"from 4KiB: 2us\"]"},
 		{"network.taper", wiring, ratio{&network.Taper, 1, 1024, "2 or 3:2"}, "fat tree: links into a leaf switch for each link up from it"},
 		{"network.routing", wiring, choice{&network.Routing, []string{Minimal, Valiant}}, "dragonfly: minimal, or valiant by way of a third group"},
 		{"network.global_links", wiring, count{&network.GlobalLinks, 1, 1024}, "dragonfly: links between each two groups"},
@@ -51,6 +53,8 @@ func (m *Machine) settings() []setting {
 
 		{"mpi.overhead", transfer, duration{&mpi.Overhead}, "host time to send a message, and again to receive it"},
 		{"mpi.overhead_per_byte", transfer, byteTime{&mpi.OverheadPerByte}, "further host time for each byte, on each side"},
+		{"mpi.overhead_factors", transfer, factors(&mpi.OverheadFactors, 0), "multiply mpi.overhead by message size"},
+		{"mpi.per_byte_factors", transfer, factors(&mpi.PerByteFactors, 0), "multiply mpi.overhead_per_byte by message size"},
 		{"mpi.injection_rate", transfer, optional[float64]{&mpi.InjectionRate, unlimited, 0, messageRate{&mpi.InjectionRate}}, "the most messages a second from one rank"},
 		{"mpi.eager_limit", transfer, size{&mpi.EagerLimit}, "the largest message that is sent without waiting for its receive"},
 
@@ -61,12 +65,15 @@ func (m *Machine) settings() []setting {
 		{"node.cache", compute, size{&node.Cache}, "for each core; work on less data does not wait for memory"},
 		{"node.bandwidth", transfer, bandwidth{&node.Bandwidth}, "from a rank to the others of its node, and again from them"},
 		{"node.latency", transfer, duration{&node.Latency}, "between two ranks of a node"},
+		{"node.bandwidth_factors", transfer, factors(&node.BySize.BandwidthFactors, leastBandwidthFactor), "multiply node.bandwidth by message size"},
+		{"node.extra_latency", transfer, delays(&node.BySize.ExtraLatency), "added to node.latency by message size"},
+		{"node.two_way_penalty", transfer, ratio{&node.TwoWayPenalty, 0, 1, "0.5 or 50%"}, "flow: how much longer data takes inside a node while a rank both sends and receives, from 0 to 1"},
 		{"node.nics", transfer, count{&node.NICs, 1, MaxNICs}, "links from a node to the network"},
 		{"node.nic_bandwidth", transfer, autoBandwidth(&node.NICBandwidth), "of each of those; auto is network.bandwidth"},
 		{"node.nic_latency", transfer, autoLatency(&node.NICLatency), "of each of those; auto is network.latency"},
 		{"node.placement", study, placement{node}, "block, round-robin, random or file:PATH"},
 		{"node.noise", study, ratio{&node.Noise, 0, 1, "0.05 or 5%"}, "seeded relative noise on computation, such as 5%"},
-		{"node.slow_node", study, optional[int]{&node.SlowNode, "none", NoNode, count{&node.SlowNode, 0, MaxNodes - 1}}, "the number of a node that computes slowly, or none"},
+		{"node.slow_node", study, optional[int]{&node.SlowNode, none, NoNode, count{&node.SlowNode, 0, MaxNodes - 1}}, "the number of a node that computes slowly, or none"},
 		{"node.slow_factor", study, ratio{&node.SlowFactor, 1, 1e6, "2 or 1.5"}, "how many times longer that node takes"},
 
 		algorithm("barrier", &m.Collective.Barrier),
@@ -81,7 +88,12 @@ func (m *Machine) settings() []setting {
 	}
 }
 
-const unlimited = "unlimited"
+const (
+	unlimited = "unlimited"
+	none      = "none"
+
+	leastBandwidthFactor = 1e-6
+)
 
 // Keys returns every key that Set and Get accept.
 func Keys() []string {

@@ -65,6 +65,7 @@ type Network struct {
 	Nodes     int        `json:"nodes"`      // how many are installed; 0 is all that the shape holds
 	Bandwidth float64    `json:"bandwidth"`  // bytes a second, each way on each link
 	Latency   vtime.Time `json:"latency_ps"` // of one link
+	BySize    BySize     `json:"by_size,omitzero"`
 
 	// Taper is a fat tree's ratio of links into a leaf switch to links up from it.
 	Taper float64 `json:"taper"`
@@ -82,6 +83,10 @@ type MPI struct {
 	OverheadPerByte float64    `json:"overhead_per_byte_ps"` // picoseconds more for each byte, on each side
 	InjectionRate   float64    `json:"injection_rate"`       // messages a second from one rank; 0 is no limit
 	EagerLimit      int64      `json:"eager_limit"`          // the most bytes sent without waiting for the receiver
+
+	// These multiply Overhead and OverheadPerByte.
+	OverheadFactors Pieces[float64] `json:"overhead_factors,omitempty"`
+	PerByteFactors  Pieces[float64] `json:"per_byte_factors,omitempty"`
 }
 
 // Node describes each of the machine's identical nodes.
@@ -93,6 +98,9 @@ type Node struct {
 	Cache           int64      `json:"cache"`            // bytes for each core
 	Bandwidth       float64    `json:"bandwidth"`        // bytes a second between two ranks of the node
 	Latency         vtime.Time `json:"latency_ps"`       // between two ranks of the node
+	BySize          BySize     `json:"by_size,omitzero"`
+	// TwoWayPenalty, from 0 to 1, is how much longer a rank's transfers inside the node take while it both sends and receives.
+	TwoWayPenalty float64 `json:"two_way_penalty,omitempty"`
 
 	NICs         int        `json:"nics"`
 	NICBandwidth float64    `json:"nic_bandwidth"`  // of each NIC's link; 0 follows Network.Bandwidth

@@ -39,6 +39,10 @@ func TestSetReadsUnitsAsPeopleTypeThem(t *testing.T) {
 		{"node.slow_factor", "3", []string{"3x"}},
 		{"node.slow_node", "0", nil},
 		{"node.placement", "file:My Nodes.txt", []string{"File: My Nodes.txt"}},
+		{"network.bandwidth_factors", "from 0B: 0.5, from 4KiB: 1.5", []string{"0:50%,4096B:3:2", "[From 0 B : .5, FROM 4 KiB: 1.5x]"}},
+		{"node.extra_latency", "from 4041B: 1.5µs", []string{"4041 bytes: 1500ns"}},
+		{"mpi.per_byte_factors", "from 1MiB: 0", nil},
+		{"mpi.overhead_factors", "none", []string{"[]", "None"}},
 		{"collective.allreduce", "recursive-doubling", []string{"recursive_doubling"}},
 	} {
 		for _, text := range append(c.spellings, c.want) {
@@ -87,6 +91,15 @@ func TestSetExplainsWhatItRefuses(t *testing.T) {
 		{"network.bandwidth", "1e999GB/s", "is not a bandwidth"},
 		{"mpi.eager_limit", "64kb", "would be bits"},
 		{"mpi.eager_limit", "1e30B", "over the limit"},
+		{"network.bandwidth_factors", "0.5", `"0.5" is not a piece; write each like "from 4KiB: 0.5"`},
+		{"network.bandwidth_factors", "from 1KiB: 1,5", `"5" is not a piece`},
+		{"network.bandwidth_factors", "", "is not a piece"},
+		{"network.bandwidth_factors", "from 1KiB: 0", `in "from 1KiB: 0": "0" is not a number from 1e-06`},
+		{"node.bandwidth_factors", "from 1KiB: 5GB/s", "such as 0.5 or 50%"},
+		{"node.extra_latency", "from 1KiB: -1us", "negative"},
+		{"node.extra_latency", "from 1024: 1us", `in "from 1024: 1us": "1024" has no unit`},
+		{"mpi.overhead_factors", "2KiB: 2, 2048B: 3", `in "2048B: 3": its size is not above the one before`},
+		{"mpi.overhead_factors", strings.Repeat("1B: 1,", 64), "65 pieces are over the limit of 64"},
 		{"node.ranks", "0", "not a whole number from 1"},
 		{"node.cores", "2.5", "not a whole number from 1"},
 	} {
@@ -170,6 +183,20 @@ func TestAssumedCountsOfANodeBearOnTime(t *testing.T) {
 	assert.False(t, only("node.cores").AssumesCompute())
 }
 
+func TestPiecesSurviveJSONAndCountAsAssumedOnlyInUse(t *testing.T) {
+	want := configured(t, "star", "node.extra_latency=1KiB: 2us", "network.bandwidth_factors=0B: 0.5", "mpi.overhead_factors=8B: 2")
+	data, err := json.Marshal(want)
+	require.NoError(t, err)
+	var got Machine
+	require.NoError(t, json.Unmarshal(data, &got))
+	assert.Equal(t, want, got)
+
+	for key, counts := range map[string]bool{"network.bandwidth_factors": true, "network.extra_latency": false, "node.extra_latency": false} {
+		got.Assumed = []string{key}
+		assert.Equal(t, counts, got.AssumesTransfer(), key)
+	}
+}
+
 // configured returns a preset with settings written as key=value.
 func configured(t *testing.T, name string, settings ...string) Machine {
 	m, err := Preset(name)
@@ -183,7 +210,7 @@ func configured(t *testing.T, name string, settings ...string) Machine {
 
 func FuzzSet(f *testing.F) {
 	for i := range Keys() {
-		for _, seed := range []string{"25 GB/s", "1.5µs", "1h2m", "64KiB", "8", "4x4", "10:3"} {
+		for _, seed := range []string{"25 GB/s", "1.5µs", "1h2m", "64KiB", "8", "4x4", "10:3", "0: 2, from 1KiB: 0"} {
 			f.Add(uint8(i), seed)
 		}
 	}

@@ -5,6 +5,8 @@ import "slices"
 // An Entry is one key of a machine, with its value and where that comes from.
 type Entry struct {
 	Key, Value string
+	// Items are the parts of a Value that is a list.
+	Items []string
 	// Meaning explains the key in a line or two.
 	Meaning string
 	// Assumed marks a value that is neither published nor the user's.
@@ -24,6 +26,9 @@ func (m Machine) Entries() []Entry {
 	original := base.machine()
 	for _, s := range m.settings() {
 		e := Entry{Key: s.key, Value: s.value.String(), Meaning: s.meaning, Assumed: slices.Contains(m.Assumed, s.key)}
+		if l, ok := s.value.(list); ok {
+			e.Items = l.items()
+		}
 		reshaped := s.key == "network.shape" && m.Network.Topology != original.Network.Topology
 		if was, _ := original.Get(s.key); was == e.Value && !reshaped {
 			if f := base.fact(s.key); e.Assumed {
@@ -72,6 +77,10 @@ func (m Machine) costsTime(s setting) bool {
 	switch s.key {
 	case "node.ranks", "node.bandwidth", "node.latency":
 		return m.Node.Ranks > 1
+	case "node.bandwidth_factors", "node.extra_latency":
+		return m.Node.Ranks > 1 && s.value.String() != none
+	case "node.two_way_penalty":
+		return m.Node.Ranks > 1 && m.Node.TwoWayPenalty > 0
 	case "node.cores":
 		return m.Node.Ranks > m.Node.Cores
 	case "node.nics":
@@ -79,5 +88,5 @@ func (m Machine) costsTime(s setting) bool {
 	case "mpi.overhead_per_byte":
 		return m.MPI.OverheadPerByte > 0
 	}
-	return m.Needs(s.key) == "" && s.value.String() != Auto && s.value.String() != unlimited
+	return m.Needs(s.key) == "" && !slices.Contains([]string{Auto, unlimited, none}, s.value.String())
 }

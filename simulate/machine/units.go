@@ -102,8 +102,11 @@ func (b byteTime) set(text string) error {
 
 type size struct{ field *int64 }
 
-func (s size) String() string {
-	n, unit := *s.field, "B"
+func (s size) String() string { return FormatSize(*s.field) }
+
+// FormatSize writes a number of bytes exactly, in the largest binary unit that divides it.
+func FormatSize(n int64) string {
+	unit := "B"
 	for _, larger := range []string{"KiB", "MiB", "GiB"} {
 		if n != 0 && n%1024 == 0 {
 			n, unit = n/1024, larger

@@ -6,6 +6,9 @@
 // on traffic still to come, and the model reports it later from an event of its own,
 // which the engine interleaves with the others in time order.
 //
+// Costs that are piecewise by size only start a transfer later, or change how much of its
+// links' time it takes. A pair's latency stays constant, and so do the models' bounds.
+//
 // # Link sharing
 //
 // A flow waits for its path's latency, and then moves at its max-min fair rate: each

@@ -9,13 +9,14 @@ import (
 type flows struct {
 	meter
 	*maxmin.System
+	sizes  *sizeCosts     // or nil
 	toSelf float64        // picoseconds a byte
 	links  []*maxmin.Link // nil until used
 	path   []*maxmin.Link
 }
 
-func newFlows(m meter, toSelf float64) *flows {
-	return &flows{meter: m, System: maxmin.New(), toSelf: toSelf, links: make([]*maxmin.Link, m.fabric.Links())}
+func newFlows(m meter, sizes *sizeCosts, toSelf float64) *flows {
+	return &flows{meter: m, System: maxmin.New(), sizes: sizes, toSelf: toSelf, links: make([]*maxmin.Link, m.fabric.Links())}
 }
 
 // Latency implements Model.
@@ -23,8 +24,12 @@ func (f *flows) Latency(from, to int) vtime.Time { return f.fabric.Latency(from,
 
 // Transfer implements Model.
 func (f *flows) Transfer(from, to, bytes int, start vtime.Time, r Receiver) (vtime.Time, bool) {
+	load := float64(bytes)
+	if f.sizes != nil {
+		start, load = f.sizes.apply(from, to, bytes, start)
+	}
 	if bytes == 0 || from == to {
-		return alone(start, bytes, f.toSelf), true
+		return alone(start, load, f.toSelf), true
 	}
 	path := f.path[:0]
 	for _, l := range f.charge(from, to, float64(bytes)) {
@@ -34,7 +39,7 @@ func (f *flows) Transfer(from, to, bytes int, start vtime.Time, r Receiver) (vti
 		path = append(path, f.links[l])
 	}
 	f.path = path
-	f.Add(path, float64(bytes), start, r)
+	f.Add(path, load, start, r)
 	return 0, false
 }
 

@@ -9,7 +9,8 @@ import "github.com/goskel/skel/simulate/vtime"
 // its paths to a few recent peers, and counts bytes there until it forgets them.
 type LogGP struct {
 	meter
-	toSelf float64 // picoseconds a byte
+	sizes  *sizeCosts // or nil
+	toSelf float64    // picoseconds a byte
 	recent []recentPaths
 }
 
@@ -28,8 +29,8 @@ type path struct {
 	uncharged float64 // bytes
 }
 
-func newLogGP(m meter, ranks int, toSelf float64) *LogGP {
-	return &LogGP{meter: m, toSelf: toSelf, recent: make([]recentPaths, ranks)}
+func newLogGP(m meter, sizes *sizeCosts, ranks int, toSelf float64) *LogGP {
+	return &LogGP{meter: m, sizes: sizes, toSelf: toSelf, recent: make([]recentPaths, ranks)}
 }
 
 func (r *recentPaths) find(to int) *path {
@@ -84,7 +85,11 @@ func (g *LogGP) Send(from, to, bytes int, departure vtime.Time) vtime.Time {
 	} else {
 		p.perByte = g.walk(from, to, bytes)
 	}
-	return alone(departure.Add(p.latency), bytes, p.perByte)
+	start, load := departure.Add(p.latency), float64(bytes)
+	if g.sizes != nil {
+		start, load = g.sizes.apply(from, to, bytes, start)
+	}
+	return alone(start, load, p.perByte)
 }
 
 // walk charges a route, and returns the picoseconds that a byte takes on it.

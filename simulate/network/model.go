@@ -39,17 +39,18 @@ type Arrival = maxmin.Arrival
 
 // New returns the model that m asks for, for a run of that many ranks and that seed.
 func New(m machine.Machine, ranks int, seed uint64) Model {
-	links := newMeter(topology.New(m, ranks, seed))
+	fabric := topology.New(m, ranks, seed)
+	links, sizes := newMeter(fabric), newSizeCosts(m, fabric)
 	toSelf := picosecondsPerByte(m.Node.Bandwidth)
 	if m.Network.Model == machine.LogGP {
-		return newLogGP(links, ranks, toSelf)
+		return newLogGP(links, sizes, ranks, toSelf)
 	}
-	return newFlows(links, toSelf)
+	return newFlows(links, sizes, toSelf)
 }
 
 func picosecondsPerByte(bandwidth float64) float64 { return float64(vtime.Second) / bandwidth }
 
 // alone returns when a transfer that nothing slows down ends.
-func alone(start vtime.Time, bytes int, perByte float64) vtime.Time {
-	return start.Add(vtime.FromPicoseconds(float64(bytes) * perByte))
+func alone(start vtime.Time, bytes, perByte float64) vtime.Time {
+	return start.Add(vtime.FromPicoseconds(bytes * perByte))
 }

@@ -39,10 +39,11 @@ type Fabric struct {
 	bound bool
 
 	// The wiring's links are followed by two for each NIC, then two for each rank if nodes are shared.
-	firstNIC, firstInside, links Link
+	// With a two-way penalty each rank has one more, which carries both directions.
+	firstNIC, firstInside, firstTwoWay, links Link
 
-	nicBandwidth, insideBandwidth float64
-	nicLatency, insideLatency     vtime.Time
+	nicBandwidth, insideBandwidth, twoWayBandwidth float64
+	nicLatency, insideLatency                      vtime.Time
 }
 
 // A seat is a rank's node, and the first NIC that it uses there.
@@ -57,6 +58,7 @@ func New(m machine.Machine, ranks int, seed uint64) *Fabric {
 		nics: m.Node.NICs, bound: m.Node.NICs <= m.Node.Ranks,
 		nicBandwidth: cmp.Or(m.Node.NICBandwidth, m.Network.Bandwidth), nicLatency: orLatency(m.Node.NICLatency, m.Network.Latency),
 		insideBandwidth: m.Node.Bandwidth, insideLatency: m.Node.Latency,
+		twoWayBandwidth: 2 * m.Node.Bandwidth / (1 + m.Node.TwoWayPenalty),
 	}
 	if m.Node.Placement != machine.Block {
 		f.seats = make([]seat, ranks)
@@ -70,6 +72,9 @@ func New(m machine.Machine, ranks int, seed uint64) *Fabric {
 	f.firstInside = f.firstNIC + Link(2*nodes*f.nics)
 	if f.links = f.firstInside; m.Node.Ranks > 1 {
 		f.links += Link(2 * ranks)
+	}
+	if f.firstTwoWay = f.links; m.Node.Ranks > 1 && m.Node.TwoWayPenalty > 0 {
+		f.links += Link(ranks)
 	}
 	return f
 }
@@ -110,6 +115,8 @@ func (f *Fabric) Route(from, to int, into []Link) []Link {
 	switch {
 	case from == to:
 		return into
+	case source.node == sink.node && f.links > f.firstTwoWay:
+		return append(into, f.firstTwoWay+Link(from), f.firstInside+Link(2*from), f.firstInside+Link(2*to+1), f.firstTwoWay+Link(to))
 	case source.node == sink.node:
 		return append(into, f.firstInside+Link(2*from), f.firstInside+Link(2*to+1))
 	}
@@ -140,6 +147,8 @@ func (f *Fabric) LeastLatency() vtime.Time {
 // Bandwidth returns a link's capacity in bytes a second.
 func (f *Fabric) Bandwidth(l Link) float64 {
 	switch {
+	case l >= f.firstTwoWay:
+		return f.twoWayBandwidth
 	case l >= f.firstInside:
 		return f.insideBandwidth
 	case l >= f.firstNIC:
@@ -150,6 +159,10 @@ func (f *Fabric) Bandwidth(l Link) float64 {
 
 // Name returns a link's two ends, such as "node 3 → switch 0".
 func (f *Fabric) Name(l Link) string {
+	if l >= f.firstTwoWay {
+		rank := int(l - f.firstTwoWay)
+		return fmt.Sprintf("rank %d ↔ node %d memory", rank, f.NodeOf(rank))
+	}
 	from, to := f.ends(l)
 	return from + " → " + to
 }

@@ -45,6 +45,7 @@ func TestWhatIsWrittenReadsBackTheSame(t *testing.T) {
 		for _, settings := range [][]string{nil, {
 			"network.latency=500ns", "network.bandwidth=1.23456789012345GiB/s", "network.taper=10:3", "network.topology=star", "network.shape=7",
 			"node.noise=1e-7", "node.slow_node=0", "mpi.injection_rate=3.3M/s", "mpi.overhead_per_byte=1ns/KiB", "collective.bcast=linear",
+			"network.extra_latency=0B: 1ps, 4041B: 1.5us", "node.bandwidth_factors=1KiB: 1:3", "node.two_way_penalty=40%",
 		}} {
 			want := resolve(t, name, settings...)
 			want.Name = "a \"name\" \\ #, µ"
@@ -85,8 +86,23 @@ func TestAFileChangesItsBase(t *testing.T) {
 	}
 }
 
+func TestPiecesAreWrittenOneALine(t *testing.T) {
+	inFolder(t, "m.toml", "[network]\nbandwidth_factors = ['0B: 50%', '4096B: 1',]\nextra_latency = []")
+	shown := written(t, resolve(t, "m.toml"))
+	assert.Contains(t, shown, "\nbandwidth_factors = [\n  \"from 0B: 0.5\",\n  \"from 4KiB: 1\",\n]\n")
+}
+
+func TestACommentSetsNothing(t *testing.T) {
+	inFolder(t, "m.toml", Comment("a\nname = 'b'\rbase = 'summit'\x00\x7f\xff\n\nend")+"version = 1")
+	want := machine.Star()
+	want.Name = "m"
+	assert.Equal(t, want, resolve(t, "m.toml"))
+}
+
 func TestFaultsNameTheirPlace(t *testing.T) {
 	for text, want := range map[string]string{
+		"[node]\nextra_latency = [['4KiB', '1us']]":             `m.toml:2:1: node.extra_latency: "[...]" is not a piece`,
+		"[node]\nextra_latency = [{from = '4KiB'}]":             `m.toml:2:1: node.extra_latency: "{...}" is not a piece`,
 		"[network]\n  bandwith = '1GB/s'":                       `m.toml:2:3: unknown machine key "network.bandwith"; did you mean network.bandwidth?`,
 		"[netwrk]\nlatency = '1us'":                             `m.toml:2:1: unknown machine key "netwrk.latency"; did you mean network.latency?`,
 		"verson = 1":                                            `m.toml:1:1: unknown key "verson"; did you mean version?`,

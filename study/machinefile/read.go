@@ -240,6 +240,10 @@ func scalar(node *unstable.Node) string {
 		if n, err := strconv.ParseInt(text, 0, 64); err == nil {
 			return strconv.FormatInt(n, 10)
 		}
+	case unstable.Array: // These two have no text of their own, and would pass for an empty value.
+		return "[...]"
+	case unstable.InlineTable:
+		return "{...}"
 	case unstable.Float:
 		return strings.ReplaceAll(text, "_", "")
 	}

@@ -49,7 +49,7 @@ func Write(w io.Writer, m machine.Machine) error {
 		for line := range strings.SplitSeq(e.Meaning, "\n") {
 			fmt.Fprintf(&b, "# %s\n", line)
 		}
-		fmt.Fprintf(&b, "%s = %s%s\n", key, literal(e.Value), mark(e))
+		fmt.Fprintf(&b, "%s = %s%s\n", key, valueOf(e), mark(e))
 	}
 	_, err := io.WriteString(w, b.String())
 	return err
@@ -86,6 +86,33 @@ func mark(e machine.Entry) string {
 		return subject + " is assumed"
 	}
 	return ""
+}
+
+// valueOf gives each item of a list its own line.
+func valueOf(e machine.Entry) string {
+	if e.Items == nil {
+		return literal(e.Value)
+	}
+	text := "[\n"
+	for _, item := range e.Items {
+		text += "  " + quote(item) + ",\n"
+	}
+	return text + "]"
+}
+
+// Comment turns lines of text into a TOML comment, whatever they hold.
+func Comment(text string) string {
+	var b strings.Builder
+	for line := range strings.Lines(text) {
+		line = strings.Map(func(r rune) rune {
+			if unicode.IsControl(r) {
+				return ' '
+			}
+			return r
+		}, line)
+		b.WriteString(strings.TrimRight("# "+line, " ") + "\n")
+	}
+	return b.String()
 }
 
 // literal leaves a plain number bare, and quotes anything else.
