@@ -1,13 +1,11 @@
+//go:build !skelmpi
+
 package mpi
 
-import (
-	"unsafe"
+import "github.com/goskel/skel/simulate"
 
-	"github.com/goskel/skel/simulate"
-)
-
-// This file is all that ties the package to the simulator. Another back end
-// replaces it, under a build tag, with types that have the same methods.
+// This file is all that ties the package to the simulator. Under the build tag
+// skelmpi, backend_skelmpi.go replaces it with types that have the same methods.
 
 type (
 	backendComm    = simulate.Comm
@@ -28,11 +26,6 @@ func backendWaitall(requests []*Request, statuses []Status) {
 func backendWaitany(requests []*Request) (int, Status) {
 	index, status := simulate.Waitany(backendRequests(requests))
 	return index, Status(status)
-}
-
-// backendRequests converts without copying: the element types differ only in name.
-func backendRequests(requests []*Request) []*backendRequest {
-	return unsafe.Slice((**backendRequest)(unsafe.Pointer(unsafe.SliceData(requests))), len(requests))
 }
 
 // The constants of the API have the simulator's values. An index out of range here says that one differs.

@@ -1,6 +1,10 @@
 package mpi
 
-import "github.com/goskel/skel/simulate/payload"
+import (
+	"unsafe"
+
+	"github.com/goskel/skel/simulate/payload"
+)
 
 // A Request is a send or receive in progress. Its buffer must be left alone until
 // a wait or test has found it done. A nil Request is always done.
@@ -36,3 +40,8 @@ func Waitall(requests ...*Request) []Status {
 // status. It passes over those that are nil or were found done before, and
 // returns Undefined if that leaves none.
 func Waitany(requests ...*Request) (int, Status) { return backendWaitany(requests) }
+
+// backendRequests converts without copying: the element types differ only in name.
+func backendRequests(requests []*Request) []*backendRequest {
+	return unsafe.Slice((**backendRequest)(unsafe.Pointer(unsafe.SliceData(requests))), len(requests))
+}

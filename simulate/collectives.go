@@ -107,7 +107,7 @@ func (c *Comm) leaveReduction(m attendance, recv payload.Buffer, ranks, offset, 
 		}
 	}
 	m.detach(int(c.rank))
-	c.leave(m, size, mix(m.terms.counts, uint64(m.terms.operator)))
+	c.leave(m, size, trace.ReductionDetail(m.terms.counts, uint8(m.terms.operator)))
 }
 
 // Gather is MPI_Gather.
@@ -238,5 +238,5 @@ func (c *Comm) Alltoallv(send payload.Buffer, sendCounts, sendOffsets []int, rec
 	m.transpose(int(c.rank), recv.Content(), &recvs)
 	sent, total := sends.digest()
 	received, _ := recvs.digest()
-	c.leave(m, total, mix(sent, received))
+	c.leave(m, total, trace.AlltoallvDetail(sent, received))
 }

@@ -23,7 +23,7 @@ type group struct {
 	context int32 // of point-to-point messages; collectives use the next
 	size    int
 	members []int32 // their world ranks; nil if those equal their ranks here
-	digest  uint64  // of members
+	detail  uint64  // of the row that creates it
 
 	nodes   *collective.Nodes // valid once grouped is set
 	grouped bool
@@ -35,22 +35,18 @@ type group struct {
 
 func (e *engine) newGroup(id int64, size int, members []int32) *group {
 	g := &group{id: id, context: int32(2 * len(e.groups)), size: size, members: members, entered: make([]int64, size)}
-	for _, member := range members {
-		g.digest = mix(g.digest, uint64(member))
-	}
+	g.detail = trace.CommDetail(id, members)
 	e.groups = append(e.groups, g)
 	return g
 }
 
-// deriveGroup makes a group whose first member is inside the collective that
-// creates it. Its id counts that member's groups, and so does not depend on the
-// order in which unrelated ranks happen to run.
+// deriveGroup makes a group whose first member is inside the collective that creates it.
 func (e *engine) deriveGroup(size int, members []int32) *group {
 	leader := &e.ranks[0]
 	if members != nil {
 		leader = &e.ranks[members[0]]
 	}
-	id := 1 + int64(leader.groupsLed)*int64(len(e.ranks)) + int64(leader.id)
+	id := trace.CommID(leader.ID(), int64(leader.groupsLed), len(e.ranks))
 	leader.groupsLed++
 	return e.newGroup(id, size, members)
 }
@@ -253,6 +249,6 @@ func (c *Comm) found(m attendance, g *group, rank int32) *Comm {
 		c.leave(m, trace.None, 0)
 		return nil
 	}
-	c.leave(m, trace.None, mix(g.digest, uint64(g.id)))
+	c.leave(m, trace.None, g.detail)
 	return &Comm{group: g, owner: c.owner, rank: rank}
 }

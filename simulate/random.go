@@ -1,30 +1,28 @@
 package simulate
 
-import "math/bits"
+import (
+	"math/bits"
+
+	"github.com/goskel/skel/simulate/hashing"
+)
 
 // Every random number is a hash of the seed and of what it is for, never the next
 // of a shared sequence, so that one use does not shift another.
 const (
-	rankStream uint64 = iota + 1
-	jitterStream
-	noiseStream
-	sharedStream
+	rankStream   = hashing.RankStream
+	jitterStream = hashing.JitterStream
+	noiseStream  = hashing.NoiseStream
+	sharedStream = hashing.SharedStream
 )
 
-// mix folds a word into a hash, with the finaliser of SplitMix64.
-func mix(hash, word uint64) uint64 {
-	x := hash*0xff51afd7ed558ccd + word + 0x9e3779b97f4a7c15
-	x = (x ^ x>>30) * 0xbf58476d1ce4e5b9
-	x = (x ^ x>>27) * 0x94d049bb133111eb
-	return x ^ x>>31
-}
+func mix(hash, word uint64) uint64 { return hashing.Mix(hash, word) }
 
 // Random returns the next number of a stream that belongs to t's rank and to the
 // place of its site in the original source. A skeleton therefore draws the same
 // numbers as its original, whatever was removed.
 func (t *Task) Random() uint64 {
 	site := t.engine.site(t.site)
-	stream := mixText(mix(0, uint64(site.Line)), site.File)
+	stream := hashing.MixText(mix(0, uint64(site.Line)), site.File)
 	return mix(mix(t.rank.Seed(), stream), t.rank.draw(stream))
 }
 
@@ -38,7 +36,7 @@ func (r *Rank) draw(stream uint64) uint64 {
 }
 
 // Visit counts a visit to the named region, and returns how many came before.
-func (r *Rank) Visit(region string) uint64 { return r.draw(mixText(sharedStream, region)) - 1 }
+func (r *Rank) Visit(region string) uint64 { return r.draw(hashing.MixText(sharedStream, region)) - 1 }
 
 // jitter delays messages by amounts that depend only on the seed, the two ranks,
 // and how many messages went between them before.
@@ -71,12 +69,5 @@ func (j *jitter) delay(from, to *Rank, at Time) Time {
 // SharedRandom returns a number in [0, 1) that depends only on its arguments and the run's seed,
 // and so is the same on every rank.
 func (t *Task) SharedRandom(stream string, draw uint64) float64 {
-	return float64(mix(mixText(mix(sharedStream, t.engine.programSeed), stream), draw)>>11) / (1 << 53)
-}
-
-func mixText(hash uint64, text string) uint64 {
-	for i := range len(text) {
-		hash = mix(hash, uint64(text[i]))
-	}
-	return hash
+	return hashing.Shared(t.engine.programSeed, stream, draw)
 }

@@ -82,16 +82,7 @@ func (t *Task) record(row trace.Row) int64 {
 
 // envelope returns a message's cells in a row. peer is a rank of g or a special value.
 func (g *group) envelope(peer, tag, bytes int) trace.Match {
-	m := trace.Match{Peer: trace.Any, Tag: tag, Bytes: int64(bytes)}
-	if tag == AnyTag {
-		m.Tag = trace.Any
-	}
-	if peer == ProcNull {
-		m = trace.Match{Peer: trace.None, Tag: trace.None}
-	} else if peer != AnySource {
-		m.Peer = g.worldRank(peer)
-	}
-	return m
+	return trace.Envelope(g.members, peer, tag, bytes)
 }
 
 // asked returns what r was called with.
@@ -142,10 +133,7 @@ func (t *Task) recordWaitall(start Time, requests []*Request) {
 	row := t.newRow(start)
 	for _, r := range requests {
 		if r != nil {
-			m := r.outcome()
-			for _, word := range [...]int64{int64(r.kind), r.comm.group.id, int64(m.Peer), int64(m.Tag), m.Bytes} {
-				row.Detail = mix(row.Detail, uint64(word))
-			}
+			row.Detail = trace.WaitallDetail(row.Detail, r.kind != sending, r.comm.group.id, r.outcome())
 		}
 	}
 	t.record(row)

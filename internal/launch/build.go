@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"maps"
 	"os"
+	"os/exec"
 	"path"
 	"path/filepath"
 	"slices"
@@ -118,13 +119,17 @@ func (e *Executable) compile(ctx context.Context, tree *program.Tree, usesCgo bo
 	cmd := program.GoCommand(ctx, dir, args...)
 	// An interrupted go command leaves its work folder, so that must be one that Close removes.
 	cmd.Env = append(cmd.Env, "GOTMPDIR="+e.dir)
+	return runCompiler(ctx, cmd, "the simulator")
+}
+
+func runCompiler(ctx context.Context, cmd *exec.Cmd, target string) error {
 	said, err := cmd.CombinedOutput()
 	switch {
 	case ctx.Err() != nil:
 		return ctx.Err()
 	case err != nil:
-		return fmt.Errorf("cannot build the program for the simulator: %w\n%s", err,
-			strings.ReplaceAll(string(bytes.TrimSpace(said)), dir+string(filepath.Separator), ""))
+		return fmt.Errorf("cannot build the program for %s: %w\n%s", target, err,
+			strings.ReplaceAll(string(bytes.TrimSpace(said)), cmd.Dir+string(filepath.Separator), ""))
 	}
 	return nil
 }

@@ -9,6 +9,7 @@ import (
 	"maps"
 	"os"
 	"path/filepath"
+	"slices"
 
 	"golang.org/x/tools/go/packages"
 
@@ -32,6 +33,9 @@ var ErrNoMPI = errors.New("no MPI calls")
 // path, or a skeleton's folder. Its errors are written for the user. The caller
 // must Close the program.
 func Load(ctx context.Context, pkg string, o Options) (*Program, error) {
+	if slices.Contains(o.Tags, skel.RealMPITag) {
+		return nil, fmt.Errorf("the build tag %s is skel's own: leave it out, and use \"skel build --mpi\" to build for real MPI", skel.RealMPITag)
+	}
 	scratch, err := os.MkdirTemp("", "skel-load-")
 	if err != nil {
 		return nil, err

@@ -3,6 +3,7 @@ package program
 import (
 	"bytes"
 	"fmt"
+	"go/build"
 	"go/version"
 	"maps"
 	"os"
@@ -67,7 +68,30 @@ func (t *Tree) Write(dir string) error {
 // not. Sources may import any package of the runtime. Embedded, assembly and C
 // files come along with their package.
 func (p *Program) Layout(sources map[string][]byte) (*Tree, error) {
-	l := &layout{program: p, given: map[*packages.Package]map[string][]byte{}, placed: map[string]*placedPackage{}}
+	// Every platform's files go along.
+	return p.layOut(sources, p.runtimeDir(), everyFile())
+}
+
+// LayoutForMPI is like Layout, with the real-MPI back end in the simulator's place. The tree
+// builds only on this platform, with cgo and [skel.RealMPITag].
+func (p *Program) LayoutForMPI(sources map[string][]byte) (*Tree, error) {
+	dir := filepath.Join(p.scratch, "real-runtime")
+	for _, read := range []func() (map[string][]byte, error){skel.RuntimeFiles, skel.RealMPIFiles} {
+		files, err := read()
+		if err == nil {
+			err = writeFiles(dir, maps.All(files))
+		}
+		if err != nil {
+			return nil, err
+		}
+	}
+	context := build.Default
+	context.CgoEnabled, context.BuildTags = true, []string{skel.RealMPITag}
+	return p.layOut(sources, dir, &context)
+}
+
+func (p *Program) layOut(sources map[string][]byte, runtimeDir string, runtimeContext *build.Context) (*Tree, error) {
+	l := &layout{program: p, runtimeDir: runtimeDir, runtimeContext: runtimeContext, given: map[*packages.Package]map[string][]byte{}, placed: map[string]*placedPackage{}}
 	owners := map[string]*packages.Package{}
 	for _, pkg := range p.Packages {
 		for _, filename := range pkg.GoFiles {
@@ -102,6 +126,10 @@ type layout struct {
 	program *Program
 	given   map[*packages.Package]map[string][]byte
 	placed  map[string]*placedPackage // By import path.
+
+	// The runtime's files are those in that folder that the context selects.
+	runtimeDir     string
+	runtimeContext *build.Context
 }
 
 type placedPackage struct {
@@ -119,9 +147,10 @@ func (l *layout) include(importPath string) error {
 	pkg := p.byPath[importPath]
 	kind := p.kinds[pkg]
 	if inRuntime(importPath) && l.given[pkg] == nil {
-		// Every platform's files go along, and packages that only rewritten code imports.
+		// The program lacks the packages that only rewritten code imports.
 		own := &packages.Module{Path: skel.ModulePath, GoVersion: strings.TrimPrefix(runtimeLanguage, "go")}
-		pkg, kind = readPackage(everyFile(), importPath, p.runtimePackageDir(importPath), own), Runtime
+		dir := filepath.Join(l.runtimeDir, filepath.FromSlash(strings.TrimPrefix(importPath, skel.ModulePath)))
+		pkg, kind = readPackage(l.runtimeContext, importPath, dir, own), Runtime
 		if len(pkg.Errors) > 0 {
 			return fmt.Errorf("runtime package %s: %s", importPath, pkg.Errors[0].Msg)
 		}

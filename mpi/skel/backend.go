@@ -1,3 +1,5 @@
+//go:build !skelmpi
+
 package skel
 
 import (

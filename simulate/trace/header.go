@@ -50,7 +50,12 @@ type Header struct {
 	Seed     uint64          `json:"seed"`
 	Jitter   vtime.Time      `json:"jitter_ps,omitempty"`
 	Sites    []Site          `json:"sites"`
+	// Library names the MPI library of a run that was not simulated.
+	Library string `json:"library,omitempty"`
 }
+
+// RealCompute is the Compute of a run that was not simulated.
+const RealCompute = "real"
 
 // Site returns the site with that id, or the zero Site if there is none.
 func (h Header) Site(id SiteID) Site {

@@ -103,13 +103,13 @@ func (f *fileRewriter) announceAfter(site int, e ast.Expr) {
 		f.replace(e, text("%sat%d(", f.prefix, tuple.Len()), source(e), text(")(%d)", site))
 		return
 	}
-	f.replace(e, text("%s.At(%d, ", f.imports.name(processPackage), site), source(e), text(")"))
+	f.replace(e, text("%s.At(%d, ", f.imports.taskPackage(), site), source(e), text(")"))
 }
 
 // rewriteDefer defers the announcement as well, so that it runs just before the call.
 func (f *fileRewriter) rewriteDefer(stmt *ast.DeferStmt) {
 	f.claimed[stmt.Call] = true
 	if site := f.callSite(stmt.Call); site != noSite {
-		f.replace(stmt, source(stmt), text("; defer %s.SetSite(%d)", f.imports.name(processPackage), site))
+		f.replace(stmt, source(stmt), text("; defer %s.SetSite(%d)", f.imports.taskPackage(), site))
 	}
 }

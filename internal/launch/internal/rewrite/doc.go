@@ -19,6 +19,9 @@
 //  5. Standard-library names that touch the process or block the thread are
 //     replaced by stand-ins (standins.go lists them, substitute.go applies them).
 //
+// For a real MPI library, where a process is one rank, only rule 2 applies, and
+// goroutines are numbered (realmpi.go). The run-time half is then mpi/native.
+//
 // New text never relies on a predeclared name, since the program may shadow
 // it, and the names it introduces share a prefix that the program never uses.
 // It needs no language feature later than Go 1.21, the last version with

@@ -43,7 +43,11 @@ func newFileRewriter(state *packageState, file *File) *fileRewriter {
 
 func (f *fileRewriter) rewrite() []byte {
 	syntax := f.file.Syntax
-	ast.PreorderStack(syntax, nil, f.visit)
+	if f.realMPI {
+		ast.PreorderStack(syntax, nil, f.visitForRealMPI)
+	} else {
+		ast.PreorderStack(syntax, nil, f.visit)
+	}
 
 	importsEnd := syntax.Name.End()
 	for _, decl := range syntax.Decls {
@@ -53,7 +57,9 @@ func (f *fileRewriter) rewrite() []byte {
 	}
 	body := f.print(importsEnd, syntax.FileEnd)
 	for _, spec := range syntax.Imports {
-		f.rewriteImport(spec)
+		if !f.realMPI {
+			f.rewriteImport(spec)
+		}
 	}
 
 	// The file is known to be in the build, so its constraints can give way to

@@ -28,7 +28,7 @@ func (f *fileRewriter) rewriteGo(stmt *ast.GoStmt) {
 	}
 	f.replace(stmt, slices.Concat(
 		[]part{text("{ ")}, h.statements,
-		[]part{text("%s.Go(%d, func() { ", f.imports.name(processPackage), site)}, function,
+		[]part{text("%s.Go(%d, func() { ", f.imports.taskPackage(), site)}, function,
 		[]part{text("(")}, commaSeparated(arguments), []part{text("%s", closing)},
 	)...)
 }

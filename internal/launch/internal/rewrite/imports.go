@@ -16,6 +16,7 @@ const (
 
 	mpiPackage      = runtimeModule + "/mpi"
 	costPackage     = runtimeModule + "/mpi/skel"
+	nativePackage   = runtimeModule + "/mpi/native"
 	processPackage  = runtimeModule + "/simulate/process"
 	channelPackage  = processPackage + "/channel"
 	mapOrderPackage = processPackage + "/maporder"

@@ -64,9 +64,9 @@ func (s *packageState) addedFile() ([]byte, error) {
 		for i := range n {
 			fmt.Fprintf(&body, "%sv%d %[1]sT%[2]d, ", s.prefix, i)
 		}
-		fmt.Fprintf(&body, ") func(%s.Site) (%s) {\n", imports.name(processPackage), numbered(s.prefix+"T", n))
+		fmt.Fprintf(&body, ") func(%s.Site) (%s) {\n", imports.taskPackage(), numbered(s.prefix+"T", n))
 		fmt.Fprintf(&body, "\treturn func(site %s.Site) (%s) { %[1]s.SetSite(site); return %[3]s }\n}\n",
-			imports.name(processPackage), numbered(s.prefix+"T", n), numbered(s.prefix+"v", n))
+			imports.taskPackage(), numbered(s.prefix+"T", n), numbered(s.prefix+"v", n))
 	}
 	if s.initOrder != nil {
 		fmt.Fprintf(&body, "func main() {\n\t%s.Main(%smain,\n", imports.name(processPackage), s.prefix)

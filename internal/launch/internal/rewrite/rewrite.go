@@ -89,6 +89,7 @@ func (o Output) OriginalNames() func(trace string) string {
 type program struct {
 	fset    *token.FileSet
 	prefix  string
+	realMPI bool
 	perRank map[variable]bool
 	callees *callees
 	siteIDs map[Place]int
@@ -98,15 +99,23 @@ type program struct {
 // Program rewrites packages, which must be in the order of their
 // initialisation and so end with the main package.
 func Program(fset *token.FileSet, packages []*Package) (Output, error) {
-	p := &program{
+	p := newProgram(fset, packages)
+	p.perRank = perRankVariables(packages)
+	return p.rewrite(packages)
+}
+
+func newProgram(fset *token.FileSet, packages []*Package) *program {
+	prefix := unusedPrefix(packages)
+	return &program{
 		fset:    fset,
-		prefix:  unusedPrefix(packages),
-		perRank: perRankVariables(packages),
+		prefix:  prefix,
 		callees: findCallees(packages),
 		siteIDs: map[Place]int{},
-		output:  Output{Files: map[*Package]map[string][]byte{}},
+		output:  Output{Files: map[*Package]map[string][]byte{}, prefix: prefix},
 	}
-	p.output.prefix = p.prefix
+}
+
+func (p *program) rewrite(packages []*Package) (Output, error) {
 	var order []string
 	for _, pkg := range packages {
 		order = append(order, pkg.Types.Path())
@@ -117,7 +126,7 @@ func Program(fset *token.FileSet, packages []*Package) (Output, error) {
 		for _, file := range pkg.Files {
 			sources[file.Path] = newFileRewriter(state, file).rewrite()
 		}
-		if i == len(packages)-1 {
+		if i == len(packages)-1 && !p.realMPI {
 			state.initOrder = order
 		}
 		added, err := state.addedFile()

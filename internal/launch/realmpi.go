@@ -1,0 +1,152 @@
+package launch
+
+import (
+	"bytes"
+	"context"
+	"crypto/sha256"
+	"fmt"
+	"maps"
+	"os"
+	"os/exec"
+	"path"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/goskel/skel"
+	"github.com/goskel/skel/internal/launch/internal/rewrite"
+	"github.com/goskel/skel/internal/manifest"
+	"github.com/goskel/skel/internal/program"
+	"github.com/goskel/skel/mpi/native/built"
+	"github.com/goskel/skel/simulate/machine"
+	"github.com/goskel/skel/simulate/outcome"
+)
+
+// An MPI is an installed MPI library, known by its compiler wrapper.
+type MPI struct {
+	compiler string
+	// fingerprint changes with the library, also where the wrapper keeps its name.
+	fingerprint [sha256.Size]byte
+}
+
+const installAdvice = `install one: on Debian or Ubuntu the packages openmpi-bin and libopenmpi-dev (or mpich and libmpich-dev),
+on Fedora openmpi-devel, with Homebrew open-mpi; on a cluster, load its MPI module, or set MPICC to its compiler wrapper`
+
+// FindMPI returns the library of a compiler wrapper: the given command, or if that is "",
+// the one in the environment variable MPICC, or else mpicc.
+func FindMPI(ctx context.Context, compiler string) (MPI, error) {
+	words, origin := strings.Fields(compiler), ""
+	if len(words) == 0 {
+		words, origin = strings.Fields(os.Getenv("MPICC")), ", which MPICC names,"
+	}
+	if len(words) == 0 {
+		words, origin = []string{"mpicc"}, ""
+	}
+	found, err := exec.LookPath(words[0])
+	if err == nil {
+		found, err = filepath.Abs(found)
+	}
+	if err != nil {
+		return MPI{}, fmt.Errorf("found no MPI library: the compiler wrapper %s%s is not installed\n%s", words[0], origin, installAdvice)
+	}
+	cmd := exec.CommandContext(ctx, found, slices.Concat(words[1:], []string{"-E", "-x", "c", "-"})...)
+	var complaint bytes.Buffer
+	cmd.Stdin, cmd.Stderr = strings.NewReader("#include <mpi.h>\n"), &complaint
+	header, err := cmd.Output()
+	if err != nil {
+		return MPI{}, fmt.Errorf("found no MPI library: %s%s cannot compile a file that includes mpi.h: %w\n%s%s", words[0], origin, err, &complaint, installAdvice)
+	}
+	words[0] = `"` + found + `"`
+	return MPI{strings.Join(words, " "), sha256.Sum256(header)}, nil
+}
+
+// RealOptions describe a build for real MPI.
+type RealOptions struct {
+	MPI MPI
+	// Machine and Seed decide how long a skeleton's regions take, and how its coins fall.
+	Machine machine.Machine
+	Seed    uint64
+	// Output is the executable to write.
+	Output string
+}
+
+// BuildForMPI compiles p, an original or a skeleton, as one rank for mpirun to start.
+func BuildForMPI(ctx context.Context, p *program.Program, o RealOptions) error {
+	tree, err := layOutForMPI(p, o)
+	if err != nil {
+		return err
+	}
+	output, err := filepath.Abs(o.Output)
+	if err != nil {
+		return err
+	}
+	scratch, err := os.MkdirTemp("", "skel-build-")
+	if err != nil {
+		return err
+	}
+	defer os.RemoveAll(scratch)
+	if scratch, err = filepath.Abs(scratch); err != nil {
+		return err
+	}
+	dir := filepath.Join(scratch, "source")
+	if err := tree.Write(dir); err != nil {
+		return err
+	}
+	args := slices.Concat([]string{"build", "-trimpath", "-tags", skel.RealMPITag}, plainAppend(tree), []string{"-o", output, "./" + tree.Main})
+	cmd := program.GoCommand(ctx, dir, args...)
+	// The build cache sees flags, but not the headers that a wrapper brings in.
+	fingerprint := fmt.Sprintf("CGO_CPPFLAGS=%s -DSKEL_MPI_LIBRARY=%x", os.Getenv("CGO_CPPFLAGS"), o.MPI.fingerprint[:8])
+	cmd.Env = append(cmd.Env, "GOTMPDIR="+scratch, "CGO_ENABLED=1", "CC="+o.MPI.compiler, fingerprint)
+	return runCompiler(ctx, cmd, "real MPI")
+}
+
+func layOutForMPI(p *program.Program, o RealOptions) (*program.Tree, error) {
+	inputs, err := readInputs(p)
+	if err != nil {
+		return nil, err
+	}
+	rewritten, err := rewrite.ForRealMPI(p.Fset, slices.DeleteFunc(inputs.packages, func(pkg *rewrite.Package) bool { return pkg.Role == rewrite.Private }))
+	if err != nil {
+		return nil, err
+	}
+	sources := map[string][]byte{}
+	for _, files := range rewritten.Files {
+		maps.Copy(sources, files)
+	}
+	tree, err := p.LayoutForMPI(sources)
+	if err != nil {
+		return nil, err
+	}
+
+	description := built.Program{
+		Package: p.Main.PkgPath, Skeleton: p.Manifest != nil, Machine: o.Machine, Seed: o.Seed,
+		Sites: inputs.describe(rewritten.Sites), Files: inputs.displayPaths,
+	}
+	var recording []byte
+	if p.Manifest != nil && p.Manifest.Recording != nil {
+		run := p.Manifest.Recording
+		description.Seed, description.Recorded = run.Seed, &built.Run{Ranks: run.Ranks, Args: run.Args, Text: run.String()}
+		if recording, err = readRecording(filepath.Join(p.SkeletonDir, manifest.RecordingName)); err != nil {
+			return nil, err
+		}
+	}
+	files, err := description.Embed(recording)
+	if dir, linked := tree.Dirs[program.MPIPath+"/native/built"]; linked {
+		for name, data := range files {
+			tree.Files[path.Join(dir, name)] = program.TreeFile{Data: data}
+		}
+	}
+	return tree, err
+}
+
+// readRecording finds a damaged recording now, and not once the job has left the queue.
+func readRecording(name string) ([]byte, error) {
+	data, err := os.ReadFile(name)
+	if err != nil {
+		return nil, fmt.Errorf("cannot read the recording: %w", err)
+	}
+	if _, err := outcome.Read(bytes.NewReader(data)); err != nil {
+		return nil, fmt.Errorf("%s: %w", name, err)
+	}
+	return data, nil
+}

@@ -1,0 +1,4 @@
+package built
+
+// A build replaces this file; see Program.Embed.
+var description, recording string

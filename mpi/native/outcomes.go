@@ -1,0 +1,72 @@
+//go:build skelmpi
+
+package native
+
+import (
+	"fmt"
+	"os"
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/goskel/skel/mpi/native/internal/libmpi"
+	"github.com/goskel/skel/simulate/hashing"
+	"github.com/goskel/skel/simulate/outcome"
+)
+
+// outcomes is the state behind a skeleton's choices that do not follow from its code.
+var outcomes = struct {
+	sync.Mutex
+	recorded *outcome.Recording
+	visits   map[string]uint64
+}{visits: map[string]uint64{}}
+
+// admit refuses a run other than the one that the program replays, and opens its recording.
+func admit() {
+	run := program.Recorded
+	if run == nil {
+		return
+	}
+	if run.Ranks != world.size || !slices.Equal(run.Args, args) {
+		if world.rank == 0 {
+			fmt.Fprintf(os.Stderr, "skel: this skeleton replays one run, %s, but was started with -n %d and the arguments %q\n"+
+				"record that run too, or use directives for a skeleton that takes any: \"skel why\" on the original suggests them\n",
+				run.Text, world.size, args)
+		}
+		libmpi.Stop()
+		os.Exit(2)
+	}
+	var err error
+	if outcomes.recorded, err = outcome.Read(strings.NewReader(recording)); err != nil {
+		fail("%v", err)
+	}
+}
+
+// Replay returns the calling goroutine's next recorded outcome at a place in the source.
+func Replay(place string) int64 {
+	start.Do(startLibrary)
+	outcomes.Lock()
+	defer outcomes.Unlock()
+	if outcomes.recorded == nil {
+		fail("this skeleton replays a recording, but its manifest names none")
+	}
+	value, ok := outcomes.recorded.Next(outcome.Tape{Rank: int32(world.rank), Task: int32(currentTask().id), Place: place})
+	if !ok {
+		fail("the recording has no more outcomes for %s, so this run has gone another way than the recorded one", place)
+	}
+	return value
+}
+
+// SharedRandom returns a number in [0, 1) that is the same on every rank, and in the simulator.
+func SharedRandom(stream string, draw uint64) float64 {
+	return hashing.Shared(program.Seed, stream, draw)
+}
+
+// Visit returns how often this rank has visited the named region before, and where the rank is in the world.
+func Visit(region string) (before uint64, rank, size int) {
+	start.Do(startLibrary)
+	outcomes.Lock()
+	defer outcomes.Unlock()
+	outcomes.visits[region]++
+	return outcomes.visits[region] - 1, world.rank, world.size
+}

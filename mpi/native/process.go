@@ -1,0 +1,144 @@
+//go:build skelmpi
+
+package native
+
+import (
+	"fmt"
+	"os"
+	"runtime"
+	"slices"
+	"sync"
+	"sync/atomic"
+	"time"
+
+	"github.com/goskel/skel/mpi/native/built"
+	"github.com/goskel/skel/mpi/native/internal/libmpi"
+	"github.com/goskel/skel/simulate/trace"
+)
+
+// The environment variables that a rank reads. Every rank must have the same.
+const (
+	traceVariable  = "SKEL_TRACE"
+	funnelVariable = "SKEL_MPI_FUNNEL"
+)
+
+// The stages of MPI, as the program sees them.
+const (
+	beforeInit int32 = iota
+	initialized
+	finalized
+)
+
+// A process is one rank, so its state is the package's.
+var (
+	program, recording = readProgram()
+	args               = slices.Clone(os.Args[1:])
+	processStart       = time.Now()
+
+	stage   atomic.Int32
+	start   sync.Once
+	running atomic.Bool // The library is, which it may be before Init.
+	library libmpi.World
+	world   Comm
+)
+
+func readProgram() (built.Program, string) {
+	p, recording, err := built.Read()
+	if err != nil {
+		panic(fmt.Errorf("skel: this executable is damaged: %w", err))
+	}
+	return p, recording
+}
+
+// startLibrary runs once: in Init, or sooner if a skeleton needs to know its rank.
+func startLibrary() {
+	var err error
+	if library, err = libmpi.Start(os.Getenv(funnelVariable) != ""); err != nil {
+		fail("%v", err)
+	}
+	world = Comm{handle: library.Comm, rank: library.Rank, size: library.Size}
+	running.Store(true)
+	admit()
+	sizeNode(world.size)
+}
+
+// Init starts MPI.
+func Init() {
+	if stage.Load() != beforeInit {
+		fail("MPI is initialised a second time")
+	}
+	start.Do(startLibrary)
+	if tracer != nil {
+		tracer.begin()
+	}
+	stage.Store(initialized)
+	if k := begin(trace.Init); k.traced() {
+		k.add(k.row())
+	}
+}
+
+// Finalize ends MPI, and writes the trace if there is one.
+func Finalize() {
+	if k := begin(trace.Finalize); k.traced() {
+		resolveUnfinished()
+		k.add(k.row())
+		tracer.finish()
+	}
+	stage.Store(finalized)
+	running.Store(false)
+	if err := libmpi.Stop(); err != nil {
+		fail("%v", err)
+	}
+}
+
+// Initialized reports whether Init has been called.
+func Initialized() bool { return stage.Load() != beforeInit }
+
+// Wtime returns the seconds since the process started.
+func Wtime() float64 { return clock().Seconds() }
+
+func clock() time.Duration { return time.Since(processStart) }
+
+// Abort ends every rank. It does not return.
+func (c *Comm) Abort(code int) {
+	report(fmt.Sprintf("called abort with code %d", code))
+	abort(code)
+}
+
+// fail reports a fault of the program at the user's line, and ends every rank.
+func fail(format string, args ...any) {
+	report(fmt.Sprintf(format, args...))
+	abort(1)
+}
+
+func report(text string) {
+	rank := ""
+	if world.size > 0 {
+		rank = fmt.Sprintf("rank %d: ", world.rank)
+	}
+	fmt.Fprintf(os.Stderr, "skel: %s%s%s\n", rank, usersLine(), text)
+}
+
+func abort(code int) {
+	if code%256 == 0 { // The launcher would take that for success.
+		code = 1
+	}
+	if running.Load() {
+		// A launcher may kill the rank before it has passed on the rank's last words.
+		time.Sleep(50 * time.Millisecond)
+		libmpi.Abort(code)
+	}
+	os.Exit(code)
+}
+
+// usersLine returns "file:line: " for the innermost caller that is the user's code, if any is.
+func usersLine() string {
+	callers := make([]uintptr, 64)
+	frames := runtime.CallersFrames(callers[:runtime.Callers(0, callers)])
+	for frame, more := frames.Next(); more; frame, more = frames.Next() {
+		if file := program.Files[frame.File]; file != "" {
+			return fmt.Sprintf("%s:%d: ", file, frame.Line)
+		}
+	}
+	return ""
+}

@@ -1,0 +1,150 @@
+//go:build skelmpi
+
+package native
+
+import (
+	"maps"
+	"os"
+	"path/filepath"
+	"slices"
+	"sync"
+	"time"
+
+	"github.com/goskel/skel/simulate/trace"
+	"github.com/goskel/skel/simulate/vtime"
+)
+
+// tracer is nil unless a trace was asked for.
+var tracer = newRecorder(os.Getenv(traceVariable))
+
+// A recorder keeps one rank's part of a trace until the end of the run.
+type recorder struct {
+	path   string
+	origin time.Duration // when all ranks had started MPI
+	merger *merger
+
+	mu          sync.Mutex
+	spool       *os.File
+	part        *trace.Writer // nil before Init and after Finalize
+	early       []trace.Row   // the phases that began before Init
+	polls       map[int]*trace.Row
+	foldedPolls map[Site]bool
+	phases      []string
+}
+
+func newRecorder(path string) *recorder {
+	if path == "" {
+		return nil
+	}
+	// The program may change its folder before it starts MPI.
+	if absolute, err := filepath.Abs(path); err == nil {
+		path = absolute
+	}
+	return &recorder{path: path, polls: map[int]*trace.Row{}, foldedPolls: map[Site]bool{}}
+}
+
+func (r *recorder) now() vtime.Time { return vtime.FromDuration(clock() - r.origin) }
+
+// begin is collective.
+func (r *recorder) begin() {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	var err error
+	if r.spool, err = os.CreateTemp("", "skel-trace-"); err != nil {
+		failTrace(err)
+	}
+	os.Remove(r.spool.Name()) // So nothing is left, however the rank ends.
+	r.part, r.merger = trace.NewPart(r.spool), newMerger(r.path)
+	r.origin = clock()
+	for _, row := range r.early {
+		r.write(row)
+	}
+}
+
+// add writes a call's row, after the failed polls that came before it, and returns its index.
+func (r *recorder) add(row trace.Row) int64 {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	r.endPolls(row.Task)
+	return r.write(row)
+}
+
+func (r *recorder) write(row trace.Row) int64 {
+	if r.part == nil {
+		return 0
+	}
+	index := r.part.Add(row)
+	if err := r.part.Err(); err != nil {
+		failTrace(err)
+	}
+	return index
+}
+
+// addFailedPoll folds a task's consecutive failed polls into one row.
+func (r *recorder) addFailedPoll(row trace.Row) {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	first := r.polls[row.Task]
+	if first == nil {
+		first = new(row)
+		r.polls[row.Task] = first
+	} else if row.Site != first.Site {
+		r.foldedPolls[row.Site] = true
+	}
+	first.Polls++
+	first.End = row.End
+}
+
+func (r *recorder) endPolls(task int) {
+	if row := r.polls[task]; row != nil {
+		delete(r.polls, task)
+		r.write(*row)
+	}
+}
+
+// resolve amends an Irecv's row now that it has matched.
+func (r *recorder) resolve(row int64, m trace.Match) {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	if r.part != nil {
+		r.part.Resolve(0, row, m)
+	}
+}
+
+// BeginPhase marks in the trace, if there is one, that the calling goroutine enters the named phase.
+func BeginPhase(name string) {
+	r := tracer
+	if r == nil {
+		return
+	}
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	if !slices.Contains(r.phases, name) {
+		r.phases = append(r.phases, name)
+	}
+	row := call{op: trace.Phase, task: currentTask()}.row()
+	row.Site, row.Tag, row.Start = trace.NoSite, slices.Index(r.phases, name), row.End
+	if r.spool == nil {
+		row.Start, row.End = 0, 0
+		r.early = append(r.early, row)
+	}
+	r.write(row)
+}
+
+// finish is collective.
+func (r *recorder) finish() {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	for _, task := range slices.Sorted(maps.Keys(r.polls)) {
+		r.endPolls(task)
+	}
+	footer := trace.Footer{End: r.now(), FoldedPolls: slices.Sorted(maps.Keys(r.foldedPolls)), Phases: r.phases}
+	if err := r.part.Close(footer); err != nil {
+		failTrace(err)
+	}
+	r.part = nil
+	r.merger.merge(r.spool, footer)
+	r.spool.Close()
+}
+
+func failTrace(err error) { fail("cannot write the trace that %s asks for: %v", traceVariable, err) }

@@ -1,0 +1,90 @@
+// Package build compiles an original or a skeleton for a real MPI library.
+package build
+
+import (
+	"context"
+	"debug/buildinfo"
+	"errors"
+	"fmt"
+	"os"
+	"strings"
+
+	"github.com/goskel/skel/internal/launch"
+	"github.com/goskel/skel/internal/program"
+	"github.com/goskel/skel/slicer/directive"
+	"github.com/goskel/skel/study/internal/outfile"
+	"github.com/goskel/skel/study/internal/wording"
+	"github.com/goskel/skel/study/machinefile"
+	"github.com/goskel/skel/study/run"
+)
+
+// Options describe a build. Only Output is required.
+type Options struct {
+	Load program.Options
+	// Output is the executable to write.
+	Output string
+	// Compiler is MPI's compiler wrapper. If it is "", that is $MPICC or else mpicc.
+	Compiler string
+	// Machine names the preset or file whose nodes say how long a skeleton's regions take.
+	// Settings change it, each written as key=value.
+	Machine  string
+	Settings []string
+	// Warn is told what the user should know about the executable.
+	Warn func(message string)
+}
+
+// Package builds the main package pkg, such as a folder, for mpirun or srun to start.
+func Package(ctx context.Context, pkg string, o Options) error {
+	if o.Warn == nil {
+		o.Warn = func(string) {}
+	}
+	if err := checkOutput(o.Output); err != nil {
+		return err
+	}
+	machine, err := machinefile.Resolve(machinefile.Request{Machine: o.Machine, Settings: o.Settings, Warn: o.Warn})
+	if err != nil {
+		return err
+	}
+	mpi, err := launch.FindMPI(ctx, o.Compiler)
+	if err != nil {
+		return err
+	}
+	p, err := program.Load(ctx, pkg, o.Load)
+	if err != nil {
+		return err
+	}
+	defer p.Close()
+	if p.Manifest == nil {
+		if p, _, err = directive.Apply(p, func(kind directive.Kind) bool { return kind == directive.Phase }); err != nil {
+			return err
+		}
+	} else {
+		o.warnOfSkeleton(pkg, p)
+	}
+	return launch.BuildForMPI(ctx, p, launch.RealOptions{MPI: mpi, Machine: machine, Seed: run.DefaultSeed, Output: o.Output})
+}
+
+func (o Options) warnOfSkeleton(pkg string, p *program.Program) {
+	if changed := p.Manifest.StaleOnDisk(p.SkeletonDir); len(changed) > 0 {
+		o.Warn(wording.Stale(pkg, changed))
+	}
+	if r := p.Manifest.Recording; r != nil && len(r.Timing) > 0 {
+		o.Warn("on real MPI the skeleton may go another way than its recording, since\n" + strings.TrimRight(wording.Indent(strings.Join(r.Timing, "\n")), "\n"))
+	}
+}
+
+// checkOutput lets a build replace nothing but an executable that Go made.
+func checkOutput(path string) error {
+	if path == "" {
+		return errors.New("name the executable to write")
+	}
+	if err := outfile.Check([]outfile.File{{Flag: "-o", Path: path}}, nil); err != nil {
+		return err
+	}
+	if info, err := os.Stat(path); err == nil && info.Size() > 0 {
+		if _, err := buildinfo.ReadFile(path); err != nil {
+			return fmt.Errorf("cannot write -o %s: it exists and is not a Go executable; name another file", path)
+		}
+	}
+	return nil
+}
