@@ -2,6 +2,7 @@
 package build
 
 import (
+	"cmp"
 	"context"
 	"debug/buildinfo"
 	"errors"
@@ -11,6 +12,7 @@ import (
 
 	"github.com/goskel/skel/internal/launch"
 	"github.com/goskel/skel/internal/program"
+	"github.com/goskel/skel/simulate/machine"
 	"github.com/goskel/skel/slicer/directive"
 	"github.com/goskel/skel/study/internal/outfile"
 	"github.com/goskel/skel/study/internal/wording"
@@ -41,7 +43,7 @@ func Package(ctx context.Context, pkg string, o Options) error {
 	if err := checkOutput(o.Output); err != nil {
 		return err
 	}
-	machine, err := machinefile.Resolve(machinefile.Request{Machine: o.Machine, Settings: o.Settings, Warn: o.Warn})
+	target, err := machinefile.Resolve(machinefile.Request{Machine: cmp.Or(o.Machine, machine.Default), Settings: o.Settings, Warn: o.Warn})
 	if err != nil {
 		return err
 	}
@@ -61,7 +63,7 @@ func Package(ctx context.Context, pkg string, o Options) error {
 	} else {
 		o.warnOfSkeleton(pkg, p)
 	}
-	return launch.BuildForMPI(ctx, p, launch.RealOptions{MPI: mpi, Machine: machine, Seed: run.DefaultSeed, Output: o.Output})
+	return launch.BuildForMPI(ctx, p, launch.RealOptions{MPI: mpi, Machine: target, Seed: run.DefaultSeed, Output: o.Output})
 }
 
 func (o Options) warnOfSkeleton(pkg string, p *program.Program) {
@@ -69,7 +71,7 @@ func (o Options) warnOfSkeleton(pkg string, p *program.Program) {
 		o.Warn(wording.Stale(pkg, changed))
 	}
 	if r := p.Manifest.Recording; r != nil && len(r.Timing) > 0 {
-		o.Warn("on real MPI the skeleton may go another way than its recording, since\n" + strings.TrimRight(wording.Indent(strings.Join(r.Timing, "\n")), "\n"))
+		o.Warn("on real MPI the original might go another way than its recording, since\n" + strings.TrimRight(wording.Indent(strings.Join(r.Timing, "\n")), "\n"))
 	}
 }
 
