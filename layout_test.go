@@ -23,7 +23,7 @@ func TestImportsRunOneWay(t *testing.T) {
 		"slicer":            {"internal/program", "depgraph"},
 		"skeleton":          {"internal/manifest", "internal/program", "depgraph", "slicer"},
 		"internal/launch":   {"internal/manifest", "internal/program", "simulate", "mpi"},
-		"study":             {"internal/manifest", "internal/program", "internal/launch", "simulate", "slicer", "skeleton"},
+		"study":             {"internal/manifest", "internal/program", "internal/launch", "simulate", "mpi", "slicer", "skeleton"},
 		"skeltest":          {"internal/program", "simulate", "study"},
 	}
 	layerOf := func(path string) string {

@@ -1,23 +1,27 @@
 package main
 
 import (
+	"strings"
+
 	"github.com/spf13/cobra"
 
 	"github.com/goskel/skel/simulate/machine"
+	"github.com/goskel/skel/study/fit"
 	"github.com/goskel/skel/study/machinefile"
 )
 
 func newMachineCommand() *cobra.Command {
 	cmd := &cobra.Command{
-		Use:   "machine list|show",
-		Short: "List the preset machines, or print one as a file to edit",
+		Use:   "machine list|show|fit",
+		Short: "List the preset machines, print one as a file to edit, or measure your own",
 		Example: `  skel machine list
-  skel machine show frontier > mine.toml`,
+  skel machine show frontier > mine.toml
+  skel machine fit -o cluster.toml -- mpirun -np 2 --map-by node`,
 		// Without these, cobra answers a misspelt subcommand with help and success.
 		Args: operands(),
-		RunE: func(cmd *cobra.Command, _ []string) error { return usageError(cmd, "missing list or show") },
+		RunE: func(cmd *cobra.Command, _ []string) error { return usageError(cmd, "missing list, show or fit") },
 	}
-	cmd.AddCommand(newMachineListCommand(), newMachineShowCommand())
+	cmd.AddCommand(newMachineListCommand(), newMachineShowCommand(), newMachineFitCommand())
 	return cmd
 }
 
@@ -60,4 +64,56 @@ it prints ` + machine.Default + `.`,
 		return err
 	})
 	return cmd
+}
+
+func newMachineFitCommand() *cobra.Command {
+	o := fit.Defaults()
+	cmd := &cobra.Command{
+		Use:   "fit -o FILE [flags] [-- LAUNCHER...]",
+		Short: "Measure a real machine's messages, and write a machine file",
+		Long: `Fit builds a benchmark with your MPI library, runs it on two ranks, and writes a machine
+file with latency, bandwidth, overhead and eager limit, piecewise by message size. It
+reports how closely the simulator then matches the measurements.
+
+LAUNCHER is the command that starts the ranks, without a program; the default is
+"` + strings.Join(o.Launcher, " ") + `". Ranks on two nodes measure the network, and ranks on one node the path
+inside it. All else comes from --machine.`,
+		Example: `  skel machine fit -o laptop.toml
+  skel machine fit -o cluster.toml -- mpirun -np 2 --map-by node
+  skel machine fit -o mine.toml --machine frontier --timeout 1h -- srun -N 2 -n 2`,
+		Args: cobra.MatchAll(onlyAfterDash, required("out", "the machine file to write")),
+		RunE: func(cmd *cobra.Command, args []string) error {
+			if o.Base.Warn = warner(cmd); len(args) > 0 {
+				o.Launcher = args
+			}
+			o.Progress = func(message string) { cmd.PrintErrln(message) }
+			result, err := fit.Machine(cmd.Context(), o)
+			if err != nil {
+				return err
+			}
+			cmd.PrintErrf("\n%s\n", result.Report())
+			for _, warning := range result.Warnings() {
+				warner(cmd)(warning)
+			}
+			cmd.PrintErrln("wrote", o.Output)
+			return nil
+		},
+	}
+	flags := cmd.Flags()
+	// Stopping at the first word lets a launcher without -- be explained, and not blamed on its flags.
+	flags.SetInterspersed(false)
+	flags.StringVarP(&o.Output, "out", "o", "", "write the machine to `FILE`")
+	flags.StringVar(&o.Base.Machine, "machine", o.Base.Machine, "take what is not measured from the machine `NAME|FILE`")
+	addSetFlag(flags, &o.Base.Settings)
+	flags.StringVar(&o.Dir, "dir", o.Dir, "keep the benchmark in `DIR` while it runs; every node must see it")
+	flags.DurationVar(&o.Duration, "duration", o.Duration, "measure for about this `TIME`")
+	flags.DurationVar(&o.Timeout, "timeout", o.Timeout, "stop the launcher after this `TIME`")
+	return cmd
+}
+
+func onlyAfterDash(cmd *cobra.Command, args []string) error {
+	if len(args) > 0 && cmd.ArgsLenAtDash() != 0 {
+		return usageError(cmd, "unexpected argument %q; the launcher goes after --", args[0])
+	}
+	return nil
 }

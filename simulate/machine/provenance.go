@@ -1,6 +1,9 @@
 package machine
 
-import "slices"
+import (
+	"slices"
+	"strings"
+)
 
 // An Entry is one key of a machine, with its value and where that comes from.
 type Entry struct {
@@ -64,6 +67,17 @@ func (m Machine) AssumesTransfer() bool {
 	return m.assumesAny(func(s setting) bool {
 		return s.role == transfer || s.key == "node.ranks" || s.role == wiring && m.Network.Topology != StarTopology
 	})
+}
+
+// AssumesTransferAmong is AssumesTransfer for a run of that many ranks. If they fit
+// on one node, nothing that is assumed about the network counts.
+func (m Machine) AssumesTransferAmong(ranks int) bool {
+	if m.Nodes(ranks) == 1 {
+		m.Assumed = slices.DeleteFunc(slices.Clone(m.Assumed), func(key string) bool {
+			return strings.HasPrefix(key, "network.") || strings.HasPrefix(key, "node.nic")
+		})
+	}
+	return m.AssumesTransfer()
 }
 
 func (m Machine) assumesAny(relevant func(setting) bool) bool {

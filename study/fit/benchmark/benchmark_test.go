@@ -1,0 +1,34 @@
+package benchmark
+
+import (
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+	"pgregory.net/rapid"
+
+	"github.com/goskel/skel/internal/seeded"
+)
+
+func TestInterruptedTrialsDoNotCount(t *testing.T) {
+	assert.Equal(t, 2e-6, typical([]float64{4e-3, 2e-6, 8e-3, 1e-6, 2e-6, 4e-3, 3e-6, 4e-3}), "half of the short ones")
+	assert.Equal(t, 1e-3, typical([]float64{5e-3, 9e-3, 5e-3, 1e-3, 5e-3, 9e-3, 5e-3, 5e-3}), "all but one of the long ones")
+	assert.Zero(t, typical(nil))
+}
+
+// An exchange sends from one buffer while it receives into the next.
+func TestBuffersInARowNeverOverlap(t *testing.T) {
+	memory := make([]byte, ringBytes(Largest))
+	seeded.Check(t, func(t *rapid.T) {
+		r := ring{memory: memory}
+		for _, bytes := range rapid.SliceOf(rapid.SampledFrom(sizesAround(3_000_001))).Draw(t, "sizes") {
+			r.resize(bytes)
+			for range 9 {
+				before := r.at
+				require.Len(t, r.current(), bytes)
+				require.Len(t, r.advance(), bytes)
+				require.GreaterOrEqual(t, max(r.at-before, before-r.at), bytes)
+			}
+		}
+	})
+}

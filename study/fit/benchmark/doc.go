@@ -1,0 +1,14 @@
+// Package benchmark measures what messages cost between two ranks. The same source is
+// built for a real MPI library and run in the simulator, so it imports only package mpi
+// and the standard library.
+//
+// Rank 0 leads: it orders each trial from the last rank, and keeps the time. A trial is
+// short and follows an untimed pass, so that it starts while both ranks are running. A
+// round has one trial of each kind and size, so that a slow spell of the host touches all
+// sizes alike. Disturbances only add time, and a result is its trials' lower quartile.
+//
+// A program sends what it has just written, into a buffer that it has not touched for a
+// while. So each rank sends back the message that it last received, and receives into the
+// next stretch of a ring that is larger than a core's cache. Sending one unchanged buffer
+// would measure a copy within a cache.
+package benchmark

@@ -1,0 +1,71 @@
+package benchmark
+
+import (
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"strings"
+)
+
+const (
+	// Mark sets the benchmark's lines apart from the launcher's, which may also label them.
+	Mark = "skel-benchmark "
+	// StartMark is the line that rank 0 prints once MPI has started.
+	StartMark   = Mark + "started"
+	sampleMark  = Mark + "sample "
+	resultsMark = Mark + "results "
+)
+
+// ErrNoResults is what Parse returns for the output of a benchmark that never got to its end.
+var ErrNoResults = errors.New("no results")
+
+// A closing is the last line.
+type closing struct {
+	Results
+	Count int
+}
+
+// Print writes r for Parse to read. A sample has a line of its own, because launchers break long ones.
+func (r Results) Print(w io.Writer) error {
+	var text strings.Builder
+	encoder, samples := json.NewEncoder(&text), r.Samples
+	for _, s := range samples {
+		text.WriteString(sampleMark)
+		if err := encoder.Encode(s); err != nil {
+			return err
+		}
+	}
+	r.Samples = nil
+	text.WriteString(resultsMark)
+	if err := encoder.Encode(closing{r, len(samples)}); err != nil {
+		return err
+	}
+	_, err := io.WriteString(w, text.String())
+	return err
+}
+
+// Parse finds the first results in a launcher's output.
+func Parse(output string) (Results, error) {
+	var samples []Sample
+	for line := range strings.Lines(output) {
+		if _, text, found := strings.Cut(line, sampleMark); found {
+			var s Sample
+			if err := json.NewDecoder(strings.NewReader(text)).Decode(&s); err != nil {
+				return Results{}, fmt.Errorf("the line %q is garbled", line)
+			}
+			samples = append(samples, s)
+		} else if _, text, found := strings.Cut(line, resultsMark); found {
+			var last closing
+			if err := json.NewDecoder(strings.NewReader(text)).Decode(&last); err != nil {
+				return Results{}, fmt.Errorf("the line %q is garbled", line)
+			}
+			if len(samples) != last.Count {
+				return Results{}, fmt.Errorf("it has %d of the %d lines of results", len(samples), last.Count)
+			}
+			last.Samples = samples
+			return last.Results, nil
+		}
+	}
+	return Results{}, ErrNoResults
+}

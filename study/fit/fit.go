@@ -1,0 +1,109 @@
+package fit
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"strings"
+	"time"
+
+	"github.com/goskel/skel/simulate/machine"
+	"github.com/goskel/skel/study/internal/outfile"
+	"github.com/goskel/skel/study/machinefile"
+)
+
+// Options describe a fit.
+type Options struct {
+	// Output is the machine file to write.
+	Output string
+	// Base supplies all that is not measured.
+	Base machinefile.Request
+	// Launcher is the command, with its arguments, that starts the program named after it on two ranks.
+	Launcher []string
+	// Dir is a folder that every node sees. The benchmark is kept there while it runs.
+	Dir string
+	// Duration is for how long to measure, and Timeout when to give up on the launcher.
+	Duration, Timeout time.Duration
+	// Progress is told of each slow step as it begins.
+	Progress func(message string)
+}
+
+// Defaults returns the options for two ranks under mpirun, without an Output.
+func Defaults() Options {
+	return Options{
+		Base: machinefile.Request{Machine: machine.Default}, Launcher: []string{"mpirun", "-np", "2"},
+		Dir: ".", Duration: 8 * time.Second, Timeout: 3 * time.Minute, Progress: func(string) {},
+	}
+}
+
+// Machine measures the machine that o.Launcher reaches, and writes its file. On an error nothing is written.
+func Machine(ctx context.Context, o Options) (Result, error) { return o.fit(ctx, buildBenchmark) }
+
+func (o Options) fit(ctx context.Context, build func(ctx context.Context, binary string) error) (Result, error) {
+	base, err := machinefile.Resolve(o.Base)
+	if err != nil {
+		return Result{}, err
+	}
+	if err := o.check(base); err != nil {
+		return Result{}, err
+	}
+	shared, err := o.makeSharedFolder()
+	if err != nil {
+		return Result{}, err
+	}
+	defer os.RemoveAll(shared)
+	binary := filepath.Join(shared, "benchmark")
+	o.Progress("building the benchmark")
+	if err := build(ctx, binary); err != nil {
+		return Result{}, err
+	}
+	o.Progress(fmt.Sprintf("measuring for about %v", o.Duration))
+	measured, err := launcher(o.Launcher).measure(ctx, binary, o.Duration, o.Timeout)
+	if err != nil {
+		return Result{}, err
+	}
+	r, err := fitMachine(base, measured)
+	if err != nil {
+		return Result{}, err
+	}
+	r.Launcher, r.Machine.Name = o.Launcher, nameFor(o.Output)
+	return r, r.write(o.Output)
+}
+
+// check finds what it can before any time is spent.
+func (o Options) check(base machine.Machine) error {
+	if o.Output == "" {
+		return errors.New("-o needs the name of the machine file to write")
+	}
+	if o.Duration <= 0 || o.Timeout <= o.Duration {
+		return fmt.Errorf("--duration (%v) must be above 0 and below --timeout (%v)", o.Duration, o.Timeout)
+	}
+	inputs := []outfile.Input{{Path: base.Node.PlacementFile, Role: "the base machine's placement file"}}
+	if _, notPreset := machine.Preset(o.Base.Machine); notPreset != nil {
+		inputs = append(inputs, outfile.Input{Path: o.Base.Machine, Role: "the base machine"})
+	}
+	for _, word := range o.Launcher {
+		_, value, _ := strings.Cut(word, "=")
+		for _, path := range []string{word, value} {
+			inputs = append(inputs, outfile.Input{Path: path, Role: "named in the launcher's command"})
+		}
+	}
+	if err := outfile.Check([]outfile.File{{Flag: "-o", Path: o.Output}}, inputs); err != nil {
+		return err
+	}
+	return launcher(o.Launcher).check()
+}
+
+// makeSharedFolder returns an absolute path, since ranks may start in any folder.
+func (o Options) makeSharedFolder() (string, error) {
+	dir, err := filepath.Abs(o.Dir)
+	if err == nil {
+		dir, err = os.MkdirTemp(dir, ".skel-fit-")
+	}
+	if err != nil {
+		return "", fmt.Errorf("cannot put the benchmark in %s: %w; with --dir, name a folder that you can write and every node sees", o.Dir, cause(err))
+	}
+	return dir, nil
+}

@@ -1,0 +1,165 @@
+package fit
+
+import (
+	"math"
+	"slices"
+
+	"github.com/goskel/skel/study/fit/benchmark"
+)
+
+// A piece is the costs of a range of sizes.
+type piece struct {
+	from     int
+	overhead line // at each end
+	wire     line // the extra latency, and the time for a byte
+	// misfit is the sum of its squared relative errors.
+	misfit float64
+}
+
+// A model is what the fit finds, in the simulator's terms.
+type model struct {
+	latency       float64
+	eagerLimit    int
+	pieces        []piece
+	twoWayPenalty float64
+}
+
+const (
+	mostPieces = 8
+	// piecePrice is the least misfit that a further piece must remove: one error of 10%, or four of 5%.
+	piecePrice = 0.01
+	// overheadWeight makes an error in the overheads count for less than one in the ping-pong.
+	overheadWeight = 0.1
+	// leastLatencyShare of the shortest ping-pong is latency, even if the overheads overlap to fill it all.
+	leastLatencyShare = 0.05
+	// negligible is the share of a ping-pong below which a term is left out.
+	negligible = 0.02
+)
+
+// A fitter holds the measurements, and the bounds of rule 1.
+type fitter struct {
+	benchmark.Results
+	latency, leastPerByte float64
+}
+
+func fitModel(measured benchmark.Results) model {
+	f := fitter{Results: measured, latency: leastLatencyShare * measured.Samples[0].PingPong, leastPerByte: math.Inf(1)}
+	for _, s := range f.Samples {
+		f.leastPerByte = min(f.leastPerByte, s.PingPong/float64(s.Bytes)/2)
+	}
+	f.latency += f.choosePieces()[0].wire.fixed // rule 4
+	m := model{latency: f.latency, eagerLimit: f.EagerLimit, pieces: f.choosePieces()}
+	if f.EagerLimit == 0 { // The first piece holds only empty messages, which show no bandwidth.
+		m.pieces[0].wire.perByte = m.pieces[1].wire.perByte
+	}
+	m.evenOutOverheads()
+	m.twoWayPenalty = m.fitTwoWayPenalty(f.Samples)
+	return m
+}
+
+func (f fitter) eager(s benchmark.Sample) bool { return s.Bytes <= f.EagerLimit }
+
+func (f fitter) choosePieces() []piece {
+	split := len(f.Samples)
+	if i := slices.IndexFunc(f.Samples, func(s benchmark.Sample) bool { return !f.eager(s) }); i >= 0 {
+		split = i
+	}
+	for price := piecePrice; ; price *= 1.5 {
+		if pieces := slices.Concat(f.segment(f.Samples[:split], price), f.segment(f.Samples[split:], price)); len(pieces) <= mostPieces {
+			return pieces
+		}
+	}
+}
+
+// segment is rule 3, for samples of one protocol.
+func (f fitter) segment(samples []benchmark.Sample, price float64) []piece {
+	// Any line passes through two points, noise and all.
+	shortest := min(3, len(samples))
+	best, cost := make([][]piece, len(samples)+1), make([]float64, len(samples)+1)
+	for end := 1; end <= len(samples); end++ {
+		cost[end] = math.Inf(1)
+		for start := 0; start+shortest <= end; start++ {
+			p := f.fitPiece(samples[start:end])
+			if total := cost[start] + p.misfit + price; total < cost[end] {
+				cost[end], best[end] = total, append(slices.Clone(best[start]), p)
+			}
+		}
+	}
+	return best[len(samples)]
+}
+
+// fitPiece is rules 1 and 2.
+func (f fitter) fitPiece(samples []benchmark.Sample) piece {
+	var legs, overheads, overheadsInLegs []point
+	for _, s := range samples {
+		bytes, overhead := float64(s.Bytes), overheadOf(s, f.EagerLimit)
+		legs = append(legs, point{bytes, s.PingPong, s.PingPong})
+		overheads = append(overheads, point{bytes, overhead, max(overhead, negligible*s.PingPong)})
+		overheadsInLegs = append(overheadsInLegs, point{bytes, min(overhead, s.PingPong/2), s.PingPong / 2})
+	}
+	floor := line{f.latency, f.leastPerByte}
+	if !f.eager(samples[0]) {
+		floor.fixed *= 3
+	}
+	leg := fitLine(legs, floor, unbounded())
+	room := line{(leg.fixed - floor.fixed) / 2, (leg.perByte - floor.perByte) / 2}
+	overhead := fitLine(overheads, line{}, room)
+	if longest := legs[len(legs)-1]; 2*overhead.perByte*longest.bytes < negligible*longest.seconds {
+		overhead = fitLine(overheads, line{}, line{fixed: room.fixed})
+	}
+	return piece{
+		from: samples[0].Bytes, overhead: overhead,
+		wire:   line{max(leg.fixed-floor.fixed-2*overhead.fixed, 0), leg.perByte - 2*overhead.perByte},
+		misfit: leg.squaredError(legs) + overheadWeight*overhead.squaredError(overheadsInLegs),
+	}
+}
+
+// overheadOf returns the host's time at one end. That of a rendezvous receive cannot be told from its transfer.
+func overheadOf(s benchmark.Sample, eagerLimit int) float64 {
+	if s.Bytes > eagerLimit {
+		return s.Send
+	}
+	return (s.Send + s.Receive) / 2
+}
+
+// evenOutOverheads lets a piece keep the overhead of the one before, where either is lost in its transfer.
+func (m model) evenOutOverheads() {
+	for i := 1; i < len(m.pieces); i++ {
+		p, before := &m.pieces[i], m.pieces[i-1].overhead.fixed
+		if 2*max(p.overhead.fixed, before) < negligible*p.wire.at(float64(p.from)) {
+			p.wire.fixed = max(p.wire.fixed+2*(p.overhead.fixed-before), 0)
+			p.overhead.fixed = before
+		}
+	}
+}
+
+// fitTwoWayPenalty is rule 5.
+func (m model) fitTwoWayPenalty(samples []benchmark.Sample) float64 {
+	var penalties []float64
+	for _, s := range samples {
+		if data := m.pieceFor(s.Bytes).wire.perByte * float64(s.Bytes); data > s.PingPong/2 {
+			penalties = append(penalties, (s.Exchange-s.PingPong)/data)
+		}
+	}
+	if penalty := median(penalties); penalty > negligible {
+		return min(penalty, 1)
+	}
+	return 0
+}
+
+func (m model) pieceFor(bytes int) piece {
+	i := len(m.pieces) - 1
+	for m.pieces[i].from > bytes {
+		i--
+	}
+	return m.pieces[i]
+}
+
+// median returns 0 for no values.
+func median(values []float64) float64 {
+	if len(values) == 0 {
+		return 0
+	}
+	sorted := slices.Sorted(slices.Values(values))
+	return (sorted[(len(sorted)-1)/2] + sorted[len(sorted)/2]) / 2
+}
