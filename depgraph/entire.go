@@ -2,7 +2,6 @@ package depgraph
 
 import (
 	"go/types"
-	"slices"
 
 	"golang.org/x/tools/go/ssa"
 
@@ -41,45 +40,4 @@ func (g *Graph) Entire(in *pointsto.Instance, instr ssa.Instruction) (claims []N
 		}
 	}
 	return claims
-}
-
-// Payloads lists the claims that the program's messages hold their true content.
-func (g *Graph) Payloads() (claims []Node) {
-	for _, external := range g.Points.Externals {
-		if m := external.Summary.MPI; m != nil && m.Send != summary.None {
-			claims = append(claims, Node{Kind: Sent, In: external.Call.Caller, External: external})
-		}
-	}
-	return claims
-}
-
-// Unsteady says how a call's result may change with timing or with the machine, or is "" if it cannot.
-func (g *Graph) Unsteady(external *pointsto.External) string {
-	if external.Function == nil || external.Function.Pkg() == nil {
-		return ""
-	}
-	switch name := external.Function.Name(); external.Function.Pkg().Path() {
-	case summary.MPIPackage:
-		if name == "Iprobe" || name == "Test" || name == "Waitany" {
-			return "asks what has arrived"
-		}
-		parameters := external.Function.Signature().Params()
-		for i := range parameters.Len() {
-			if parameters.At(i).Name() == "from" && g.mayBeAnySource(external.Call.Caller, external.Args[len(external.Args)-parameters.Len()+i]) {
-				return "receives from any source"
-			}
-		}
-	case "runtime", "os":
-		if slices.Contains([]string{"NumCPU", "GOMAXPROCS", "Hostname"}, name) {
-			return "asks about the machine"
-		}
-	}
-	return ""
-}
-
-// mayBeAnySource reports whether the wildcard, as a constant, may be copied into a value.
-func (g *Graph) mayBeAnySource(in *pointsto.Instance, v ssa.Value) bool {
-	const anySource = -1
-	f := folder{Graph: g, partial: true}
-	return slices.Contains(f.fold(in, v), anySource)
 }

@@ -90,3 +90,13 @@ func (e edges) ofReceived(receive *pointsto.External) {
 }
 
 func (e edges) ofSent(send *pointsto.External) { e.elements(send.Args[send.Summary.MPI.Send]) }
+
+// Payloads lists the claims that the program's messages hold their true content.
+func (g *Graph) Payloads() (claims []Node) {
+	for _, external := range g.Points.Externals {
+		if m := external.Summary.MPI; m != nil && m.Send != summary.None {
+			claims = append(claims, Node{Kind: Sent, In: external.Call.Caller, External: external})
+		}
+	}
+	return claims
+}

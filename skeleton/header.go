@@ -40,7 +40,7 @@ func (a *Analysis) header() []string {
 			"// " + a.recording.String() + ",",
 			"// and takes that run's data-dependent branches, sizes and peers from " + manifest.RecordingName + "."}
 		if items = a.recording.Timing; len(items) > 0 {
-			lines = append(lines, "// On another machine the original may go another way, since")
+			lines = append(lines, "// In another run the original may go another way, since")
 		}
 	case len(loosened) > 0:
 		lines = []string{opening, "// buffers hold nothing. Its MPI calls may differ from its original's, by these directives:"}

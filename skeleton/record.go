@@ -23,12 +23,10 @@ func (a *Analysis) replay(run manifest.Recording, o slicer.Options) error {
 		return err
 	}
 	a.Slice, a.recording = replaying, &run
-	if len(replaying.Replayed()) > 0 {
-		for _, u := range exact.Unsteady() {
-			run.Timing = append(run.Timing, Place(exact.Graph.Program, u.Pos)+" "+u.What)
-		}
-		run.Timing = slices.Compact(run.Timing)
+	for _, u := range exact.Unsteady(replaying) {
+		run.Timing = append(run.Timing, Place(exact.Graph.Program, u.Pos)+" "+u.What)
 	}
+	run.Timing = slices.Compact(run.Timing)
 	return nil
 }
 
@@ -53,6 +51,8 @@ func recorder(s *slicer.Slice) (*program.Program, error) {
 		switch {
 		case slot.Replay == outline.ReplayList:
 			note = "NoteInts(%q, %s)"
+		case slot.Replay == outline.ReplayTrips && depgraph.IsBasic(t, types.IsString):
+			note = "NoteInt(%q, len([]rune(%s)))"
 		case depgraph.IsBasic(t, types.IsBoolean):
 			note = "NoteBool(%q, bool(%s))"
 		case slot.Replay == outline.ReplayValue:

@@ -12,6 +12,8 @@ import (
 	"slices"
 	"strings"
 
+	"golang.org/x/tools/go/ssa"
+
 	"github.com/goskel/skel/depgraph"
 	"github.com/goskel/skel/internal/manifest"
 	"github.com/goskel/skel/internal/program"
@@ -134,7 +136,8 @@ func decisionFor(s *slicer.Slice, chain []slicer.Step) (pos token.Pos, what stri
 		return token.NoPos, ""
 	}
 	for _, step := range chain {
-		if n := step.Node; n.IsData() && step.Why == depgraph.Decides && g.Root(n.In) != nil {
+		_, ranges := step.Node.At.(*ssa.Range)
+		if n := step.Node; (ranges || n.IsData() && step.Why == depgraph.Decides) && g.Root(n.In) != nil {
 			return cmp.Or(n.Pos(), pos), "is a branch that communication depends on"
 		} else if n.IsData() {
 			break
@@ -238,7 +241,7 @@ func (r Report) String() string {
 	section("starved, and so left with zeros or earlier values", r.Starved)
 	if r.Recording != nil {
 		fmt.Fprintf(&text, "replays the run %v; expressions recorded: %d\n", r.Recording, r.Replayed)
-		section("on another machine the original may go another way than the recording, since", r.Recording.Timing)
+		section("in another run the original may go another way than the recording, since", r.Recording.Timing)
 	}
 	if r.PassedOver {
 		text.WriteString("the recording stands in for the drop, loop, branch and value directives, which were not applied\n")

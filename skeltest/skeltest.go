@@ -95,8 +95,8 @@ func (o Options) forVerify() (verify.Options, error) {
 	switch {
 	case o.Ranks < 1 || o.Ranks > simulate.MaxRanks:
 		return v, fmt.Errorf("the option Ranks is %d; set it to a rank count from 1 to %d", o.Ranks, simulate.MaxRanks)
-	case !tolerance.IsTolerance():
-		return v, fmt.Errorf("the option Tolerance is %v; it must be a fraction, zero or more, such as 0.05 for 5%%", o.Tolerance)
+	case !tolerance.IsTolerance(), tolerance > 1:
+		return v, fmt.Errorf("the option Tolerance is %v; it must be a fraction from 0 to 1, such as 0.05 for 5%%", o.Tolerance)
 	case tolerance > 0:
 		v.Tolerance = &tolerance
 	}

@@ -111,7 +111,7 @@ func (s *Slice) callsOf(name string) (claims []depgraph.Node, err error) {
 		return min(levenshtein.ComputeDistance(strings.ToLower(wanted), strings.ToLower(other)),
 			1+levenshtein.ComputeDistance(wanted, other[strings.LastIndexByte(other, '.')+1:]))
 	}
-	advice := "name it as in os.WriteFile or os.File.Write"
+	advice := "name a function as in os.WriteFile, or a method by its concrete type, as in os.File.Write"
 	if names := slices.Sorted(maps.Keys(called)); len(names) > 0 {
 		if nearest := slices.MinFunc(names, func(a, b string) int { return cmp.Compare(distance(a), distance(b)) }); distance(nearest) <= len(wanted)/3 {
 			advice = "did you mean " + nearest + "?"

@@ -13,7 +13,6 @@ import (
 	"github.com/goskel/skel/depgraph"
 	"github.com/goskel/skel/depgraph/outline"
 	"github.com/goskel/skel/depgraph/pointsto"
-	"github.com/goskel/skel/depgraph/summary"
 	"github.com/goskel/skel/internal/program"
 )
 
@@ -26,7 +25,7 @@ type site struct {
 }
 
 // Replaying returns the slice of a skeleton that takes from a recording every branch, size and
-// peer for which this one needs computation.
+// peer for which this one needs computation or input.
 //
 // All such expressions are cut at once, and the new slice stops at those nearest to the criteria.
 // A buffer whose length is replayed has no content. Whatever needed that is cut in the next round
@@ -36,7 +35,7 @@ func (s *Slice) Replaying(o Options) (*Slice, error) {
 	sites := c.sites(w)
 	lost, banned := map[depgraph.Node]bool{}, map[ast.Expr]bool{}
 	for {
-		computed := w.derived(func(n depgraph.Node) bool { return lost[n] || c.has(n) })
+		computed := w.derived(func(n depgraph.Node) bool { return lost[n] || c.has(n) || s.readsInput(n) })
 		replays := map[ast.Expr]outline.Replay{}
 		for _, site := range sites {
 			if !banned[site.expr] && w.marks(computed, site.values) {
@@ -126,12 +125,12 @@ func (c computation) replayOf(in *pointsto.Instance, u *outline.Unit, e ast.Expr
 	}
 	slice, isSlice := t.Underlying().(*types.Slice)
 	if loop, ok := u.Node.(*ast.RangeStmt); ok {
-		if _, isMap := t.Underlying().(*types.Map); (isSlice || isMap) && loop.Tok != token.ASSIGN {
+		if _, isMap := t.Underlying().(*types.Map); (isSlice || isMap || depgraph.IsBasic(t, types.IsString)) && loop.Tok != token.ASSIGN {
 			return outline.ReplayTrips
 		}
 		return 0
 	}
-	if u.Kind != outline.Slot || u.Parent.Kind != outline.Call || !(isSlice && depgraph.IsBasic(slice.Elem(), 0) || depgraph.IsBasic(t, types.IsString)) {
+	if u.Kind != outline.Slot || u.Parent.Kind != outline.Call || !(isSlice && isElement(slice.Elem()) || depgraph.IsBasic(t, types.IsString)) {
 		return 0
 	}
 	var replay outline.Replay
@@ -141,6 +140,11 @@ func (c computation) replayOf(in *pointsto.Instance, u *outline.Unit, e ast.Expr
 		}
 	})
 	return replay
+}
+
+func isElement(t types.Type) bool {
+	_, generic := t.(*types.TypeParam)
+	return generic || depgraph.IsBasic(t, 0)
 }
 
 // replayOfArgument is replayOf for a slice or string that is a call's i-th argument.
@@ -180,39 +184,7 @@ func (c computation) canRespell(in *pointsto.Instance, u *outline.Unit, e ast.Ex
 			return false
 		}
 	}
-	return !outline.MentionsRecover(e) && !slices.ContainsFunc([]string{"int", "bool", "byte", "len", "make"}, func(name string) bool {
+	return !outline.MentionsRecover(e) && !slices.ContainsFunc([]string{"int", "bool", "byte", "rune", "len", "make"}, func(name string) bool {
 		return !speller.SeesBuiltin(name, e.Pos())
 	})
-}
-
-// An Unsteadiness is a place where timing or the machine has a say in what a program does.
-type Unsteadiness struct {
-	Pos  token.Pos
-	What string
-}
-
-// Unsteady lists those places in the slice.
-func (s *Slice) Unsteady() (places []Unsteadiness) {
-	for _, pos := range s.ClockBranches() {
-		places = append(places, Unsteadiness{pos, "depends on a clock"})
-	}
-	for _, external := range s.Graph.Points.Externals {
-		if what, n := s.Graph.Unsteady(external), depgraph.ConsumesOf(external); what != "" && s.Has(n) {
-			places = append(places, Unsteadiness{s.Pos(n), what})
-		}
-	}
-	for _, criterion := range s.criteria {
-		_, starts := criterion.Node.At.(*ssa.Go)
-		_, selects := criterion.Node.At.(*ssa.Select)
-		call := criterion.Node.In.Call(criterion.Node.Instruction())
-		if starts || selects || call != nil && slices.ContainsFunc(call.Externals, startsGoroutine) {
-			places = append(places, Unsteadiness{s.Pos(criterion.Node), "lets goroutines take turns"})
-		}
-	}
-	slices.SortFunc(places, func(a, b Unsteadiness) int { return cmp.Compare(a.Pos, b.Pos) })
-	return slices.DeleteFunc(slices.Compact(places), func(u Unsteadiness) bool { return !u.Pos.IsValid() })
-}
-
-func startsGoroutine(e *pointsto.External) bool {
-	return e.Summary.Role == summary.Synchronise && (e.Function.Name() == "Go" || e.Function.Name() == "AfterFunc")
 }

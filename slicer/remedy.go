@@ -104,7 +104,7 @@ func (s *Slice) starvesOfShape(w *web, reached []bool, cut func(from int, l link
 func (c computation) candidates(w *web, computed []bool) (candidates []Remedy) {
 	seen := map[Remedy]bool{}
 	add := func(kind directive.Kind, statement ast.Node) {
-		if r := (Remedy{Kind: kind, Statement: statement}); !seen[r] {
+		if r := (Remedy{Kind: kind, Statement: statement}); !seen[r] && directive.CanGovern(c.Graph.Program, statement) {
 			seen[r], candidates = true, append(candidates, r)
 		}
 	}
@@ -180,7 +180,8 @@ func (s *Slice) cutBy(w *web, r Remedy) func(from int, l link) bool {
 				return false
 			}
 			_, u := s.slicedUnit(n)
-			return u != nil && u.Stmt == statement
+			assign, assigns := r.Statement.(*ast.AssignStmt)
+			return u != nil && u.Stmt == statement && (!assigns || n.Kind == depgraph.Received || u.Node == assign.Lhs[0])
 		}
 	case directive.Drop:
 		covers := func(pos token.Pos) bool { return r.Statement.Pos() <= pos && pos < r.Statement.End() }

@@ -93,8 +93,9 @@ func (w *web) derived(isSource func(depgraph.Node) bool) []bool {
 	marked := make([]bool, len(w.nodes))
 	var pending []int
 	for i, n := range w.nodes {
-		if n.IsData() || n.Kind == depgraph.Executes {
-			for _, l := range w.needs[i] {
+		for _, l := range w.needs[i] {
+			// An effect, such as an entry put in a map, is made from its operands and not from what leads to it.
+			if n.IsData() || n.Kind == depgraph.Executes || n.Kind == depgraph.Effect && l.why == depgraph.Evaluates {
 				users[l.to] = append(users[l.to], i)
 			}
 		}

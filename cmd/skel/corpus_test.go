@@ -23,6 +23,7 @@ import (
 	"github.com/goskel/skel/simulate"
 	"github.com/goskel/skel/simulate/machine"
 	"github.com/goskel/skel/simulate/trace"
+	"github.com/goskel/skel/skeleton"
 	"github.com/goskel/skel/study/compare"
 	"github.com/goskel/skel/study/export"
 	"github.com/goskel/skel/study/extract"
@@ -68,6 +69,9 @@ func (e example) check(t *testing.T) {
 	source, dir := load(t, e.dir), filepath.Join(t.TempDir(), "skeleton")
 	report, err := extract.Program(t.Context(), source, extract.Options{Dir: dir})
 	require.NoError(t, err)
+	if os.Getenv("SKEL_TRAPS") != "" {
+		t.Run("probed", func(t *testing.T) { e.checkProbes(t, source) })
+	}
 	if report.KeptShare > 0.25 && e.Runs[0].Compare == "exact" {
 		t.Run("recorded", func(t *testing.T) { e.checkReplay(t, source, report.KeptShare) })
 	}
@@ -85,19 +89,19 @@ func (e example) check(t *testing.T) {
 		assert.False(t, strings.Contains(after, literal), "removable code remains: %s", literal)
 	}
 
-	original, skeleton := build(t, source), build(t, load(t, dir))
+	original, extracted := compile(t, source), compile(t, load(t, dir))
 	for _, r := range e.Runs {
 		t.Run(r.Name, func(t *testing.T) {
 			pair := [2]*trace.Reader{
 				e.simulate(t, r, original, simulate.Config{Compute: simulate.None}),
-				e.simulate(t, r, skeleton, simulate.Config{Compute: simulate.None, Skeleton: true}),
+				e.simulate(t, r, extracted, simulate.Config{Compute: simulate.None, Skeleton: true}),
 			}
 			result, err := compare.Traces(t.Context(), pair, [2]string{"the original", "the skeleton"})
 			require.NoError(t, err)
 			assert.True(t, result.Same(), result.String())
 			assert.Positive(t, result.Calls)
 
-			timed := e.simulate(t, r, skeleton, simulate.Config{Compute: simulate.Modelled, Skeleton: true})
+			timed := e.simulate(t, r, extracted, simulate.Config{Compute: simulate.Modelled, Skeleton: true})
 			if r.Compare == "unrecorded" {
 				return
 			}
@@ -113,6 +117,15 @@ func (e example) check(t *testing.T) {
 	}
 }
 
+// checkProbes requires that the original builds with a timer on each of its regions.
+func (e example) checkProbes(t *testing.T, source *program.Program) {
+	analysis, err := skeleton.Analyse(source, skeleton.Options{})
+	require.NoError(t, err)
+	probed, err := analysis.Probe()
+	require.NoError(t, err)
+	e.simulate(t, e.Runs[0], compile(t, probed.Program), simulate.Config{Compute: simulate.Measured, Calibrate: true})
+}
+
 // checkReplay has a skeleton replay the first run, with less of the computation and no edit to the source.
 func (e example) checkReplay(t *testing.T, source *program.Program, keptWithout float64) {
 	r, dir := e.Runs[0], filepath.Join(t.TempDir(), "replay")
@@ -125,7 +138,7 @@ func (e example) checkReplay(t *testing.T, source *program.Program, keptWithout 
 	recording, err := os.ReadFile(filepath.Join(e.dir, r.Name+".csv"))
 	require.NoError(t, err)
 	var table bytes.Buffer
-	got := e.simulate(t, r, build(t, load(t, dir)), simulate.Config{Compute: simulate.Modelled, Skeleton: true})
+	got := e.simulate(t, r, compile(t, load(t, dir)), simulate.Config{Compute: simulate.Modelled, Skeleton: true})
 	require.NoError(t, export.CSV(t.Context(), got, &table))
 	assert.Equal(t, r.recordedCalls(t, recording), r.recordedCalls(t, table.Bytes()))
 }
@@ -137,7 +150,7 @@ func load(t *testing.T, dir string) *program.Program {
 	return p
 }
 
-func build(t *testing.T, p *program.Program) *launch.Executable {
+func compile(t *testing.T, p *program.Program) *launch.Executable {
 	executable, err := launch.Build(t.Context(), p)
 	require.NoError(t, err)
 	t.Cleanup(executable.Close)

@@ -64,7 +64,7 @@ const (
 	_            Replay = iota
 	ReplayValue         // an integer or a boolean
 	ReplayLength        // the length of a buffer or string that is sent or received
-	ReplayTrips         // the length of a slice or map that a loop ranges over
+	ReplayTrips         // the trips of a range over a slice, map or string
 	ReplayList          // the counts or offsets of a collective
 )
 

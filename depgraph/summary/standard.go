@@ -5,6 +5,9 @@ import (
 	"strings"
 )
 
+// Stdin is the state behind standard input.
+const Stdin = "os.Stdin"
+
 const (
 	flagState = "flag"
 	logState  = "log"
@@ -78,7 +81,7 @@ func (c callee) ofFmt() Summary {
 	case c.startsWith("Append"):
 		return Summary{Shares: First, Methods: formatters}
 	case c.startsWith("Scan"):
-		return Summary{Shares: AllArgs, State: "os.Stdin", AnyMethod: true}
+		return Summary{Shares: AllArgs, State: Stdin, AnyMethod: true}
 	}
 	return Stateless()
 }
@@ -139,7 +142,7 @@ func (c callee) ofOS() (Summary, bool) {
 	case c.is("Setenv", "Unsetenv", "Clearenv", "Chdir"):
 		return Summary{Role: Configure, Files: Reading}, true
 	case c.startsWith("Get", "Is", "User") || c.is("LookupEnv", "Environ", "ExpandEnv", "Expand", "Hostname", "TempDir", "Executable") && c.pkg == "os":
-		return Summary{Methods: wrappers}, true
+		return Summary{Methods: wrappers, Environment: strings.Contains(strings.ToLower(c.name), "env")}, true
 	case c.is("Open"):
 		return Summary{Files: Reading, Opens: Reading}, true
 	case c.is("ReadFile", "ReadDir", "Stat", "Lstat", "Readlink"):

@@ -87,6 +87,9 @@ type Summary struct {
 	Methods   []string
 	AnyMethod bool
 
+	// Environment says that it reads environment variables.
+	Environment bool
+
 	Files Access // what the call does to the file system
 	Opens Access // what later calls on its result do
 

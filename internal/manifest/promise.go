@@ -23,7 +23,7 @@ type Recording struct {
 	Args  []string `json:"args"`
 	// Seed is that of the program's random numbers and map order.
 	Seed uint64 `json:"seed"`
-	// Timing lists the places where another machine may lead the program to other outcomes.
+	// Timing lists the places where another machine, or input that is not recorded, may lead the program to other outcomes.
 	Timing []string `json:"timing,omitempty"`
 }
 

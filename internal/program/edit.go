@@ -26,7 +26,7 @@ type Edit struct {
 // An EditError says that edited source does not compile.
 type EditError struct {
 	// Pos is the place in the unedited source, and Edit the index of the last edit
-	// that is not after it in its file, or -1.
+	// that is not after it in its file, or else of the first there. It is -1 if the file has none.
 	Pos     token.Pos
 	Edit    int
 	Message string
@@ -160,7 +160,7 @@ func (e *Edited) blame(problem types.Error) *EditError {
 		}
 		failure.Pos = old.LineStart(min(edited.PositionFor(problem.Pos, false).Line, old.LineCount()))
 		for _, i := range e.order[old] {
-			if pos, _ := e.Span(i); pos <= problem.Pos {
+			if pos, _ := e.Span(i); pos <= problem.Pos || failure.Edit < 0 {
 				failure.Edit = i
 			}
 		}

@@ -1,5 +1,7 @@
 package skel
 
+import "fmt"
+
 // A Coin decides a branch, as the directive //skel:branch prob asks. Its n-th toss falls
 // the same way on every rank, so ranks that come to the branch together stay together.
 type Coin struct {
@@ -10,6 +12,9 @@ type Coin struct {
 
 // Toss returns true with that probability.
 func (c *Coin) Toss(probability float64) bool {
+	if !(probability >= 0 && probability <= 1) {
+		panic(fmt.Sprintf("%s: //skel:branch prob comes to %g, but a probability is from 0 to 1", c.Name, probability))
+	}
 	c.tosses++
 	return sharedRandom(c.Name, c.tosses) < probability
 }

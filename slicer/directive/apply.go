@@ -22,13 +22,16 @@ type editor struct {
 	edits   []program.Edit
 	authors []*Directive // of each edit
 	current *Directive
+	// deciders holds the directive that has replaced each condition, and conflicts the later ones that would.
+	deciders  map[ast.Expr]*Directive
+	conflicts []error
 }
 
 // Apply returns the program with the wanted kinds of directive carried out, and lists those.
 // It reads the user's own packages only. wanted is asked about "" for a comment that is
 // no proper directive, which is then an error.
 func Apply(p *program.Program, wanted func(Kind) bool) (*program.Program, []*Directive, error) {
-	e := &editor{program: p, names: map[ast.Node]map[string]bool{}}
+	e := &editor{program: p, names: map[ast.Node]map[string]bool{}, deciders: map[ast.Expr]*Directive{}}
 	var directives []*Directive
 	var problems []error
 	for _, pkg := range p.Packages {
@@ -54,7 +57,7 @@ func Apply(p *program.Program, wanted func(Kind) bool) (*program.Program, []*Dir
 			}
 		}
 	}
-	if err := inOrder(problems); err != nil || directives == nil {
+	if err := inOrder(append(problems, e.conflicts...)); err != nil || directives == nil {
 		return p, nil, err
 	}
 	edited, err := p.Edit(e.edits)
@@ -87,6 +90,8 @@ func (e *editor) blame(err error) error {
 		return d.Errorf("%s at %s already decides the same code\ndelete one of them", other.Text, other.Place)
 	case len(d.operands) == 1 && d.Kind.Form() == Prefix+string(d.Kind)+" "+d.operands[0].text && strings.HasPrefix(failure.Message, "undefined"):
 		return d.Errorf("%s is a placeholder\nput a number or a Go expression in its place", d.operands[0].text)
+	case strings.Contains(failure.Message, "jumps over variable"):
+		return d.Errorf("it needs a variable, which the goto at line %d would jump over\nput the statement and its directive in braces", e.program.Position(failure.Pos).Line)
 	case strings.HasPrefix(failure.Message, "undefined"):
 		return d.Errorf("%s\nits expression can use what is in scope on the directive's own line; has the name changed?", failure.Message)
 	}
@@ -170,6 +175,9 @@ func (t *target) announce(d *Directive) error {
 		if basic, ok := amount.Type.(*types.Basic); ok && basic.Info()&types.IsNumeric != 0 && (amount.Value == nil || constant.Sign(amount.Value) != 0) {
 			return d.Errorf("a cost is a time.Duration, and this number has no unit\nwrite, say, %scost time.Duration(%s) * time.Microsecond", Prefix, d.operands[0].text)
 		}
+		if amount.Value != nil && isBasic(amount.Type, types.IsInteger) && constant.Sign(amount.Value) < 0 {
+			return d.Errorf("a cost cannot be negative")
+		}
 		call = fmt.Sprintf("%s(%s)", t.runtime("Spend"), t.expression(d.operands[0]))
 	}
 	if _, function := t.node.(*ast.FuncDecl); function || isClause(t.node) {
@@ -187,12 +195,12 @@ func (t *target) tossCoin(d *Directive) error {
 	case *ast.IfStmt:
 		condition = node.Cond
 	case *ast.CaseClause:
-		if len(node.List) == 1 && t.pkg.TypesInfo.Types[node.List[0]].IsValue() && isBasic(t.pkg.TypesInfo.TypeOf(node.List[0]), types.IsBoolean) {
+		if len(node.List) == 1 && t.isCondition {
 			condition = node.List[0]
 		}
 	}
 	if condition == nil {
-		return d.Errorf("the next line is no branch\nput it above an if, or above a case that is a condition")
+		return d.Errorf("the next line is no branch\nput it above an if, or above a case of a switch without a tag")
 	}
 	chance := d.operands[0]
 	if quotient, ok := ast.Unparen(chance.syntax).(*ast.BinaryExpr); ok && quotient.Op == token.QUO && isBasic(t.evaluate(chance).Type, types.IsInteger) {

@@ -5,14 +5,9 @@ import (
 	"errors"
 	"fmt"
 	"go/ast"
-	"go/parser"
-	"go/scanner"
 	"go/token"
-	"regexp"
 	"slices"
 	"strings"
-
-	"github.com/agnivade/levenshtein"
 )
 
 // A Kind is a directive's name, with any word that qualifies it.
@@ -48,6 +43,8 @@ func (k Kind) name() string {
 	name, _, _ := strings.Cut(string(k), " ")
 	return name
 }
+
+func (k Kind) qualifier() string { return strings.TrimPrefix(string(k), k.name()+" ") }
 
 // A Directive is one comment and what it governs.
 type Directive struct {
@@ -113,131 +110,4 @@ func inOrder(problems []error) error {
 	}
 	slices.SortStableFunc(problems, func(a, b error) int { return cmp.Compare(pos(a), pos(b)) })
 	return errors.Join(problems...)
-}
-
-// attempt matches a comment that may have been meant as a directive, and captures its words.
-var attempt = regexp.MustCompile(`(?is)^/[/*]+\s*(?:skel|skell|skle|skeleton)\s*:\s*(.*?)\s*(?:\*/)?$`)
-
-// parse reads a comment. It reports false for one that is only prose.
-func (d *Directive) parse() (bool, error) {
-	match := attempt.FindStringSubmatch(d.Text)
-	if match == nil {
-		return false, nil
-	}
-	words, _, _ := strings.Cut(match[1], " //") // a remark may follow
-	words = strings.TrimSpace(words)
-	name, rest := cutWord(words)
-	known := slices.ContainsFunc(kinds, func(k Kind) bool { return k.name() == strings.ToLower(name) })
-	if !strings.HasPrefix(d.Text, Prefix+name) || name == "" {
-		if tight := strings.HasPrefix(d.Text, Prefix); !known && !tight {
-			return false, nil
-		} else if known {
-			return true, d.Errorf("a directive is a // comment with no space before its name\nwrite %s%s", Prefix, words)
-		}
-	}
-	var related []Kind
-	for _, k := range kinds {
-		if k.name() == name {
-			related = append(related, k)
-		}
-	}
-	if related == nil {
-		if meant := nearest(name, kinds, Kind.name); meant != "" {
-			return true, d.Errorf("unknown directive\nwrite %s", strings.TrimSpace(Prefix+meant.name()+" "+rest))
-		}
-		return true, d.Errorf("unknown directive\nthere are keep, drop, loop, branch, value, cost and phase")
-	}
-	if d.Kind = related[0]; string(d.Kind) != name {
-		qualifier, after := cutWord(rest)
-		if d.Kind = Kind(name + " " + qualifier); !slices.Contains(related, d.Kind) {
-			return true, d.misqualified(related, qualifier, rest, after)
-		}
-		rest = after
-	}
-	return true, d.parseOperands(rest)
-}
-
-func (d *Directive) misqualified(related []Kind, qualifier, rest, after string) error {
-	if second, more := cutWord(after); qualifier == "at" {
-		qualifier, after = qualifier+" "+second, more
-	}
-	qualifierOf := func(k Kind) string { return strings.TrimPrefix(string(k), k.name()+" ") }
-	if meant := nearest(qualifier, related, qualifierOf); meant != "" {
-		return d.Errorf("unknown word %q\nwrite %s%s %s", qualifier, Prefix, meant, after)
-	}
-	var words []string
-	for _, k := range related {
-		words = append(words, qualifierOf(k))
-	}
-	fix := related[0].Form()
-	if rest != "" {
-		fix = Prefix + string(related[0]) + " " + rest
-	}
-	return d.Errorf("%s must be followed by %s\nwrite, say, %s", related[0].name(), strings.Join(words, " or "), fix)
-}
-
-var phaseName = regexp.MustCompile(`^[\pL\pN_][\pL\pN_./ -]{0,63}$`)
-
-func (d *Directive) parseOperands(text string) error {
-	switch {
-	case d.Kind == Keep || d.Kind == Drop:
-		if text != "" {
-			return d.Errorf("%s takes nothing after it\nwrite %s // %s", d.Kind, d.Kind.Form(), text)
-		}
-		return nil
-	case text == "":
-		return d.Errorf("something is missing\nwrite %s", d.Kind.Form())
-	case d.Kind == Phase:
-		if d.phase = strings.Trim(text, `"`); !phaseName.MatchString(d.phase) {
-			return d.Errorf("a phase's name is up to 64 letters, digits, spaces and _ . / -, and starts with none of the last three")
-		}
-		return nil
-	}
-	// As the arguments of a call, a list of expressions parses like one.
-	const call = "f("
-	fset := token.NewFileSet()
-	parsed, err := parser.ParseExprFrom(fset, "", call+text+")", 0)
-	list, ok := parsed.(*ast.CallExpr)
-	if problems, _ := errors.AsType[scanner.ErrorList](err); len(problems) > 0 || !ok || fset.Position(list.Lparen).Offset != len(call)-1 || list.Ellipsis.IsValid() {
-		return d.Errorf("%q is not a Go expression\nwrite, say, %s%s %s", text, Prefix, d.Kind, d.Kind.example())
-	}
-	for _, e := range list.Args {
-		d.operands = append(d.operands, operand{text[fset.Position(e.Pos()).Offset-len(call) : fset.Position(e.End()).Offset-len(call)], e})
-	}
-	if len(d.operands) != 1 && (d.Kind != Value || len(d.operands) == 0) {
-		return d.Errorf("%s takes one expression\nwrite, say, %s%s %s", d.Kind, Prefix, d.Kind, d.Kind.example())
-	}
-	return nil
-}
-
-func (k Kind) example() string {
-	switch k {
-	case Branch:
-		return "0.25"
-	case Cost:
-		return "5 * time.Millisecond"
-	}
-	return "2 * n"
-}
-
-func cutWord(text string) (word, rest string) {
-	if i := strings.IndexAny(text, " \t"); i >= 0 {
-		return text[:i], strings.TrimSpace(text[i:])
-	}
-	return text, ""
-}
-
-// nearest returns the kind whose word is a slip of the hand from typed, or "".
-func nearest(typed string, among []Kind, word func(Kind) string) (meant Kind) {
-	least := 3
-	for _, k := range among {
-		distance := levenshtein.ComputeDistance(strings.ToLower(typed), word(k))
-		if strings.HasPrefix(typed, word(k)) { // as in "probability"
-			distance = 0
-		}
-		if distance < least {
-			meant, least = k, distance
-		}
-	}
-	return meant
 }

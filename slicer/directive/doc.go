@@ -7,4 +7,10 @@
 //
 // What no edit can say is left to the slicer as a span of source: that of a keep, a drop, or a
 // cost that replaces an estimate.
+//
+// # Where exactness ends
+//
+// The edited program is sliced exactly, but it is not the original. That its calls are near the
+// original's is the user's claim, which verify measures. The rules by which a loop's exits are
+// told from its errors are in exit.go, and in docs/directives.md.
 package directive

@@ -6,6 +6,7 @@ import (
 	"go/types"
 
 	"golang.org/x/tools/go/ast/astutil"
+	"golang.org/x/tools/go/types/typeutil"
 )
 
 // exits lists the ifs that end in a jump out of the loop, but for those that report an error.
@@ -86,6 +87,17 @@ func (l *loop) reportsError(jump ast.Node, guard *ast.IfStmt) bool {
 	if !ok || len(ret.Results) == 0 || !isError(ret.Results[len(ret.Results)-1]) {
 		return false
 	}
-	id, named := ast.Unparen(ret.Results[len(ret.Results)-1]).(*ast.Ident)
-	return !named || info.Uses[id].Parent() == l.pkg.Types.Scope()
+	switch failure := ast.Unparen(ret.Results[len(ret.Results)-1]).(type) {
+	case *ast.CallExpr:
+		callee := typeutil.StaticCallee(info, failure)
+		return callee != nil && (callee.FullName() == "errors.New" || callee.FullName() == "fmt.Errorf")
+	case *ast.Ident:
+		return isGlobal(info.Uses[failure])
+	case *ast.SelectorExpr:
+		return isGlobal(info.Uses[failure.Sel])
+	default: // A literal, say, which is no interface and so never nil.
+		return !types.IsInterface(info.TypeOf(failure))
+	}
 }
+
+func isGlobal(object types.Object) bool { return object.Parent() == object.Pkg().Scope() }

@@ -6,6 +6,7 @@ import (
 	"go/ast"
 	"go/token"
 	"go/types"
+	"regexp"
 	"strings"
 
 	"golang.org/x/tools/go/packages"
@@ -30,10 +31,19 @@ func (f *file) text(node ast.Node) string {
 	return string(f.source[node.Pos()-f.syntax.FileStart : node.End()-f.syntax.FileStart])
 }
 
-// before returns what stands in front of pos on its line, without the space around it.
-func (f *file) before(pos token.Pos) string {
-	head := f.source[:pos-f.syntax.FileStart]
-	return strings.Trim(string(head[bytes.LastIndexByte(head, '\n')+1:]), " \t\ufeff")
+var blockComment = regexp.MustCompile(`/\*.*?\*/`)
+
+// before returns the code that stands in front of pos on its line.
+func (f *file) before(pos token.Pos) string { return codeBefore(f.source, int(pos-f.syntax.FileStart)) }
+
+func codeBefore(source []byte, offset int) string {
+	head := source[:offset]
+	return strings.Trim(string(blockComment.ReplaceAll(head[bytes.LastIndexByte(head, '\n')+1:], nil)), " \t\ufeff")
+}
+
+// nextCode returns the first position from pos on that is not a space.
+func (f *file) nextCode(pos token.Pos) token.Pos {
+	return f.syntax.FileEnd - token.Pos(len(bytes.TrimLeft(f.source[pos-f.syntax.FileStart:], " \t\r\n")))
 }
 
 // inline returns an expression's text on one line.
@@ -122,7 +132,11 @@ func (f *file) isInert(e ast.Expr) bool {
 
 // decide puts another condition in the place of one, which is still evaluated for its calls.
 func (f *file) decide(condition ast.Expr, instead string) {
-	if f.isInert(condition) {
+	if other := f.deciders[condition]; other != nil {
+		f.conflicts = append(f.conflicts, f.current.Errorf("%s at %s already decides this condition\ndelete one of them", other.Text, other.Place))
+		return
+	}
+	if f.deciders[condition] = f.current; f.isInert(condition) {
 		f.replace(condition.Pos(), condition.End(), instead)
 		return
 	}

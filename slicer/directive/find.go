@@ -6,6 +6,8 @@ import (
 	"go/token"
 	"slices"
 	"strings"
+
+	"github.com/goskel/skel/internal/program"
 )
 
 // A target is a statement, case or declaration with the directives that stand above it.
@@ -15,8 +17,10 @@ type target struct {
 	top   ast.Decl     // the declaration that it is in
 	group *ast.GenDecl // for a var spec, its declaration
 	// wedged says that no statement can go on the line above, as after a label or before an else.
-	wedged     bool
-	directives []*Directive
+	wedged      bool
+	labelled    bool
+	isCondition bool // it is a case of a switch without a tag
+	directives  []*Directive
 }
 
 func (t *target) directive(kind Kind) *Directive {
@@ -41,7 +45,10 @@ func (f *file) findTargets(wanted func(Kind) bool) (targets []*target, problems 
 			if byLine == nil {
 				byLine = f.candidates()
 			}
-			t := byLine[f.line(group.End())+1]
+			var t *target
+			if next := f.nextCode(group.End()); f.line(next) <= f.line(group.End())+1 {
+				t = byLine[f.line(next)]
+			}
 			if err == nil {
 				err = f.checkPlace(d, t)
 			}
@@ -77,7 +84,7 @@ func (f *file) checkPlace(d *Directive, t *target) error {
 
 // candidates returns what a directive could govern on each line: the outermost thing that opens it.
 func (f *file) candidates() map[int]*target {
-	byLine := map[int]*target{}
+	byLine, conditions := map[int]*target{}, map[ast.Stmt]bool{}
 	for _, top := range f.syntax.Decls {
 		add := func(start token.Pos, t target) {
 			if line := f.line(start); byLine[line] == nil && slices.Contains([]string{"", "} else"}, f.before(start)) {
@@ -92,8 +99,8 @@ func (f *file) candidates() map[int]*target {
 					s = labeled.Stmt
 				}
 				if _, declares := s.(*ast.DeclStmt); !declares {
-					add(start, target{node: s, wedged: isClause(s)})
-					add(s.Pos(), target{node: s, wedged: true})
+					add(start, target{node: s, wedged: isClause(s), labelled: start != s.Pos(), isCondition: conditions[s]})
+					add(s.Pos(), target{node: s, wedged: true, labelled: true})
 				}
 			}
 		}
@@ -110,6 +117,10 @@ func (f *file) candidates() map[int]*target {
 					} else if n.Tok == token.VAR {
 						add(n.Pos(), target{node: spec, group: n, wedged: n == top})
 					}
+				}
+			case *ast.SwitchStmt:
+				for _, clause := range n.Body.List {
+					conditions[clause] = n.Tag == nil
 				}
 			case *ast.BlockStmt:
 				addList(n.List)
@@ -134,4 +145,12 @@ func isClause(s ast.Node) bool {
 		return true
 	}
 	return false
+}
+
+// CanGovern reports whether a directive above a statement's line would be about that statement,
+// or about the if or switch that it opens.
+func CanGovern(p *program.Program, statement ast.Node) bool {
+	tokens := p.Fset.File(statement.Pos())
+	source, _ := p.ReadFile(tokens.Name()) // A parsed file is in memory.
+	return slices.Contains([]string{"", "} else", "if", "} else if", "switch"}, codeBefore(source, tokens.Offset(statement.Pos())))
 }

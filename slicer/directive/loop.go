@@ -8,8 +8,10 @@ import (
 	"go/constant"
 	"go/token"
 	"go/types"
+	"go/version"
 	"slices"
 	"strconv"
+	"strings"
 )
 
 // A loop is one whose trips directives fix or bound.
@@ -82,7 +84,7 @@ func (l *loop) counter(d *Directive) (name string, err error) {
 
 func (l *loop) cap(d *Directive, count string) error {
 	trip, err := l.counter(d)
-	l.insert(l.body.Lbrace+1, fmt.Sprintf(" if %s == %s { break };", trip, count))
+	l.insert(l.body.Lbrace+1, fmt.Sprintf(" if %s >= %s { break };", trip, count))
 	return err
 }
 
@@ -226,7 +228,7 @@ func (l *loop) ownCounter(header *ast.ForStmt) (name string, start int64, ok boo
 func (l *loop) onlyCounts(header *ast.ForStmt) bool {
 	post, _ := header.Post.(*ast.IncDecStmt)
 	limit, _ := ast.Unparen(header.Cond).(*ast.BinaryExpr)
-	return post != nil && limit != nil && l.text(limit.X) == l.text(post.X)
+	return post != nil && limit != nil && slices.Contains([]string{l.text(limit.X), l.text(limit.Y)}, l.text(post.X))
 }
 
 // fixRange turns a range into a counted loop. What it would have drawn from the range is dropped.
@@ -243,12 +245,7 @@ func (l *loop) fixRange(d *Directive, header *ast.RangeStmt, count string) (isLa
 		return "", d.Errorf("this range assigns to variables from outside it\ndeclare them with :=, or write %sloop atmost %s", Prefix, d.operands[0].text)
 	}
 	trip, top := l.fresh("trip"), l.body.Lbrace+1
-	if l.isInert(header.X) {
-		l.replace(header.For, l.body.Lbrace, fmt.Sprintf("for %s := 0; %[1]s < %s; %[1]s++ ", trip, count))
-	} else {
-		l.replace(header.For, header.X.Pos(), fmt.Sprintf("for %s := func() int { _ = ", trip))
-		l.replace(header.X.End(), l.body.Lbrace, fmt.Sprintf("; return 0 }(); %s < %s; %[1]s++ ", trip, count))
-	}
+	variables, starts := trip, ""
 	// The body may declare these names again, so it gets a block of its own if it does.
 	shadows := false
 	for i, variable := range []ast.Expr{header.Key, header.Value} {
@@ -257,14 +254,26 @@ func (l *loop) fixRange(d *Directive, header *ast.RangeStmt, count string) (isLa
 			continue
 		}
 		shadows = shadows || info.Scopes[l.body].Lookup(id.Name) != nil
+		index := trip
 		if t := l.spell(info.TypeOf(id)); i > 0 || !counts {
 			l.insert(top, fmt.Sprintf(" var %s %s;", id.Name, t))
 			l.starve(d, top, id.Name)
-		} else if t == "int" {
-			l.insert(top, fmt.Sprintf(" %s := %s;", id.Name, trip))
-		} else {
-			l.insert(top, fmt.Sprintf(" %s := %s(%s);", id.Name, t, trip))
+			continue
+		} else if t != "int" {
+			index = fmt.Sprintf("%s(%s)", t, trip)
 		}
+		if version.Compare(info.FileVersions[l.syntax], "go1.22") >= 0 {
+			l.insert(top, fmt.Sprintf(" %s := %s;", id.Name, index))
+		} else { // All the trips share one variable.
+			variables, starts = variables+", "+id.Name, ", "+strings.Replace(index, trip, "0", 1)
+			l.insert(top, fmt.Sprintf(" %s = %s;", id.Name, index))
+		}
+	}
+	if rest := fmt.Sprintf("%s; %s < %s; %[2]s++ ", starts, trip, count); l.isInert(header.X) {
+		l.replace(header.For, l.body.Lbrace, "for "+variables+" := 0"+rest)
+	} else {
+		l.replace(header.For, header.X.Pos(), "for "+variables+" := func() int { _ = ")
+		l.replace(header.X.End(), l.body.Lbrace, "; return 0 }()"+rest)
 	}
 	if shadows {
 		l.insert(top, " {")

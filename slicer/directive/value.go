@@ -85,6 +85,8 @@ func (t *target) giveValue(d *Directive) error {
 		node, rest = s.Init, s.If
 	case *ast.SwitchStmt:
 		node, rest = s.Init, s.Switch
+	case *ast.TypeSwitchStmt:
+		node, rest = s.Init, s.Switch
 	}
 	var a assignment
 	ok := false
@@ -96,6 +98,9 @@ func (t *target) giveValue(d *Directive) error {
 	}
 	if !rest.IsValid() {
 		return a.give(d)
+	}
+	if _, isIf := t.node.(*ast.IfStmt); t.labelled && !isIf {
+		return d.Errorf("the init statement of a switch with a label cannot be given a value\nmove it in front of the label, with the directive")
 	}
 	// The init statement becomes several, so it moves out in front, into a block.
 	keyword := strings.Fields(t.text(t.node))[0]
@@ -137,6 +142,11 @@ func (a assignment) give(d *Directive) error {
 		} else {
 			value = a.converted(o, t)
 		}
+		if after == "" && a.wouldChange(o) { // It is evaluated first, as it stands on the line above.
+			early := a.fresh("given")
+			a.insert(a.pos, a.varKeyword()+early+" = "+value+"; ")
+			value = early
+		}
 		if lhs, rhs = append(lhs, name), append(rhs, value); a.operator == token.DEFINE && a.declares(target) {
 			operator = " := "
 		}
@@ -150,23 +160,34 @@ func (a assignment) give(d *Directive) error {
 	return nil
 }
 
+// wouldChange reports whether an operand names another of the statement's targets.
+func (a assignment) wouldChange(o operand) (named bool) {
+	ast.Inspect(o.syntax, func(n ast.Node) bool {
+		if id, ok := n.(*ast.Ident); ok && len(a.lhs) > 1 {
+			named = named || slices.ContainsFunc(a.lhs, func(target ast.Expr) bool { return strings.Contains(a.text(target), id.Name) })
+		}
+		return !named
+	})
+	return named
+}
+
 // isStatus reports whether a target only says how a call went.
-func (a assignment) isStatus(target ast.Expr) bool {
-	t := a.pkg.TypesInfo.TypeOf(target)
-	if pointer, ok := t.(*types.Pointer); ok {
-		t = pointer.Elem()
+func (t *target) isStatus(e ast.Expr) bool {
+	own := t.pkg.TypesInfo.TypeOf(e)
+	if pointer, ok := own.(*types.Pointer); ok {
+		own = pointer.Elem()
 	}
-	named, ok := types.Unalias(t).(*types.Named)
+	named, ok := types.Unalias(own).(*types.Named)
 	if !ok || named.Obj().Pkg() == nil {
 		return ok // error
 	}
-	kind := a.program.Kind(a.program.Package(named.Obj().Pkg().Path()))
-	return (kind == program.Runtime || kind == program.Adapter) && !isBasic(t, 0)
+	kind := t.program.Kind(t.program.Package(named.Obj().Pkg().Path()))
+	return (kind == program.Runtime || kind == program.Adapter) && !isBasic(own, 0)
 }
 
 // isElement reports whether an operand is meant for each element of a slice, rather than for the whole.
-func (a assignment) isElement(o operand, slice types.Type) bool {
-	own := a.evaluate(o).Type
+func (t *target) isElement(o operand, slice types.Type) bool {
+	own := t.evaluate(o).Type
 	return own == nil || !types.AssignableTo(own, slice)
 }
 
@@ -205,14 +226,16 @@ func (a assignment) fillBuffer(d *Directive) error {
 }
 
 func (t *target) giveResults(d *Directive, ret *ast.ReturnStmt) error {
-	if len(d.operands) > len(ret.Results) {
-		return d.Errorf("it gives %d values, but the return lists %d", len(d.operands), len(ret.Results))
+	results := slices.DeleteFunc(slices.Clone(ret.Results), func(e ast.Expr) bool { return t.isStatus(e) || t.pkg.TypesInfo.Types[e].IsNil() })
+	if len(d.operands) > len(results) {
+		return d.Errorf("it gives %d values, but the return lists %d", len(d.operands), len(results))
 	}
 	for i, o := range d.operands {
-		result := ret.Results[i]
+		result := results[i]
 		own := types.Default(t.pkg.TypesInfo.TypeOf(result))
-		if _, several := own.(*types.Tuple); several {
-			return d.Errorf("this returns all the results of a call\nassign them to variables, and put the directive there")
+		_, several := own.(*types.Tuple)
+		if _, isSlice := own.Underlying().(*types.Slice); several || isSlice && t.isElement(o, own) {
+			return d.Errorf("a return can be given only whole, single values\nassign its results to variables, and put the directive there")
 		}
 		value := t.expression(o)
 		if isBasic(own, types.IsNumeric) {

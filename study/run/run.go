@@ -118,7 +118,7 @@ func (o Options) build(ctx context.Context, pkg string, config *simulate.Config)
 			return nil, fmt.Errorf("%s: %w", pkg, err)
 		}
 		if r := p.Manifest.Recording; r != nil && len(r.Timing) > 0 {
-			o.Warn("on this machine the original might go another way than its recording, since\n" + strings.TrimRight(wording.Indent(strings.Join(r.Timing, "\n")), "\n"))
+			o.Warn("in this run the original might go another way than its recording, since\n" + strings.TrimRight(wording.Indent(strings.Join(r.Timing, "\n")), "\n"))
 		}
 		if uneven := p.Manifest.Profile.Unmeasured(o.Args); len(uneven) > 0 && config.Compute != simulate.None {
 			o.Warn("the profile was measured with other arguments, and the trips at " + wording.List(uneven) + " depend on the data; their time may not follow these")

@@ -3,7 +3,8 @@ package cache
 import "unsafe"
 
 // A Coroutine lists the scattered memory that resuming an iter.Pull coroutine touches. The
-// addresses are guesses about the Go runtime, and a wrong one only wastes a request.
+// addresses are guesses about the Go runtime, and a wrong one only wastes a request. Start does
+// read the first two variables that iter.Pull's closure captures, so it must have that many.
 type Coroutine struct {
 	closures               [4]uintptr
 	held, goroutine, stack uintptr

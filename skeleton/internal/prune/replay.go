@@ -69,7 +69,7 @@ func (p pruner) forgetElements(loop *dst.RangeStmt) {
 		return
 	}
 	forgotten := []*dst.Expr{&loop.Value}
-	if _, isMap := p.Package.TypesInfo.TypeOf(over).Underlying().(*types.Map); isMap {
+	if _, counts := p.Package.TypesInfo.TypeOf(over).Underlying().(*types.Slice); !counts {
 		forgotten = append(forgotten, &loop.Key)
 	}
 	for _, variable := range forgotten {

@@ -1,0 +1,50 @@
+package depgraph
+
+import (
+	"slices"
+
+	"golang.org/x/tools/go/ssa"
+
+	"github.com/goskel/skel/depgraph/pointsto"
+	"github.com/goskel/skel/depgraph/summary"
+)
+
+// ReadsInput reports whether a call reads a file, standard input or the environment.
+func (g *Graph) ReadsInput(external *pointsto.External) bool {
+	if external.Summary.Role == summary.Configure {
+		return false
+	}
+	return external.Summary.Environment || external.Summary.State == summary.Stdin || g.usesFiles(external, external.Reads, summary.Reading) ||
+		slices.ContainsFunc(external.Reads, func(cell pointsto.Cell) bool { return g.Points.Object(cell).State == summary.Stdin })
+}
+
+// Unsteady says how a call's result may change with timing or with the machine, or is "" if it cannot.
+func (g *Graph) Unsteady(external *pointsto.External) string {
+	if external.Function == nil || external.Function.Pkg() == nil {
+		return ""
+	}
+	switch name := external.Function.Name(); external.Function.Pkg().Path() {
+	case summary.MPIPackage:
+		if name == "Iprobe" || name == "Test" || name == "Waitany" {
+			return "asks what has arrived"
+		}
+		parameters := external.Function.Signature().Params()
+		for i := range parameters.Len() {
+			if parameters.At(i).Name() == "from" && g.mayBeAnySource(external.Call.Caller, external.Args[len(external.Args)-parameters.Len()+i]) {
+				return "receives from any source"
+			}
+		}
+	case "runtime", "os":
+		if slices.Contains([]string{"NumCPU", "GOMAXPROCS", "Hostname"}, name) {
+			return "asks about the machine"
+		}
+	}
+	return ""
+}
+
+// mayBeAnySource reports whether the wildcard, as a constant, may be copied into a value.
+func (g *Graph) mayBeAnySource(in *pointsto.Instance, v ssa.Value) bool {
+	const anySource = -1
+	f := folder{Graph: g, partial: true}
+	return slices.Contains(f.fold(in, v), anySource)
+}

@@ -1,0 +1,53 @@
+package skel_test
+
+import (
+	"slices"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"github.com/goskel/skel/mpi/skel"
+	"github.com/goskel/skel/simulate"
+	"github.com/goskel/skel/simulate/machine"
+)
+
+// spans returns the nanoseconds that each of a rank's visits took, by rank.
+func spans(t *testing.T, ranks, visits int, charge func()) ([][]float64, simulate.Summary) {
+	took := make([][]float64, ranks)
+	result := simulate.Run(simulate.Config{Ranks: ranks, Machine: machine.Star(), Compute: simulate.Modelled}, nil, func() {
+		task := simulate.Current()
+		for range visits {
+			start := task.Clock()
+			charge()
+			took[task.Rank().ID()] = append(took[task.Rank().ID()], float64(task.Clock()-start)/1000)
+		}
+	}, simulate.Hooks{})
+	require.Nil(t, result.Finding)
+	return took, result.Summary
+}
+
+func TestAProfileIsInterpolatedAndFlaggedFarOutside(t *testing.T) {
+	for trips, want := range map[int]struct{ each, extrapolated float64 }{
+		10: {1, 1}, 500: {1, 0}, 10_000: {2, 0}, 100_000: {3, 0}, 700_000: {3, 0}, 900_000: {3, 1},
+	} {
+		took, summary := spans(t, 1, 1, func() { skel.Profiled(trips, skel.Cost{Ops: 1, Bytes: 10}, skel.Curve{{1e4, 1}, {1e6, 3}}) })
+		assert.InEpsilon(t, want.each, took[0][0]/float64(trips), 1e-3, "%d trips", trips)
+		assert.Equal(t, [2]float64{1, want.extrapolated}, [2]float64{summary.ProfiledShare, summary.ExtrapolatedShare}, "%d trips", trips)
+	}
+}
+
+func TestASpreadSurvivesOnMoreRanksWithItsMean(t *testing.T) {
+	const visits = 200
+	spread := skel.Spread{Region: "a.go:1", Ranks: skel.Factors{0.5, 1.5}, Visits: skel.Factors{0.25, 0.25, 0.5, 3}}
+	took, _ := spans(t, 4, visits, func() { skel.Uneven(100, skel.Cost{Ops: 1}, skel.Curve{{0, 1}}, spread) })
+	for rank, mean := range []float64{50, 50, 150, 150} {
+		total := 0.0
+		for _, span := range took[rank] {
+			total += span
+		}
+		assert.InEpsilon(t, mean, total/visits, 0.03)
+		assert.InEpsilon(t, 12, slices.Max(took[rank])/slices.Min(took[rank]), 1e-3)
+	}
+	assert.NotEqual(t, took[0], took[1], "each rank has its own order")
+}

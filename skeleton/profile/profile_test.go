@@ -1,0 +1,63 @@
+package profile_test
+
+import (
+	"strings"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"github.com/goskel/skel/skeleton/profile"
+)
+
+func run(ranks int, sizes ...profile.Size) profile.Run {
+	return profile.Run{
+		Ranks: ranks, Args: []string{"-name", "a 'quoted'\nline"}, Sources: map[string]string{"main.go": "1"},
+		Regions: []profile.Region{{Place: "main.go:9", Code: `for x := range "#" {`, Trips: "n", Fingerprint: "f", Sizes: sizes}},
+	}
+}
+
+func encoded(t *testing.T) (profile.Profile, string) {
+	p := profile.Profile{Version: profile.Version, Package: "solver", Runs: []profile.Run{run(2, profile.Size{Bytes: 64, Nanoseconds: 1.5, Seconds: 2})}}
+	data, err := p.Encode()
+	require.NoError(t, err)
+	return p, string(data)
+}
+
+func TestAProfileReadsBackAsPeopleSaveIt(t *testing.T) {
+	want, text := encoded(t)
+	for _, saved := range []string{text, "\ufeff" + text, strings.ReplaceAll(text, "\n", "\r\n"), strings.TrimSpace(text), strings.Replace(text, "64.0", "64", 1)} {
+		got, err := profile.Decode([]byte(saved))
+		require.NoError(t, err)
+		assert.Equal(t, want, *got)
+	}
+}
+
+func TestABadProfileIsRefusedWithItsCause(t *testing.T) {
+	_, text := encoded(t)
+	for want, spoilt := range map[string]string{
+		"not a profile":                        "",
+		"version 2 is newer":                   strings.Replace(text, "version = 1", "version = 2\nnovelty = true", 1),
+		`line 7: unknown key "rank"`:           strings.Replace(text, "ranks = 2", "rank = 2", 1),
+		"line 7: ":                             strings.Replace(text, "ranks = 2", "ranks = two", 1),
+		"the region at main.go:9: -1.5 is not": strings.Replace(text, "1.5", "-1.5", 1),
+		"the region at main.go:9: NaN is not":  strings.Replace(text, "1.5", "nan", 1),
+		"a profile may take at most 16 MiB":    text + strings.Repeat("#", profile.MaxBytes),
+	} {
+		_, err := profile.Decode([]byte(spoilt))
+		assert.ErrorContains(t, err, want)
+	}
+}
+
+func TestRunsMergeIntoOneCurve(t *testing.T) {
+	var p profile.Profile
+	p.Merge(run(2, profile.Size{Bytes: 1e3, Nanoseconds: 99, Seconds: 1}))
+	p.Merge(run(2, profile.Size{Bytes: 1e3, Nanoseconds: 1, Seconds: 1}, profile.Size{Bytes: 1e4, Nanoseconds: 1, Seconds: 1}))
+	p.Merge(run(4, profile.Size{Bytes: 1e5, Nanoseconds: 1, Seconds: 1}, profile.Size{Bytes: 1e7, Nanoseconds: 4, Seconds: 3}))
+	p.Merge(run(8, profile.Size{Bytes: 1e7, Nanoseconds: 8, Seconds: 1}))
+	require.Len(t, p.Runs, 3, "the same run again replaces itself")
+	assert.Equal(t, [][2]float64{{1e3, 1}, {1e5, 1}, {1e7, 5}}, p.Measurement("f").Curve)
+	assert.Nil(t, p.Measurement("another"))
+	assert.Empty(t, p.Changed(map[string]string{"main.go": "1"}))
+	assert.Equal(t, []string{"main.go"}, p.Changed(map[string]string{"main.go": "2"}))
+}
