@@ -1,7 +1,5 @@
 package fit
 
-import "math"
-
 // A line is a time, in seconds, that grows with a message's size.
 type line struct{ fixed, perByte float64 }
 
@@ -43,5 +41,3 @@ func fitLine(points []point, least, most line) line {
 	}
 	return best
 }
-
-func unbounded() line { return line{math.Inf(1), math.Inf(1)} }

@@ -26,6 +26,8 @@ type model struct {
 
 const (
 	mostPieces = 8
+	// leastSamples make a piece, since a line passes through any two, noise and all.
+	leastSamples = 3
 	// piecePrice is the least misfit that a further piece must remove: one error of 10%, or four of 5%.
 	piecePrice = 0.01
 	// overheadWeight makes an error in the overheads count for less than one in the ping-pong.
@@ -73,11 +75,13 @@ func (f fitter) choosePieces() []piece {
 
 // segment is rule 3, for samples of one protocol.
 func (f fitter) segment(samples []benchmark.Sample, price float64) []piece {
-	// Any line passes through two points, noise and all.
-	shortest := min(3, len(samples))
 	best, cost := make([][]piece, len(samples)+1), make([]float64, len(samples)+1)
 	for end := 1; end <= len(samples); end++ {
 		cost[end] = math.Inf(1)
+		shortest := min(leastSamples, len(samples))
+		if samples[end-1].Bytes == benchmark.Largest {
+			shortest = 1 // Messages that outgrow the last cache may be few, and stand for all longer ones.
+		}
 		for start := 0; start+shortest <= end; start++ {
 			p := f.fitPiece(samples[start:end])
 			if total := cost[start] + p.misfit + price; total < cost[end] {
@@ -101,7 +105,11 @@ func (f fitter) fitPiece(samples []benchmark.Sample) piece {
 	if !f.eager(samples[0]) {
 		floor.fixed *= 3
 	}
-	leg := fitLine(legs, floor, unbounded())
+	ceiling := line{math.Inf(1), math.Inf(1)}
+	if len(samples) < leastSamples && samples[len(samples)-1].Bytes == benchmark.Largest {
+		ceiling.fixed = floor.fixed // Too few for a line, they give just a bandwidth.
+	}
+	leg := fitLine(legs, floor, ceiling)
 	room := line{(leg.fixed - floor.fixed) / 2, (leg.perByte - floor.perByte) / 2}
 	overhead := fitLine(overheads, line{}, room)
 	if longest := legs[len(legs)-1]; 2*overhead.perByte*longest.bytes < negligible*longest.seconds {

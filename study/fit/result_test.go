@@ -59,6 +59,7 @@ func TestAKnownMachineIsRecovered(t *testing.T) {
 		"on a torus":      {"fugaku", append(cluster(), "node.ranks=1", "node.nic_latency=auto")},
 		"inside a node":   {"star", append(inside, "node.two_way_penalty=0.6")},
 		"without pieces":  {"ethernet", nil},
+		"past a cache":    {"star", []string{"network.bandwidth_factors=from 0B: 2, from 16MiB: 1"}},
 		"never eager":     {"star", []string{"mpi.eager_limit=0B"}},
 		"always eager":    {"star", []string{"mpi.eager_limit=16MiB"}},
 		"with no host":    {"star", []string{"mpi.overhead=0"}},
