@@ -34,6 +34,17 @@ func (c count) times(s sum) count {
 	return c
 }
 
+func (c count) timesCount(other count) count {
+	c.scale, c.guess = c.scale*other.scale, c.guess || other.guess
+	for _, factor := range other.factors {
+		c = c.times(factor)
+	}
+	for _, divisor := range other.divisors {
+		c = c.over(divisor)
+	}
+	return c
+}
+
 func (c count) over(s sum) count {
 	scale, divisors := split(s)
 	if scale <= 0 {

@@ -8,7 +8,8 @@
 // Trip counts are found by evaluating SSA values symbolically, as polynomials, through
 // variables that are set once and through the calls that a region makes. So the length of
 // a[i*n:(i+1)*n] is n. An inner bound that depends on an outer variable is taken at that
-// variable's mean, which is exact for a triangular nest. A count that cannot be had this way,
+// variable's mean, which is exact for a triangular nest. A function that calls itself on a
+// fixed fraction of its problem, or on one a step smaller, is summed over its depths. A count that cannot be had this way,
 // or only by keeping real work, becomes a default and the charge a guess.
 //
 // The planner prefers charges that read well. It keeps a removed function as a shell around its

@@ -207,14 +207,19 @@ func (r *region) addCall(binding *pointsto.Binding, trips count, d depth) {
 	if r.active[callee] {
 		return
 	}
-	if callee.Recursive && d == everything {
-		trips = trips.scaled(guessedTrips).guessed()
-	}
 	r.active[callee], r.entered[callee] = true, binding
-	for _, statement := range r.children(r.graph.Root(callee))[0] {
-		r.addStatement(callee, statement, trips, d)
+	if callee.Recursive && d == everything {
+		r.addRecursion(callee, trips)
+	} else {
+		r.addFunction(callee, trips, d)
 	}
 	delete(r.active, callee)
+}
+
+func (r *region) addFunction(in *pointsto.Instance, trips count, d depth) {
+	for _, statement := range r.children(r.graph.Root(in))[0] {
+		r.addStatement(in, statement, trips, d)
+	}
 }
 
 func (r *region) addBulk(in *pointsto.Instance, b *bulk, trips count) {

@@ -1,0 +1,161 @@
+package cost
+
+import (
+	"go/types"
+	"math"
+	"slices"
+
+	"golang.org/x/tools/go/ssa"
+
+	"github.com/goskel/skel/depgraph/outline"
+	"github.com/goskel/skel/depgraph/pointsto"
+)
+
+// A recurrence says how a function calls itself: that many times, each on a problem that is
+// ratio times the size of its own, or else step smaller.
+type recurrence struct {
+	size        sum
+	calls       float64
+	ratio, step float64
+}
+
+// addRecursion adds a call of a function that calls itself, with all the calls under it.
+// The caller has entered the binding.
+func (r *region) addRecursion(callee *pointsto.Instance, trips count) {
+	outer := r.bill
+	r.bill = nil
+	r.addFunction(callee, once, everything)
+	top := r.bill
+	r.bill = outer
+	recurs, known := r.recurrenceOf(callee)
+	for _, c := range top {
+		if c.Guess() && c.Ops <= 2*callOps { // It is only the call of itself, under the test that ends the recursion.
+			continue
+		}
+		total := trips.timesCount(c.trips)
+		if known {
+			total = recurs.sum(total, recurs.degreeIn(c.trips))
+		} else {
+			total = total.scaled(guessedTrips).guessed()
+		}
+		r.bill.add(total, c.Ops, c.Bytes)
+	}
+}
+
+// sum turns the work at the top, which grows as that power of the size, into the work at all depths.
+func (rec recurrence) sum(top count, degree int) count {
+	if rec.step > 0 {
+		return top.times(rec.size).scaled(1 / rec.step / float64(degree+1))
+	}
+	// Each depth does growth times the work of the one above. This is the master theorem.
+	growth, halvings := rec.calls*math.Pow(rec.ratio, float64(degree)), -math.Log2(rec.ratio)
+	switch {
+	case growth < 0.99:
+		return top.scaled(1 / (1 - growth))
+	case growth < 1.01:
+		return top.times(logarithm(rec.size)).scaled(1 / halvings)
+	}
+	power := math.Log2(growth) / halvings
+	if math.Abs(power-math.Round(power)) > 0.01 {
+		top = top.guessed()
+	}
+	for range int(math.Round(power)) {
+		top = top.times(rec.size)
+	}
+	return top.scaled(growth / (growth - 1))
+}
+
+// degreeIn returns the power of the size with which a count grows.
+func (rec recurrence) degreeIn(c count) (degree int) {
+	sized := map[string]bool{}
+	rec.size.visit(func(s *symbol) { sized[s.key] = true })
+	for _, factor := range c.factors {
+		if slices.ContainsFunc(factor, func(t term) bool {
+			return slices.ContainsFunc(t.symbols, func(s *symbol) bool { return sized[s.key] })
+		}) {
+			degree++
+		}
+	}
+	return degree
+}
+
+// recurrenceOf looks for a parameter, or a difference of two, that shrinks alike in all of a function's calls of itself.
+func (r *region) recurrenceOf(in *pointsto.Instance) (recurrence, bool) {
+	var selves []*pointsto.Binding
+	for _, binding := range in.Callers {
+		if binding.Call.Caller == in {
+			selves = append(selves, binding)
+		} else if binding != r.entered[in] && r.calls.has(binding.Call.Caller) && !r.active[binding.Call.Caller] {
+			return recurrence{}, false // It also comes back through another function.
+		}
+	}
+	calls := r.mostCalls(r.graph.Root(in), selves)
+	if calls == 0 || math.IsInf(calls, 1) {
+		return recurrence{}, false
+	}
+	sizeOf := func(v ssa.Value) sum {
+		if _, isSlice := v.Type().Underlying().(*types.Slice); isSlice {
+			return r.length(located{in, v})
+		} else if isInteger(v.Type()) {
+			return r.integer(located{in, v})
+		}
+		return unknown("size")
+	}
+	for hi := range in.Fn.Params {
+		for lo := -1; lo < hi; lo++ {
+			measure := func(argument func(i int) ssa.Value) sum {
+				if lo < 0 {
+					return sizeOf(argument(hi))
+				}
+				return sizeOf(argument(hi)).minus(sizeOf(argument(lo)))
+			}
+			rec := recurrence{size: measure(func(i int) ssa.Value { return in.Fn.Params[i] }), calls: calls}
+			if _, fixed := rec.size.constant(); !fixed && rec.size.known() &&
+				!slices.ContainsFunc(selves, func(self *pointsto.Binding) bool { return !rec.shrinksTo(measure(self.Argument)) }) {
+				return rec, true
+			}
+		}
+	}
+	return recurrence{}, false
+}
+
+// shrinksTo notes how the size changes in one call, and reports whether that is as in the others.
+func (rec *recurrence) shrinksTo(inner sum) bool {
+	if step, fixed := rec.size.minus(inner).constant(); fixed {
+		alike := rec.ratio == 0 && rec.calls == 1 && step > 0
+		rec.step = step
+		return alike
+	}
+	if len(inner) == 0 || !inner.known() {
+		return false
+	}
+	ratio := inner[0].coefficient / rec.size[0].coefficient
+	_, proportional := inner.minus(rec.size.times(number(ratio))).constant()
+	alike := proportional && rec.step == 0 && 0 < ratio && ratio < 1 && (rec.ratio == 0 || rec.ratio == ratio)
+	rec.ratio = ratio
+	return alike
+}
+
+// mostCalls returns how many of the calls one run of a statement or function can make, which is infinite in a loop.
+func (r *region) mostCalls(u *outline.Unit, calls []*pointsto.Binding) (most float64) {
+	for _, group := range r.children(u) {
+		onward := 0.0 // from each statement to the end, going backwards
+		for _, child := range slices.Backward(group) {
+			if inner := r.mostCalls(child, calls); len(child.Escapes) > 0 && len(r.children(child)) > 0 {
+				onward = max(onward, inner) // A branch that returns is taken in place of what follows.
+			} else {
+				onward += inner
+			}
+		}
+		most = max(most, onward)
+	}
+	for _, call := range calls {
+		if owner := r.graph.Owner(call.Call.Instr); owner != nil && (owner.Stmt == u || owner.Stmt.Owner == u) {
+			most++
+		}
+	}
+	if most > 0 && u.IsLoop() {
+		return math.Inf(1)
+	}
+	return most
+}
