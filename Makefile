@@ -1,4 +1,4 @@
-.PHONY: build install test bench soak lint update-scenarios clean
+.PHONY: build install test bench soak lint lint-real-mpi update-scenarios clean
 
 build:
 	go build -o bin/skel ./cmd/skel
@@ -25,10 +25,18 @@ SHRINK = 3
 soak:
 	GOGC=400 go run ./internal/proof/soak -count $(COUNT) -seed $(SEED) -out "$(OUT)" -shrink $(SHRINK)
 
+MPICC ?= mpicc
+BACK_END = ./mpi/native/... ./mpi ./mpi/skel
 lint:
 	@unformatted=$$(gofmt -l .) && test -z "$$unformatted" || { echo "gofmt would change:"; echo "$$unformatted"; exit 1; }
 	go vet ./...
 	go tool staticcheck ./...
+	@command -v $(firstword $(MPICC)) >/dev/null || echo "skipped the real-MPI back end: $(MPICC) is not installed"
+	! command -v $(firstword $(MPICC)) >/dev/null || $(MAKE) lint-real-mpi
+
+lint-real-mpi:
+	CGO_ENABLED=1 CC="$(MPICC)" go vet -tags skelmpi $(BACK_END)
+	CGO_ENABLED=1 CC="$(MPICC)" "$$(go tool -n staticcheck)" -tags skelmpi -tests=false $(BACK_END)
 
 # Rewrites the expected output inside the scenario files. Read the diff afterwards.
 update-scenarios:

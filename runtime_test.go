@@ -23,10 +23,30 @@ func TestRuntimeHoldsNoTests(t *testing.T) {
 	}
 }
 
-// The runtime is built inside users' modules, offline and with no C compiler.
+func TestOnlyABuildForRealMPISeesItsBackEnd(t *testing.T) {
+	files, err := RuntimeFiles()
+	require.NoError(t, err)
+	for name, source := range files {
+		assert.NotContains(t, string(source), "//go:build "+RealMPITag, name)
+	}
+	files, err = RealMPIFiles()
+	require.NoError(t, err)
+	assert.Contains(t, slices.Collect(maps.Keys(files)), "mpi/native/internal/libmpi/call.c")
+}
+
+// The runtime is built inside users' modules, offline, and for the simulator with no C compiler.
 func TestRuntimeImportsOnlyItselfAndTheStandardLibrary(t *testing.T) {
 	files, err := RuntimeFiles()
 	require.NoError(t, err)
+	assertSelfContained(t, files)
+
+	backEnd, err := RealMPIFiles()
+	require.NoError(t, err)
+	maps.Copy(files, backEnd)
+	assertSelfContained(t, files, "C")
+}
+
+func assertSelfContained(t *testing.T, files map[string][]byte, allowed ...string) {
 	own := map[string]bool{}
 	for name := range files {
 		own[path.Join(ModulePath, path.Dir(name))] = true
@@ -42,7 +62,7 @@ func TestRuntimeImportsOnlyItselfAndTheStandardLibrary(t *testing.T) {
 			require.NoError(t, err)
 			host, _, _ := strings.Cut(imported, "/")
 			standard := !strings.Contains(host, ".") && imported != "C"
-			assert.True(t, standard || own[imported], "%s imports %s", name, imported)
+			assert.True(t, standard || own[imported] || slices.Contains(allowed, imported), "%s imports %s", name, imported)
 		}
 	}
 }

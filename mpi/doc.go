@@ -9,6 +9,7 @@
 // report that names the rank and the line. Matched calls must use elements of the
 // same kind and width, unless one side uses bytes.
 //
-// Start a program with "skel run". In one started otherwise, Initialized reports
-// false and every other call panics with a message that says so.
+// Start a program with "skel run", or build it for mpirun with "skel build --mpi", where
+// less misuse is caught. In one started otherwise, Initialized reports false and
+// every other call panics with a message that says so.
 package mpi

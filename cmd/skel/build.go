@@ -16,9 +16,9 @@ func newBuildCommand() *cobra.Command {
 library of the compiler wrapper $MPICC, or else mpicc. A skeleton keeps a core busy for
 the time that the machine's node model gives each of its regions.
 
-With SKEL_TRACE=FILE set for every rank, the run writes a trace for compare and export.`,
+With SKEL_TRACE=FILE set, the run writes a trace for compare and export.`,
 		Example: `  skel build solver-skeleton --mpi -o proxy
-  mpirun -n 4 env SKEL_TRACE=real.trace ./proxy -steps 20`,
+  SKEL_TRACE=real.trace mpirun -n 4 ./proxy -steps 20`,
 		Args: cobra.MatchAll(operands("the package to build"), required("output", "the executable to write")),
 		RunE: func(cmd *cobra.Command, args []string) error {
 			if !forMPI {

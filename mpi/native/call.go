@@ -36,7 +36,7 @@ func begin(op trace.Op) call {
 	if program.Skeleton {
 		callsBegun.Add(1)
 	}
-	if tracer == nil {
+	if !tracing() {
 		return call{op: op}
 	}
 	return call{op, currentTask(), tracer.now()}

@@ -76,7 +76,8 @@ func (c *Comm) reduce(k call, function libmpi.Function, send, recv payload.Buffe
 	receives := root == noRoot || root == c.rank
 	if receives {
 		recv = k.leading("receive", recv, send.Size)
-		if how.InPlace = payload.Overlap(send, recv) && payload.Same(send, recv); !how.InPlace {
+		// MPICH 4.0 crashes on a reduction in place to a root other than 0.
+		if how.InPlace = payload.Overlap(send, recv) && payload.Same(send, recv) && root <= 0; !how.InPlace {
 			send = apart(send, recv)
 		}
 	}

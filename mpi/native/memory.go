@@ -3,7 +3,6 @@
 package native
 
 import (
-	"slices"
 	"sync"
 	"syscall"
 
@@ -67,7 +66,7 @@ func borrow(b payload.Buffer) loan {
 	var mapping []byte
 	spare.Lock()
 	if last := len(spare.mappings) - 1; last >= 0 {
-		mapping, spare.mappings = spare.mappings[last], slices.Delete(spare.mappings, last, last+1)
+		mapping, spare.mappings = spare.mappings[last], spare.mappings[:last]
 	}
 	spare.Unlock()
 	if len(mapping) < b.Size {

@@ -16,7 +16,7 @@ import (
 	"github.com/goskel/skel/simulate/trace"
 )
 
-// The environment variables that a rank reads. Every rank must have the same.
+// The environment variables that a rank reads.
 const (
 	traceVariable  = "SKEL_TRACE"
 	funnelVariable = "SKEL_MPI_FUNNEL"
@@ -68,9 +68,7 @@ func Init() {
 		fail("MPI is initialised a second time")
 	}
 	start.Do(startLibrary)
-	if tracer != nil {
-		tracer.begin()
-	}
+	tracer.begin()
 	stage.Store(initialized)
 	if k := begin(trace.Init); k.traced() {
 		k.add(k.row())

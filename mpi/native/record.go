@@ -8,17 +8,23 @@ import (
 	"path/filepath"
 	"slices"
 	"sync"
+	"sync/atomic"
 	"time"
 
+	"github.com/goskel/skel/mpi/native/internal/libmpi"
+	"github.com/goskel/skel/simulate/payload"
 	"github.com/goskel/skel/simulate/trace"
 	"github.com/goskel/skel/simulate/vtime"
 )
 
-// tracer is nil unless a trace was asked for.
 var tracer = newRecorder(os.Getenv(traceVariable))
+
+// tracing reports whether sites and rows are to be kept. They are until Init has found out.
+func tracing() bool { return !tracer.off.Load() }
 
 // A recorder keeps one rank's part of a trace until the end of the run.
 type recorder struct {
+	off    atomic.Bool
 	path   string
 	origin time.Duration // when all ranks had started MPI
 	merger *merger
@@ -33,11 +39,8 @@ type recorder struct {
 }
 
 func newRecorder(path string) *recorder {
-	if path == "" {
-		return nil
-	}
 	// The program may change its folder before it starts MPI.
-	if absolute, err := filepath.Abs(path); err == nil {
+	if absolute, err := filepath.Abs(path); err == nil && path != "" {
 		path = absolute
 	}
 	return &recorder{path: path, polls: map[int]*trace.Row{}, foldedPolls: map[Site]bool{}}
@@ -45,8 +48,15 @@ func newRecorder(path string) *recorder {
 
 func (r *recorder) now() vtime.Time { return vtime.FromDuration(clock() - r.origin) }
 
-// begin is collective.
+// begin is collective. Rank 0 decides whether there is a trace, since a launcher may not
+// pass the environment on to other nodes.
 func (r *recorder) begin() {
+	wanted := payload.Of([]bool{r.path != ""})
+	decide := libmpi.Call{Function: libmpi.Bcast, Unobserved: true, Comm: world.handle, Recv: wanted.Content(), RecvCount: 1}
+	if (call{op: trace.Init}).must(decide.Do()); !payload.As[bool](wanted)[0] {
+		r.off.Store(true)
+		return
+	}
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	var err error
@@ -113,10 +123,10 @@ func (r *recorder) resolve(row int64, m trace.Match) {
 
 // BeginPhase marks in the trace, if there is one, that the calling goroutine enters the named phase.
 func BeginPhase(name string) {
-	r := tracer
-	if r == nil {
+	if !tracing() {
 		return
 	}
+	r := tracer
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	if !slices.Contains(r.phases, name) {

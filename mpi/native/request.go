@@ -77,7 +77,7 @@ func (r *Request) finish(result libmpi.Result) {
 	delete(unfinished.requests, r)
 	unfinished.Unlock()
 	if r.receiving {
-		if r.status = statusOf(result, r.peer); tracer != nil {
+		if r.status = statusOf(result, r.peer); tracing() {
 			tracer.resolve(r.row, r.outcome())
 		}
 	}

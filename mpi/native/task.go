@@ -45,7 +45,7 @@ type Site = trace.SiteID
 
 // SetSite says where the calling goroutine is. With trace.NoSite it stays where it was.
 func SetSite(site Site) {
-	if tracer != nil {
+	if tracing() {
 		setSite(site)
 	}
 }
@@ -70,7 +70,7 @@ func Go(site Site, f func()) {
 
 // AsTask returns f for a new goroutine to call. That takes its number now, and the caller's site.
 func AsTask(f func()) func() {
-	if tracer == nil && !program.Skeleton {
+	if !tracing() && !program.Skeleton {
 		return f
 	}
 	t := newTask(currentTask().site)

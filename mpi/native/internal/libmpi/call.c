@@ -6,6 +6,7 @@
 #include <stdlib.h>
 
 #include "call.h"
+#include "reduction.h"
 
 skel_world skel_start(int concurrent) {
   // Go turns these signals into panics, and some libraries take them over to print a stack.
@@ -18,11 +19,14 @@ skel_world skel_start(int concurrent) {
   for (int i = 0; i < 3; i++) sigaction(faults[i], &handlers[i], NULL);
   if (w.error) return w;
   PMPI_Comm_set_errhandler(MPI_COMM_WORLD, MPI_ERRORS_RETURN);
+  skel_choose_reductions();
   PMPI_Comm_rank(MPI_COMM_WORLD, &w.rank);
   PMPI_Comm_size(MPI_COMM_WORLD, &w.size);
   PMPI_Comm_get_attr(MPI_COMM_WORLD, MPI_TAG_UB, &bound, &found);
   w.tag_bound = found ? *bound : 32767;
-  w.concurrent = concurrent && granted == MPI_THREAD_MULTIPLE;
+  // Blocking collectives do not match nonblocking ones, so all ranks must work the same way.
+  concurrent = concurrent && granted == MPI_THREAD_MULTIPLE;
+  w.error = PMPI_Allreduce(&concurrent, &w.concurrent, 1, MPI_INT, MPI_LAND, MPI_COMM_WORLD);
   w.comm = (uintptr_t)MPI_COMM_WORLD;
   return w;
 }
@@ -60,12 +64,6 @@ static MPI_Datatype datatype(int element) {
   case SKEL_COMPLEX128: return MPI_C_DOUBLE_COMPLEX;
   }
   return MPI_BYTE;
-}
-
-// reduction takes a payload.Op.
-static MPI_Op reduction(int op) {
-  const MPI_Op ops[] = {MPI_SUM, MPI_PROD, MPI_MIN, MPI_MAX, MPI_LAND, MPI_LOR, MPI_LXOR, MPI_BAND, MPI_BOR, MPI_BXOR};
-  return ops[op];
 }
 
 static int peer(int rank) { return rank == SKEL_ANY ? MPI_ANY_SOURCE : rank == SKEL_PROC_NULL ? MPI_PROC_NULL : rank; }
@@ -110,7 +108,7 @@ static void describe(skel_result *r, MPI_Status *status) {
 static skel_result transfer(skel_call c, void *send, void *recv, int *table) {
   MPI_Comm comm = (MPI_Comm)c.comm;
   MPI_Datatype t = datatype(c.element);
-  MPI_Op op = reduction(c.reduction);
+  MPI_Op op = skel_reduction(c.reduction, c.element);
   MPI_Request request = MPI_REQUEST_NULL;
   MPI_Message message = (MPI_Message)c.handle;
   MPI_Status status;
