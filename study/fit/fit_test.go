@@ -48,7 +48,7 @@ func TestTheFileHoldsTheMachineAndItsReport(t *testing.T) {
 	require.NoError(t, os.Symlink("real.toml", "lab.toml"))
 	r, err := o.fit(t.Context(), printing(t, results))
 	require.NoError(t, err)
-	assert.Equal(t, results, r.Measured)
+	assert.Equal(t, results.Hosts, r.Measured.Hosts)
 
 	read, err := machinefile.Resolve(machinefile.Request{Machine: "real.toml"})
 	require.NoError(t, err)

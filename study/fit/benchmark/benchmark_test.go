@@ -1,6 +1,7 @@
 package benchmark
 
 import (
+	"strings"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -14,6 +15,21 @@ func TestInterruptedTrialsDoNotCount(t *testing.T) {
 	assert.Equal(t, 2e-6, typical([]float64{4e-3, 2e-6, 8e-3, 1e-6, 2e-6, 4e-3, 3e-6, 4e-3}), "half of the short ones")
 	assert.Equal(t, 1e-3, typical([]float64{5e-3, 9e-3, 5e-3, 1e-3, 5e-3, 9e-3, 5e-3, 5e-3}), "all but one of the long ones")
 	assert.Zero(t, typical(nil))
+}
+
+func TestResultsFitOneReadAndComeBack(t *testing.T) {
+	host := strings.Repeat("h", 64)
+	want := Results{Ranks: 2, Hosts: [2]string{host, host}, EagerLimit: 4040, Rounds: 1000}
+	for _, bytes := range sizesAround(want.EagerLimit) {
+		want.Samples = append(want.Samples, Sample{bytes, 1.2345e-6, 2.3456e-6, 3.4567e-7, 4.5678e-7, 123.45})
+	}
+	var text strings.Builder
+	require.NoError(t, want.Print(&text))
+	output := strings.ReplaceAll(StartMark+"\n"+text.String(), "\n", "\r\n") // as through a terminal
+	assert.Less(t, len(output), 4096)
+	got, err := Parse(output)
+	require.NoError(t, err)
+	assert.Equal(t, want, got)
 }
 
 // An exchange sends from one buffer while it receives into the next.

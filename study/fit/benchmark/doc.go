@@ -9,6 +9,5 @@
 //
 // A program sends what it has just written, into a buffer that it has not touched for a
 // while. So each rank sends back the message that it last received, and receives into the
-// next stretch of a ring that is larger than a core's cache. Sending one unchanged buffer
-// would measure a copy within a cache.
+// next buffer of a ring. Sending one unchanged buffer would measure a copy within a cache.
 package benchmark

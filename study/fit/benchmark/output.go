@@ -13,7 +13,7 @@ const (
 	Mark = "skel-benchmark "
 	// StartMark is the line that rank 0 prints once MPI has started.
 	StartMark   = Mark + "started"
-	sampleMark  = Mark + "sample "
+	sampleMark  = Mark + "size "
 	resultsMark = Mark + "results "
 )
 
@@ -26,19 +26,17 @@ type closing struct {
 	Count int
 }
 
-// Print writes r for Parse to read. A sample has a line of its own, because launchers break long ones.
+// Print writes r for Parse to read. It stays under 4 KiB, since a launcher that reads
+// that much at a time puts its label wherever a read ends.
 func (r Results) Print(w io.Writer) error {
 	var text strings.Builder
-	encoder, samples := json.NewEncoder(&text), r.Samples
+	samples := r.Samples
 	for _, s := range samples {
-		text.WriteString(sampleMark)
-		if err := encoder.Encode(s); err != nil {
-			return err
-		}
+		fmt.Fprintf(&text, "%s%d %.5g %.5g %.5g %.5g %.2f;\n", sampleMark, s.Bytes, s.PingPong, s.Exchange, s.Send, s.Receive, s.Spread)
 	}
 	r.Samples = nil
 	text.WriteString(resultsMark)
-	if err := encoder.Encode(closing{r, len(samples)}); err != nil {
+	if err := json.NewEncoder(&text).Encode(closing{r, len(samples)}); err != nil {
 		return err
 	}
 	_, err := io.WriteString(w, text.String())
@@ -51,7 +49,7 @@ func Parse(output string) (Results, error) {
 	for line := range strings.Lines(output) {
 		if _, text, found := strings.Cut(line, sampleMark); found {
 			var s Sample
-			if err := json.NewDecoder(strings.NewReader(text)).Decode(&s); err != nil {
+			if _, err := fmt.Sscanf(text, "%d %g %g %g %g %g;", &s.Bytes, &s.PingPong, &s.Exchange, &s.Send, &s.Receive, &s.Spread); err != nil {
 				return Results{}, fmt.Errorf("the line %q is garbled", line)
 			}
 			samples = append(samples, s)

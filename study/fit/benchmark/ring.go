@@ -8,8 +8,12 @@ type ring struct {
 	at, bytes int
 }
 
-// ringBytes is how much memory buffers of that size go round: more than a core's own caches hold.
-func ringBytes(bytes int) int { return max(2*wholeLines(bytes), 4<<20) }
+// ringBytes is how much memory buffers of that size go round. It grows with them, as a
+// program's data does with its messages, until it is more than a core's own caches hold.
+func ringBytes(bytes int) int {
+	const buffers, pastCaches = 16, 4 << 20
+	return max(2*wholeLines(bytes), min(buffers*wholeLines(bytes), pastCaches))
+}
 
 func wholeLines(bytes int) int { return (bytes + cacheLine - 1) / cacheLine * cacheLine }
 
