@@ -197,7 +197,7 @@ func (s *Summary) assumedSeconds(measured float64) (seconds float64) {
 	if s.Compute == Modelled && s.Machine.AssumesCompute() {
 		seconds += max(s.ComputeSeconds-measured, 0)
 	}
-	if s.Machine.AssumesTransfer() {
+	if s.Machine.AssumesTransferAmong(s.Ranks) {
 		seconds += s.TransferSeconds
 	}
 	return seconds
