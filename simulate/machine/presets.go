@@ -32,7 +32,7 @@ func defaults() Machine {
 		},
 		MPI: MPI{Overhead: 200 * vtime.Nanosecond, EagerLimit: 64 << 10},
 		Node: Node{
-			Ranks: 1, Cores: 8, Speed: 9e9, MemoryBandwidth: 20e9, Cache: 1 << 20, Bandwidth: 20e9, Latency: 200 * vtime.Nanosecond,
+			Ranks: 1, Cores: 8, Speed: 6e9, MemoryBandwidth: 50e9, Cache: 1 << 20, Bandwidth: 20e9, Latency: 200 * vtime.Nanosecond,
 			NICs: 1, NICLatency: AutoLatency, Placement: Block, SlowNode: NoNode, SlowFactor: 2,
 		},
 		Collective: Collective{Auto, Auto, Auto, Auto, Auto, Auto, Auto, Auto, Auto},

@@ -48,7 +48,7 @@ type Model struct {
 
 // calibrated is the node that stands for whichever host a profile was measured on. Stored
 // skeletons depend on it, so it must not change.
-var calibrated = newModel(machine.Node{Cores: 1, Speed: 9e9, MemoryBandwidth: 20e9, Cache: 1 << 20}, 1)
+var calibrated = newModel(machine.Node{Cores: 1, Speed: 6e9, MemoryBandwidth: 50e9, Cache: 1 << 20}, 1)
 
 // New returns the model for a run of that many ranks.
 func New(m machine.Machine, ranks int) Model { return newModel(m.Node, float64(m.FullestNode(ranks))) }

@@ -26,10 +26,9 @@ func (r *region) footprint(slice located, index ssa.Value) (elements count, reus
 	if len(r.nest) < 2 {
 		return elements, false
 	}
-	// Evaluating must leave no trace: it spends no steps, and proves nothing safe.
-	steps, loops, certain, inexact := r.steps, r.loops, r.certain, r.inexact
-	defer func() { r.steps, r.loops, r.certain, r.inexact = steps, loops, certain, inexact }()
-	r.loops, r.certain, r.inexact = map[variableIn]sum{}, false, false
+	defer r.withoutTrace()()
+	loops := r.loops
+	r.loops = map[variableIn]sum{}
 	for i, l := range r.nest {
 		if variable, ok := r.variableOf(l); ok {
 			r.loops[variable] = unknown(fmt.Sprint("level ", i, ";"))
@@ -55,22 +54,42 @@ func (r *region) footprint(slice located, index ssa.Value) (elements count, reus
 }
 
 // address is an element's offset in a slice that the region does not change, or else unknown.
-func (r *region) address(slice located, index ssa.Value) (offset sum) {
-	if index != nil {
-		offset = r.integer(located{slice.in, index})
+func (r *region) address(slice located, index ssa.Value) sum {
+	whole, offset := r.partOf(slice)
+	if whole == nil {
+		return unknown("slice")
+	} else if index == nil {
+		return offset
 	}
+	return offset.plus(r.integer(located{slice.in, index}))
+}
+
+// partOf returns the slice in front of the region that another was cut from, or nil, and where the cut starts.
+func (r *region) partOf(slice located) (whole *path, offset sum) {
 	for {
 		source, at := r.trace(slice)
 		part, ok := source.value.(*ssa.Slice)
-		if at != nil {
-			return offset
-		} else if !ok {
-			return unknown("slice")
+		if at != nil || !ok {
+			return at, offset
 		}
 		if slice = (located{source.in, part.X}); part.Low != nil {
 			offset = offset.plus(r.integer(located{source.in, part.Low}))
 		}
 	}
+}
+
+// wholeOf is the first result of partOf.
+func (r *region) wholeOf(slice located) *path {
+	defer r.withoutTrace()()
+	whole, _ := r.partOf(slice)
+	return whole
+}
+
+// withoutTrace starts an evaluation that spends no steps and proves nothing safe, and returns what ends it.
+func (r *region) withoutTrace() (end func()) {
+	steps, loops, certain, inexact := r.steps, r.loops, r.certain, r.inexact
+	r.certain, r.inexact = false, false
+	return func() { r.steps, r.loops, r.certain, r.inexact = steps, loops, certain, inexact }
 }
 
 func (r *region) variableOf(l level) (variableIn, bool) {

@@ -45,8 +45,9 @@ type region struct {
 	inexact bool            // something was taken to be typical
 }
 
-// A stream is a slice, known by the variable or field that holds it if there is one.
+// A stream is a slice, known by the one that it is a part of, or else by the variable or field that holds it.
 type stream struct {
+	whole  string
 	slice  located
 	holder pointsto.Cell
 }
@@ -156,6 +157,9 @@ func (r *region) addStream(slice located, index ssa.Value, trips count) {
 		if cells := r.graph.Points.Pointees(slice.in, load.X); len(cells) > 0 {
 			key = stream{holder: cells[0]}
 		}
+	}
+	if whole := r.wholeOf(slice); whole != nil { // A stencil's rows are each fetched once, however many it reads.
+		key = stream{whole: whole.key}
 	}
 	if !r.streams[key] {
 		r.streams[key] = true
