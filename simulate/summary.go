@@ -184,7 +184,7 @@ func (e *engine) summarize(finding *Finding) (s Summary, end Time) {
 		if !e.node.IsCalibrated() { // The node's parameters then scale even what was measured.
 			profiled = 0
 		}
-		s.AssumedShare = s.assumedSeconds(profiled) / busy
+		s.AssumedShare = s.assumedSeconds(c.Machine, profiled) / busy
 	}
 	s.ComputeSeconds /= float64(c.Ranks)
 	s.TransferSeconds /= float64(c.Ranks)
@@ -193,11 +193,11 @@ func (e *engine) summarize(finding *Finding) (s Summary, end Time) {
 	return s, end
 }
 
-func (s *Summary) assumedSeconds(measured float64) (seconds float64) {
-	if s.Compute == Modelled && s.Machine.AssumesCompute() {
+func (s *Summary) assumedSeconds(m machine.Machine, measured float64) (seconds float64) {
+	if s.Compute == Modelled && m.AssumesCompute() {
 		seconds += max(s.ComputeSeconds-measured, 0)
 	}
-	if s.Machine.AssumesTransferAmong(s.Ranks) {
+	if m.AssumesTransferAmong(s.Ranks) {
 		seconds += s.TransferSeconds
 	}
 	return seconds

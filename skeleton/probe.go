@@ -122,7 +122,8 @@ func (b *prober) probe(site cost.Site, id int) (p probe, ok bool) {
 	}
 	_, isElse := path[1].(*ast.IfStmt)
 	_, returns := statement.(*ast.ReturnStmt)
-	covers := site.Whole && (returns || canBeFollowed(statement, path))
+	// A panic that is recovered would jump past the end of a covered statement.
+	covers := site.Whole && (returns || canBeFollowed(statement, path) && !g.Recovers())
 	if isElse {
 		insert(statement.Pos(), "{ ")
 	}

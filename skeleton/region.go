@@ -15,6 +15,7 @@ import (
 	"github.com/dave/dst/decorator"
 
 	"github.com/goskel/skel/depgraph/outline"
+	"github.com/goskel/skel/depgraph/pointsto"
 	"github.com/goskel/skel/internal/manifest"
 	"github.com/goskel/skel/internal/program"
 	"github.com/goskel/skel/skeleton/cost"
@@ -30,18 +31,18 @@ func (a *Analysis) region(site cost.Site, charge cost.Charge) profile.Region {
 	for _, in := range a.Slice.Graph.Hosts(site.Statement.Func) {
 		for callee := range cost.Callees(a.Slice.Graph, in, site.Statement) {
 			if root := a.Slice.Graph.Root(callee); root != nil && root.Node != nil {
-				code[a.tokens(root.Node)] = true
+				code[a.tokens(callee, root.Node)] = true
 			}
 		}
 	}
 	function, _, _ := strings.Cut(host.Fn.String(), "[")
 	hash := sha256.Sum256(fmt.Appendf(nil, "%q", slices.Concat(
-		[]string{function, a.tokens(site.Statement.Node), trips, fmt.Sprint(site.Inside, charge.Guess())}, slices.Sorted(maps.Keys(code)))))
+		[]string{function, a.tokens(host, site.Statement.Node), trips, fmt.Sprint(site.Inside, charge.Guess())}, slices.Sorted(maps.Keys(code)))))
 	return profile.Region{Place: Place(p, pos), Code: SourceLine(p, pos), Trips: trips, Fingerprint: fmt.Sprintf("%x", hash[:8]), Uneven: charge.Guess()}
 }
 
-// tokens returns a node's source without comments and layout.
-func (a *Analysis) tokens(node ast.Node) string {
+// tokens returns a node's source without comments and layout, and the values of the constants that it names.
+func (a *Analysis) tokens(in *pointsto.Instance, node ast.Node) string {
 	p := a.Slice.Graph.Program
 	file := p.Fset.File(node.Pos())
 	source, _ := p.ReadFile(file.Name()) // A parsed file is in memory.
@@ -52,6 +53,14 @@ func (a *Analysis) tokens(node ast.Node) string {
 	for _, kind, literal := lexer.Scan(); kind != token.EOF; _, kind, literal = lexer.Scan() {
 		if kind != token.SEMICOLON {
 			words = append(words, kind.String()+literal)
+		}
+	}
+	uses := a.Slice.Graph.Package(in.Fn).TypesInfo.Uses
+	for n := range ast.Preorder(node) {
+		if name, ok := n.(*ast.Ident); ok {
+			if constant, ok := uses[name].(*types.Const); ok {
+				words = append(words, constant.Val().ExactString())
+			}
 		}
 	}
 	return strings.Join(words, " ")

@@ -37,6 +37,8 @@ type example struct {
 	Gone []string
 }
 
+func (e example) isTrap() bool { return filepath.Base(filepath.Dir(e.dir)) == "traps" }
+
 type exampleRun struct {
 	Name, Compare string
 	Ranks         int
@@ -52,7 +54,7 @@ func TestCorpus(t *testing.T) {
 		e := example{dir: filepath.Dir(file)}
 		t.Run(filepath.Base(e.dir), func(t *testing.T) {
 			// Each takes two builds, and the scenarios cover the same hazards in batches.
-			if filepath.Base(filepath.Dir(e.dir)) == "traps" && os.Getenv("SKEL_TRAPS") == "" {
+			if e.isTrap() && os.Getenv("SKEL_TRAPS") == "" {
 				t.Skip("set SKEL_TRAPS=1 to check the traps too")
 			}
 			t.Parallel()
@@ -132,7 +134,9 @@ func (e example) checkReplay(t *testing.T, source *program.Program, keptWithout 
 	report, err := extract.Program(t.Context(), source, extract.Options{Dir: dir, Record: extract.Run{Ranks: r.Ranks, Args: r.Args, Dir: e.dir}})
 	require.NoError(t, err)
 	assert.LessOrEqual(t, report.KeptShare, keptWithout)
-	if report.Replayed > 0 {
+	if e.isTrap() { // It may need values that no recording holds, such as closures.
+		assert.True(t, report.Replayed == 0 || report.KeptShare < keptWithout)
+	} else if report.Replayed > 0 {
 		assert.Empty(t, report.Decisions)
 	}
 	recording, err := os.ReadFile(filepath.Join(e.dir, r.Name+".csv"))

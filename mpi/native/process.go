@@ -4,9 +4,11 @@ package native
 
 import (
 	"fmt"
+	"iter"
 	"os"
 	"runtime"
 	"slices"
+	"strconv"
 	"sync"
 	"sync/atomic"
 	"time"
@@ -58,6 +60,11 @@ func startLibrary() {
 	}
 	world = Comm{handle: library.Comm, rank: library.Rank, size: library.Size}
 	running.Store(true)
+	for _, variable := range []string{"OMPI_COMM_WORLD_SIZE", "PMI_SIZE"} {
+		if launched, _ := strconv.Atoi(os.Getenv(variable)); launched > 1 && world.size == 1 {
+			fail("the launcher started %d ranks, but this one is alone: it was built with another MPI library than the launcher's; set MPICC, and build again", launched)
+		}
+	}
 	admit()
 	sizeNode(world.size)
 }
@@ -77,16 +84,42 @@ func Init() {
 
 // Finalize ends MPI, and writes the trace if there is one.
 func Finalize() {
-	if k := begin(trace.Finalize); k.traced() {
-		resolveUnfinished()
-		k.add(k.row())
-		tracer.finish()
+	k := begin(trace.Finalize)
+	finish := func() {
+		if k.traced() {
+			resolveUnfinished()
+			k.add(k.row())
+			tracer.finish()
+		}
+		stage.Store(finalized)
+		running.Store(false)
+		if err := libmpi.Stop(); err != nil {
+			fail("%v", err)
+		}
 	}
-	stage.Store(finalized)
-	running.Store(false)
-	if err := libmpi.Stop(); err != nil {
-		fail("%v", err)
+	if !panicking() {
+		finish()
+		return
 	}
+	// The other ranks may be waiting for this one, and then only its death ends the job.
+	done := make(chan struct{})
+	go func() { finish(); close(done) }()
+	select {
+	case <-done:
+	case <-time.After(patienceInPanic):
+	}
+}
+
+const patienceInPanic = 3 * time.Second
+
+// panicking reports whether a panic is running the caller, as a deferred call.
+func panicking() bool {
+	for frame := range callers() {
+		if frame.Function == "runtime.gopanic" {
+			return true
+		}
+	}
+	return false
 }
 
 // Initialized reports whether Init has been called.
@@ -131,12 +164,19 @@ func abort(code int) {
 
 // usersLine returns "file:line: " for the innermost caller that is the user's code, if any is.
 func usersLine() string {
-	callers := make([]uintptr, 64)
-	frames := runtime.CallersFrames(callers[:runtime.Callers(0, callers)])
-	for frame, more := frames.Next(); more; frame, more = frames.Next() {
+	for frame := range callers() {
 		if file := program.Files[frame.File]; file != "" {
 			return fmt.Sprintf("%s:%d: ", file, frame.Line)
 		}
 	}
 	return ""
+}
+
+func callers() iter.Seq[runtime.Frame] {
+	stack := make([]uintptr, 64)
+	frames := runtime.CallersFrames(stack[:runtime.Callers(0, stack)])
+	return func(yield func(runtime.Frame) bool) {
+		for frame, more := frames.Next(); more && yield(frame); frame, more = frames.Next() {
+		}
+	}
 }

@@ -1,14 +1,15 @@
 // Package stopwatch times the cost regions of an original while it runs in the simulator.
 //
 // The program calls in where its skeleton would charge for a region. All of a task's host time
-// from there to its next such call belongs to that region, so that none is lost: the little
-// between two regions goes to the first.
+// from there to its next such call belongs to that region, so the little between
+// two regions goes to the first.
 package stopwatch
 
 import (
 	"cmp"
 	"maps"
 	"math"
+	"math/bits"
 	"math/rand/v2"
 	"slices"
 	"time"
@@ -32,6 +33,8 @@ type Series struct {
 	Region int `json:"region"`
 	// Ranks holds the totals of each rank that came.
 	Ranks map[int]Total `json:"ranks"`
+	// Stretches holds each rank's seconds in order, summed over equally many visits but for the last.
+	Stretches map[int][]float64 `json:"stretches"`
 	// Samples are some of the visits, each as likely as any other.
 	Samples []Sample `json:"samples"`
 
@@ -52,7 +55,7 @@ type Sample struct {
 	Trips, Seconds float64
 }
 
-const maxSamples = 1024
+const maxSamples, maxStretches = 1024, 32
 
 // A Log gathers the visits of a run.
 type Log struct {
@@ -95,10 +98,11 @@ func (l *Log) Add(rank int, v Visit) {
 		_, octave := math.Frexp(part.WorkingSet)
 		s := l.series[[2]int{part.Region, octave}]
 		if s == nil {
-			s = &Series{Region: part.Region, Ranks: map[int]Total{}, octave: octave}
+			s = &Series{Region: part.Region, Ranks: map[int]Total{}, Stretches: map[int][]float64{}, octave: octave}
 			l.series[[2]int{part.Region, octave}] = s
 		}
 		sample := Sample{rank, part.Trips, max(v.Elapsed.Seconds(), 0) * part.Ops / ops}
+		s.Stretches[rank] = extend(s.Stretches[rank], int(s.Ranks[rank].Visits), sample.Seconds)
 		s.Ranks[rank] = s.Ranks[rank].Plus(Total{1, part.Trips, sample.Seconds, part.WorkingSet})
 		if s.visits++; len(s.Samples) < maxSamples {
 			s.Samples = append(s.Samples, sample)
@@ -106,6 +110,22 @@ func (l *Log) Add(rank int, v Visit) {
 			s.Samples[i] = sample
 		}
 	}
+}
+
+// extend adds a visit to the stretches of the earlier ones. They double in length when there are too many.
+func extend(stretches []float64, earlier int, seconds float64) []float64 {
+	length := 1 << bits.Len(uint(earlier/maxStretches))
+	if earlier%length == 0 {
+		if len(stretches) == maxStretches {
+			for i := range maxStretches / 2 {
+				stretches[i] = stretches[2*i] + stretches[2*i+1]
+			}
+			stretches = stretches[:maxStretches/2]
+		}
+		stretches = append(stretches, 0)
+	}
+	stretches[len(stretches)-1] += seconds
+	return stretches
 }
 
 // Series returns what has been logged, by region and size.

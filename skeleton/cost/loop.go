@@ -3,6 +3,7 @@ package cost
 import (
 	"go/ast"
 	"go/types"
+	"slices"
 
 	"github.com/goskel/skel/depgraph"
 	"github.com/goskel/skel/depgraph/outline"
@@ -15,7 +16,7 @@ func (p *planner) loop(in *pointsto.Instance, u *outline.Unit) (o outcome) {
 	whole := func(r *region) { r.addLoop(in, u, once, everything) }
 	activity := p.slice.Activity(in, u)
 	if activity == slicer.Communicating {
-		return p.descend(in, u)
+		return p.betweenCalls(in, u).and(p.descend(in, u))
 	}
 	if activity == slicer.Quiet && p.slice.Attempt(func() bool {
 		o = p.place(in, site{statement: u, part: branches}, whole)
@@ -48,15 +49,36 @@ func (p *planner) perTrip(in *pointsto.Instance, u *outline.Unit) (o outcome) {
 	}) {
 		return o
 	}
-	r := p.estimate(in, u, nil, func(r *region) { r.addBody(in, u, once, flat) })
-	if r.delegates {
-		return outcome{}
+	return p.eachTrip(in, u, 0)
+}
+
+// betweenCalls charges for the straight-line part of a loop that communicates, where that can
+// matter beside the calls: if it is long, or has lost work on trips that may make no call.
+func (p *planner) betweenCalls(in *pointsto.Instance, u *outline.Unit) outcome {
+	var lostWork, sometimes, always bool
+	for _, child := range slices.Concat(p.children(u)...) {
+		if p.slice.Activity(in, child) == slicer.Communicating {
+			_, conditional := child.Node.(*ast.IfStmt)
+			sometimes, always = sometimes || conditional, always || !conditional
+		}
+		lostWork = lostWork || !p.slice.Has(depgraph.SourceOf(in, child))
 	}
-	var total Charge
+	if lostWork && sometimes && !always {
+		return p.eachTrip(in, u, 0)
+	}
+	return p.eachTrip(in, u, negligibleOps)
+}
+
+// eachTrip charges at the top of a loop's body, if a trip takes at least that many operations.
+func (p *planner) eachTrip(in *pointsto.Instance, u *outline.Unit, leastOps float64) outcome {
+	r := p.estimate(in, u, nil, func(r *region) { r.addBody(in, u, once, flat) })
+	total := Charge{trips: once}
 	for _, c := range r.bill {
 		total.Ops, total.Bytes = rounded(total.Ops+c.Ops), rounded(total.Bytes+c.Bytes)
 	}
-	total.trips = once
+	if r.delegates || total.Ops < leastOps {
+		return outcome{}
+	}
 	return p.record(site{p.slice.VersionOf(in), u, trip}, []Charge{total})
 }
 

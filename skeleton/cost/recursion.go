@@ -29,17 +29,26 @@ func (r *region) addRecursion(callee *pointsto.Instance, trips count) {
 	r.bill = outer
 	recurs, known := r.recurrenceOf(callee)
 	for _, c := range top {
-		if c.Guess() && c.Ops <= 2*callOps { // It is only the call of itself, under the test that ends the recursion.
+		total, degree := trips.timesCount(c.trips), recurs.degreeIn(c.trips)
+		switch {
+		case c.Guess() && c.Ops <= 2*callOps && len(c.trips.factors) == 0: // It is only the call of itself, under the test that ends the recursion.
 			continue
-		}
-		total := trips.timesCount(c.trips)
-		if known {
-			total = recurs.sum(total, recurs.degreeIn(c.trips))
-		} else {
+		case !known:
 			total = total.scaled(guessedTrips).guessed()
+		case c.Guess() && degree > 0 && r.loopsInBaseCase(callee): // The leaves do it, each at a small size.
+			total = recurs.sum(trips.scaled(math.Pow(guessedTrips, float64(degree-1))), 0).guessed()
+		default:
+			total = recurs.sum(total, degree)
 		}
 		r.bill.add(total, c.Ops, c.Bytes)
 	}
+}
+
+// loopsInBaseCase reports whether a function has a branch that runs a loop and returns.
+func (r *region) loopsInBaseCase(in *pointsto.Instance) bool {
+	return slices.ContainsFunc(slices.Concat(r.children(r.graph.Root(in))...), func(branch *outline.Unit) bool {
+		return !branch.IsLoop() && len(branch.Escapes) > 0 && slices.ContainsFunc(slices.Concat(r.children(branch)...), (*outline.Unit).IsLoop)
+	})
 }
 
 // sum turns the work at the top, which grows as that power of the size, into the work at all depths.
@@ -75,6 +84,10 @@ func (rec recurrence) degreeIn(c count) (degree int) {
 		}) {
 			degree++
 		}
+	}
+	if len(rec.size) == 1 { // A product has been taken apart into its factors.
+		parts := len(rec.size[0].symbols)
+		return (degree + parts - 1) / parts
 	}
 	return degree
 }

@@ -137,6 +137,10 @@ func (r *region) forTrips(in *pointsto.Instance, loop *ast.ForStmt, outer count)
 	if by, fixed := step.constant(); fixed && by < 0 {
 		span, step = span.times(number(-1)), number(-by)
 	}
+	// An outer variable's mean may lie at or past the bound, though some of its values lie short of it.
+	if _, fixed := lo.constant(); !fixed && !slices.ContainsFunc(span, func(t term) bool { return t.coefficient > 0 }) {
+		return outer.times(hi).scaled(0.25).over(step).guessed(), true
+	}
 	return outer.times(span).over(step), true
 }
 

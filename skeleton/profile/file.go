@@ -19,6 +19,8 @@ const (
 	MaxBytes = 16 << 20
 	// MaxFactors is the most factors in a region's spread over ranks, or over visits.
 	MaxFactors = 64
+	// MinNanoseconds is the least cost of a trip.
+	MinNanoseconds = 1e-6
 )
 
 const heading = "# Measured costs of a program's computation, written by skel calibrate for skel extract --profile.\n\n"
@@ -75,6 +77,9 @@ func Decode(data []byte) (*Profile, error) {
 		return nil, err
 	}
 	for _, run := range p.Runs {
+		if run.Ranks < 1 {
+			return nil, errors.New("a run needs ranks of 1 or more")
+		}
 		for _, region := range run.Regions {
 			if err := region.check(); err != nil {
 				return nil, fmt.Errorf("the region at %s: %w", region.Place, err)
@@ -92,6 +97,9 @@ func (r Region) check() error {
 	const largest = 1e18
 	if i := slices.IndexFunc(numbers, func(x float64) bool { return x < 0 || x > largest || math.IsNaN(x) }); i >= 0 {
 		return fmt.Errorf("%g is not a number from 0 to %g", numbers[i], largest)
+	}
+	if slices.ContainsFunc(r.Sizes, func(s Size) bool { return s.Nanoseconds < MinNanoseconds }) {
+		return fmt.Errorf("each size needs an ns_per_trip of at least %g", MinNanoseconds)
 	}
 	if max(len(r.Ranks), len(r.Visits)) > MaxFactors {
 		return fmt.Errorf("ranks and visits may list at most %d factors each", MaxFactors)

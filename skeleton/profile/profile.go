@@ -35,7 +35,7 @@ type Region struct {
 	Code        string `toml:"code"`
 	Trips       string `toml:"trips"`
 	Fingerprint string `toml:"fingerprint"`
-	// Uneven says that the true count depends on the data. Ranks and Visits are then the factors by which its time varied.
+	// Uneven says that the true count depends on the data. Ranks and Visits are the factors by which its time varied.
 	Uneven bool      `toml:"uneven,omitempty"`
 	Ranks  []float64 `toml:"ranks,omitempty"`
 	Visits []float64 `toml:"visits,omitempty"`

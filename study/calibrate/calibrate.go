@@ -10,8 +10,6 @@ import (
 	"os"
 	"path/filepath"
 
-	"github.com/google/renameio/v2"
-
 	"github.com/goskel/skel/internal/launch"
 	"github.com/goskel/skel/internal/manifest"
 	"github.com/goskel/skel/internal/program"
@@ -150,7 +148,7 @@ func (r *Report) save(p *program.Program) error {
 	r.Runs = len(whole.Runs)
 	data, err := whole.Encode()
 	if err == nil {
-		err = renameio.WriteFile(r.File, data, 0o666)
+		err = outfile.Replace(r.File, data)
 	}
 	if err != nil {
 		return fmt.Errorf("cannot write the profile: %w", err)

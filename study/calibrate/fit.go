@@ -11,11 +11,11 @@ import (
 )
 
 const (
-	// spike is how many times the median a counted region's trip must take for the excess to be put down to the host.
-	spike = 3
-	// evenRanks and evenVisits are the deviations that noise alone can explain.
-	evenRanks, evenVisits = 0.05, 0.15
-	visitFactors          = 16
+	// These are the deviations that noise alone can explain. Where the trips are counted, it takes more to believe in one.
+	evenRanks, evenCountedRanks, evenVisits = 0.05, 0.15, 0.15
+	// briefest is the fewest seconds in which a counted region's ranks can be told apart.
+	briefest     = 0.1
+	visitFactors = 16
 )
 
 // fit returns those of the regions that some repeats of one run came to, with their costs. A
@@ -26,19 +26,17 @@ func fit(regions []profile.Region, repeats [][]*stopwatch.Series) (fitted []prof
 		byRegion[series.Region] = append(byRegion[series.Region], series)
 	}
 	for i, region := range regions {
-		bySize := map[int][]profile.Size{}
+		bySize := map[int][]*stopwatch.Series{}
 		for _, series := range byRegion[i] {
-			size := sizeOf(series, region.Uneven)
-			_, octave := math.Frexp(size.Bytes)
-			bySize[octave] = append(bySize[octave], size)
+			_, octave := math.Frexp(bytesOf(series))
+			bySize[octave] = append(bySize[octave], series)
 		}
+		longest := briefest
 		for _, octave := range slices.Sorted(maps.Keys(bySize)) {
-			sizes := bySize[octave]
-			region.Sizes = append(region.Sizes, profile.Size{
-				Bytes:       profile.Rounded(median(sizes, func(s profile.Size) float64 { return s.Bytes })),
-				Nanoseconds: profile.Rounded(median(sizes, func(s profile.Size) float64 { return s.Nanoseconds })),
-				Seconds:     profile.Rounded(median(sizes, func(s profile.Size) float64 { return s.Seconds })),
-			})
+			size := sizeOf(bySize[octave], region.Uneven)
+			if region.Sizes = append(region.Sizes, size); size.Seconds > longest && !region.Uneven {
+				longest, region.Ranks = size.Seconds, steadyRanks(bySize[octave])
+			}
 		}
 		if region.Uneven {
 			region.Ranks, region.Visits = spread(byRegion[i])
@@ -59,20 +57,53 @@ func totalOf(series *stopwatch.Series) (total stopwatch.Total) {
 
 func perTrip(s stopwatch.Sample) float64 { return s.Seconds / s.Trips }
 
-func sizeOf(series *stopwatch.Series, uneven bool) profile.Size {
+func bytesOf(series *stopwatch.Series) float64 {
 	total := totalOf(series)
-	seconds, trips := total.Seconds, total.Trips
-	if !uneven { // Every trip does the same, so a visit that took far longer was interrupted.
-		usual := median(series.Samples, perTrip)
-		seconds, trips = 0, 0
-		for _, s := range series.Samples {
-			if trips += s.Trips; perTrip(s) > spike*usual && usual > 0 {
-				s.Seconds = usual * s.Trips
-			}
-			seconds += s.Seconds
+	return total.WorkingSet / total.Visits
+}
+
+// sizeOf fits the repeats of one series.
+func sizeOf(repeats []*stopwatch.Series, uneven bool) profile.Size {
+	seconds := median(repeats, func(s *stopwatch.Series) float64 { return totalOf(s).Seconds })
+	each := median(repeats, func(s *stopwatch.Series) float64 { return totalOf(s).Seconds / totalOf(s).Trips })
+	if !uneven && sameVisits(repeats) {
+		seconds = steadySeconds(repeats)
+		each = seconds / totalOf(repeats[0]).Trips
+	}
+	return profile.Size{
+		Bytes:       profile.Rounded(median(repeats, bytesOf)),
+		Nanoseconds: max(profile.Rounded(1e9*each), profile.MinNanoseconds),
+		Seconds:     profile.Rounded(seconds),
+	}
+}
+
+func sameVisits(repeats []*stopwatch.Series) bool {
+	return !slices.ContainsFunc(repeats, func(s *stopwatch.Series) bool {
+		return !maps.EqualFunc(s.Ranks, repeats[0].Ranks, func(a, b stopwatch.Total) bool { return a.Visits == b.Visits && a.Trips == b.Trips })
+	})
+}
+
+// steadySeconds takes the median stretch by stretch. The host interrupts each repeat somewhere
+// else, whereas a visit that has more to do is slow in all of them.
+func steadySeconds(repeats []*stopwatch.Series) (seconds float64) {
+	for _, rank := range slices.Sorted(maps.Keys(repeats[0].Stretches)) {
+		for i := range repeats[0].Stretches[rank] {
+			seconds += median(repeats, func(s *stopwatch.Series) float64 { return s.Stretches[rank][i] })
 		}
 	}
-	return profile.Size{Bytes: total.WorkingSet / total.Visits, Nanoseconds: 1e9 * seconds / trips, Seconds: total.Seconds}
+	return seconds
+}
+
+// steadyRanks returns how a counted region's time varied from rank to rank in most repeats, or nil if it hardly did.
+func steadyRanks(repeats []*stopwatch.Series) []float64 {
+	if !sameVisits(repeats) {
+		return nil
+	}
+	var ranks []float64
+	for _, rank := range slices.Sorted(maps.Keys(repeats[0].Ranks)) {
+		ranks = append(ranks, median(repeats, func(s *stopwatch.Series) float64 { return s.Ranks[rank].Seconds / s.Ranks[rank].Trips }))
+	}
+	return factors(ranks, profile.MaxFactors, evenCountedRanks)
 }
 
 // spread returns how a region's time varied from rank to rank, and apart from that from visit

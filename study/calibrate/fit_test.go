@@ -26,14 +26,28 @@ func timed(nanosecondsPerTrip func(rank, visit int) float64) []*stopwatch.Series
 }
 
 func TestInterruptionsAndASlowRunDoNotMoveACountedCost(t *testing.T) {
-	steady := timed(func(int, int) float64 { return 2 })
-	interrupted := timed(func(_, visit int) float64 { return 2 + 500*float64(visit%40/39) })
+	interruptedAt := func(at int) []*stopwatch.Series {
+		return timed(func(_, visit int) float64 { return map[bool]float64{false: 2, true: 500}[visit == at] })
+	}
 	slow := timed(func(int, int) float64 { return 5 })
-	fitted := fit([]profile.Region{{Place: "visited"}, {Place: "never"}}, [][]*stopwatch.Series{interrupted, slow, steady})
+	fitted := fit([]profile.Region{{Place: "visited"}, {Place: "never"}},
+		[][]*stopwatch.Series{interruptedAt(7), slow, interruptedAt(100), interruptedAt(200), interruptedAt(319)})
 	require.Len(t, fitted, 1)
 	assert.Equal(t, 2.0, fitted[0].Sizes[0].Nanoseconds)
 	assert.Equal(t, 8000.0, fitted[0].Sizes[0].Bytes)
 	assert.Empty(t, fitted[0].Visits)
+}
+
+func TestWorkThatComesBackInEveryRunIsNoInterruption(t *testing.T) {
+	periodic := timed(func(_, visit int) float64 { return 2 + 400*float64(visit%40/39) })
+	region := fit([]profile.Region{{}}, [][]*stopwatch.Series{periodic, periodic, periodic})[0]
+	assert.Equal(t, 12.0, region.Sizes[0].Nanoseconds)
+	assert.Nil(t, region.Ranks)
+}
+
+func TestACountedCostKeepsAClearDifferenceBetweenRanks(t *testing.T) {
+	series := timed(func(rank, _ int) float64 { return float64(300 - 200*rank) })
+	assert.Equal(t, []float64{1.5, 0.5}, fit([]profile.Region{{}}, [][]*stopwatch.Series{series})[0].Ranks)
 }
 
 func TestADataDependentCostKeepsItsMeanAndSpread(t *testing.T) {

@@ -40,6 +40,9 @@ func (r *Report) String() string {
 			}
 		}
 	}
+	if outside := 1 - total/float64(r.Run.Ranks)/slices.Min(r.Seconds); outside > unsteady && slices.Min(r.Seconds) >= brief {
+		fmt.Fprintf(&text, "\n  %5.1f%%  of the time was in no region, and a skeleton will lack it unless a //skel:cost directive gives it", 100*outside)
+	}
 	switch least, most := slices.Min(r.Seconds), slices.Max(r.Seconds); {
 	case most < brief:
 		fmt.Fprintf(&text, "\na rank computed for only %.2g ms, which is mostly start-up; calibrate a larger problem", 1000*most)

@@ -93,6 +93,9 @@ func (o Options) check(base machine.Machine) error {
 	if err := outfile.Check([]outfile.File{{Flag: "-o", Path: o.Output}}, inputs); err != nil {
 		return err
 	}
+	if old, err := os.Stat(o.Output); err == nil && old.Mode().IsRegular() && old.Size() > 0 && !isFitted(o.Output) {
+		return fmt.Errorf("cannot write -o %s: it is not a file that machine fit wrote; remove it, or name another", o.Output)
+	}
 	return launcher(o.Launcher).check()
 }
 
@@ -103,7 +106,7 @@ func (o Options) makeSharedFolder() (string, error) {
 		dir, err = os.MkdirTemp(dir, ".skel-fit-")
 	}
 	if err != nil {
-		return "", fmt.Errorf("cannot put the benchmark in %s: %w; with --dir, name a folder that you can write and every node sees", o.Dir, cause(err))
+		return "", fmt.Errorf("cannot put the benchmark in %s: %w; with --dir, name a folder that you can write and every node sees", o.Dir, outfile.Cause(err))
 	}
 	return dir, nil
 }

@@ -83,6 +83,7 @@ func TestMisuseEndsTheJobAndNamesTheLine(t *testing.T) {
 		} {
 			assert.Regexp(t, `skel: rank \d: limits.go:\d+: `+report, suite.fails(t, 2, misuse))
 		}
+		assert.Contains(t, suite.fails(t, 2, "panic"), "panic: only rank 0")
 	})
 }
 

@@ -87,9 +87,6 @@ func probe(path string, flags int) error {
 	return file.Close()
 }
 
-func (f File) refuse(cause error) error {
-	if pathErr, ok := errors.AsType[*fs.PathError](cause); ok {
-		cause = pathErr.Err
-	}
-	return fmt.Errorf("cannot write %s %s: %w", f.Flag, f.Path, cause)
+func (f File) refuse(err error) error {
+	return fmt.Errorf("cannot write %s %s: %w", f.Flag, f.Path, Cause(err))
 }

@@ -17,9 +17,19 @@ var limits = map[string]func(){
 	"operator": func() { mpi.Allreduce(world, []float64{1}, []float64{0}, mpi.BitOr) },
 	"truncate": func() { mpi.Sendrecv(world, []int{1, 2}, right, 0, []int{0}, left, 0) },
 	"abort":    func() { world.Abort(7) },
+	"panic":    panicAlone,
 	"huge":     huge,
 	"memory":   memory,
 	"pace":     pace,
+}
+
+// panicAlone unwinds through a deferred Finalize, while the other ranks wait for it.
+func panicAlone() {
+	defer mpi.Finalize()
+	if rank == 0 {
+		panic("only rank 0")
+	}
+	world.Barrier()
 }
 
 // huge takes counts that do not fit MPI's int.
