@@ -44,7 +44,7 @@ func TestTheFileHoldsTheMachineAndItsReport(t *testing.T) {
 	results := measured(t, configured(t, "star", cluster()...))
 	results.Hosts[1] = "b\nbase = 'summit'"
 	o := scripted(t, "cd /; echo Welcome\nsh $0 | sed 's/^/[1,0]<stdout>:/'")
-	require.NoError(t, os.WriteFile("real.toml", []byte("old"), 0o600))
+	require.NoError(t, os.WriteFile("real.toml", []byte(signature), 0o600))
 	require.NoError(t, os.Symlink("real.toml", "lab.toml"))
 	r, err := o.fit(t.Context(), printing(t, results))
 	require.NoError(t, err)
@@ -90,13 +90,13 @@ func TestALauncherThatGoesWrongIsExplainedAndLeavesNothing(t *testing.T) {
 		if strings.Contains(c.script, "sleep") {
 			o.Duration, o.Timeout = time.Millisecond, 2*time.Second
 		}
-		require.NoError(t, os.WriteFile(o.Output, []byte("old"), 0o666))
+		require.NoError(t, os.WriteFile(o.Output, []byte(signature), 0o666))
 		_, err := o.fit(t.Context(), build)
 		require.Error(t, err, c.script)
 		assert.Regexp(t, c.want, err.Error())
 		assert.Equal(t, []string{o.Output}, filesHere(t))
 		text, _ := os.ReadFile(o.Output)
-		assert.Equal(t, "old", string(text))
+		assert.Equal(t, signature, string(text))
 	}
 }
 
