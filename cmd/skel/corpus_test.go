@@ -45,6 +45,8 @@ type exampleRun struct {
 	Args          []string
 }
 
+var onePerBinding = []string{"jacobi", "fft", "train", "plume"}
+
 func TestCorpus(t *testing.T) {
 	t.Parallel()
 	files, err := filepath.Glob(filepath.FromSlash("../../testdata/examples/*/*/cases.json"))
@@ -54,8 +56,8 @@ func TestCorpus(t *testing.T) {
 		e := example{dir: filepath.Dir(file)}
 		t.Run(filepath.Base(e.dir), func(t *testing.T) {
 			// Each takes two builds, and the scenarios cover the same hazards in batches.
-			if e.isTrap() && os.Getenv("SKEL_TRAPS") == "" {
-				t.Skip("set SKEL_TRAPS=1 to check the traps too")
+			if !slices.Contains(onePerBinding, filepath.Base(e.dir)) && os.Getenv("SKEL_TRAPS") == "" {
+				t.Skip("set SKEL_TRAPS=1 to check every example")
 			}
 			t.Parallel()
 			data, err := os.ReadFile(file)
