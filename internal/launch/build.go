@@ -12,7 +12,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/goskel/skel"
 	"github.com/goskel/skel/internal/launch/internal/rewrite"
 	"github.com/goskel/skel/internal/manifest"
 	"github.com/goskel/skel/internal/program"
@@ -105,11 +104,11 @@ func layOut(p *program.Program, rewritten rewrite.Output) (*program.Tree, error)
 func (e *Executable) compile(ctx context.Context, tree *program.Tree, usesCgo bool) error {
 	dir := filepath.Join(e.dir, "source")
 	defer os.RemoveAll(dir)
+	// Stack traces need neither symbols nor DWARF, and linking is much faster without them.
+	flags := append([]string{"-trimpath", "-ldflags=-s -w"}, compilerFlags(tree, e.manifest == nil)...)
 	if err := tree.Write(dir); err != nil {
 		return err
 	}
-	// Stack traces need neither symbols nor DWARF, and linking is much faster without them.
-	flags := append([]string{"-trimpath", "-ldflags=-s -w"}, plainAppend(tree)...)
 	// Unlike go build, go run keeps what it links in the build cache. With cp to
 	// "run" it, a repeated build links nothing.
 	args := slices.Concat([]string{"run"}, flags, []string{"-exec", "cp", "./" + tree.Main, e.binary()})
@@ -132,15 +131,4 @@ func runCompiler(ctx context.Context, cmd *exec.Cmd, target string) error {
 			strings.ReplaceAll(string(bytes.TrimSpace(said)), cmd.Dir+string(filepath.Separator), ""))
 	}
 	return nil
-}
-
-// plainAppend keeps the compiler from giving a slice that does not escape a first array on the
-// stack. Capacities would then depend on escape analysis, which removing a print can change.
-func plainAppend(tree *program.Tree) (flags []string) {
-	for _, path := range slices.Sorted(maps.Keys(tree.Dirs)) {
-		if path != program.MPIPath && !strings.HasPrefix(path, program.MPIPath+"/") && !strings.HasPrefix(path, skel.ModulePath+"/simulate") {
-			flags = append(flags, "-gcflags="+path+"=-d=variablemakehash=n")
-		}
-	}
-	return flags
 }

@@ -89,10 +89,10 @@ func BuildForMPI(ctx context.Context, p *program.Program, o RealOptions) error {
 		return err
 	}
 	dir := filepath.Join(scratch, "source")
+	args := slices.Concat([]string{"build", "-trimpath", "-tags", skel.RealMPITag}, compilerFlags(tree, p.Manifest == nil), []string{"-o", output, "./" + tree.Main})
 	if err := tree.Write(dir); err != nil {
 		return err
 	}
-	args := slices.Concat([]string{"build", "-trimpath", "-tags", skel.RealMPITag}, plainAppend(tree), []string{"-o", output, "./" + tree.Main})
 	cmd := program.GoCommand(ctx, dir, args...)
 	// The build cache sees flags, but not the headers that a wrapper brings in.
 	fingerprint := fmt.Sprintf("CGO_CPPFLAGS=%s -DSKEL_MPI_LIBRARY=%x", os.Getenv("CGO_CPPFLAGS"), o.MPI.fingerprint[:8])

@@ -1,0 +1,42 @@
+package launch
+
+import (
+	"runtime"
+	"strings"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"github.com/goskel/skel/internal/program"
+)
+
+func TestLoopsOfAnOriginalAreAligned(t *testing.T) {
+	t.Parallel()
+	if runtime.GOARCH != "amd64" {
+		t.Skip("the compiler aligns loops only on x86")
+	}
+	const source = `package kernel
+
+type Grid []int
+
+func (g Grid) Value()    { for i := range g { g[i] += i } }
+func (g *Grid) Pointer() { for i := range *g { (*g)[i] += i } }
+func Function(g Grid) func() func() {
+	for i := range g { g[i] += i }
+	return func() func() {
+		for i := range g { g[i] += i }
+		return func() { for i := range g { g[i] += i } }
+	}
+}
+`
+	tree := &program.Tree{Main: "cmd", Dirs: map[string]string{"example.org/kernel.v2": "."}, Files: map[string]program.TreeFile{
+		"go.mod":    {Data: []byte("module example.org/kernel.v2\ngo 1.26\n")},
+		"kernel.go": {Data: []byte(source), Kind: program.User},
+	}}
+	flags, dir := compilerFlags(tree, true), t.TempDir()
+	require.NoError(t, tree.Write(dir))
+	listing, err := program.GoCommand(t.Context(), dir, "build", flags[0]+" -l -S").CombinedOutput()
+	require.NoError(t, err, "%s", listing)
+	assert.Equal(t, strings.Count(source, "for "), strings.Count(string(listing), "PCALIGNMAX"))
+}
