@@ -31,6 +31,7 @@ type Visit struct {
 // A Series sums up the visits to one region whose working sets are within one power of two.
 type Series struct {
 	Region int `json:"region"`
+	Octave int `json:"octave"`
 	// Ranks holds the totals of each rank that came.
 	Ranks map[int]Total `json:"ranks"`
 	// Stretches holds each rank's seconds in order, summed over equally many visits but for the last.
@@ -38,7 +39,7 @@ type Series struct {
 	// Samples are some of the visits, each as likely as any other.
 	Samples []Sample `json:"samples"`
 
-	octave, visits int
+	visits int
 }
 
 // A Total is a sum over visits.
@@ -98,7 +99,7 @@ func (l *Log) Add(rank int, v Visit) {
 		_, octave := math.Frexp(part.WorkingSet)
 		s := l.series[[2]int{part.Region, octave}]
 		if s == nil {
-			s = &Series{Region: part.Region, Ranks: map[int]Total{}, Stretches: map[int][]float64{}, octave: octave}
+			s = &Series{Region: part.Region, Ranks: map[int]Total{}, Stretches: map[int][]float64{}, Octave: octave}
 			l.series[[2]int{part.Region, octave}] = s
 		}
 		sample := Sample{rank, part.Trips, max(v.Elapsed.Seconds(), 0) * part.Ops / ops}
@@ -131,6 +132,6 @@ func extend(stretches []float64, earlier int, seconds float64) []float64 {
 // Series returns what has been logged, by region and size.
 func (l *Log) Series() []*Series {
 	return slices.SortedFunc(maps.Values(l.series), func(a, b *Series) int {
-		return cmp.Or(cmp.Compare(a.Region, b.Region), cmp.Compare(a.octave, b.octave))
+		return cmp.Or(cmp.Compare(a.Region, b.Region), cmp.Compare(a.Octave, b.Octave))
 	})
 }

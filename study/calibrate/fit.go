@@ -28,8 +28,7 @@ func fit(regions []profile.Region, repeats [][]*stopwatch.Series) (fitted []prof
 	for i, region := range regions {
 		bySize := map[int][]*stopwatch.Series{}
 		for _, series := range byRegion[i] {
-			_, octave := math.Frexp(bytesOf(series))
-			bySize[octave] = append(bySize[octave], series)
+			bySize[series.Octave] = append(bySize[series.Octave], series)
 		}
 		longest := briefest
 		for _, octave := range slices.Sorted(maps.Keys(bySize)) {

@@ -4,12 +4,10 @@ import (
 	"fmt"
 	"math"
 	"slices"
-	"strconv"
 	"strings"
 	"text/tabwriter"
 
 	"github.com/goskel/skel/simulate/machine"
-	"github.com/goskel/skel/simulate/vtime"
 	"github.com/goskel/skel/study/fit/benchmark"
 	"github.com/goskel/skel/study/internal/wording"
 )
@@ -84,7 +82,7 @@ func (r Result) writeValues(b *strings.Builder) {
 		table = "node."
 	}
 	for _, e := range r.Machine.Entries() {
-		if slices.Contains([]string{table + "latency", table + "bandwidth", "mpi.overhead", "mpi.eager_limit"}, e.Key) {
+		if slices.Contains([]string{table + "latency", table + "bandwidth", "mpi.overhead", "mpi.eager_limit"}, e.Key) || e.Key == "node.noise" && r.Measured.Noise > negligible {
 			fmt.Fprintf(b, "  %-17s  %s\n", e.Key, e.Value)
 		}
 	}
@@ -113,7 +111,7 @@ func (r Result) writeTable(b *strings.Builder) {
 		fmt.Fprintf(table, "%s\t", size(s.Bytes))
 		for _, m := range r.measures() {
 			if miss, known := r.errorAt(m, i); known {
-				fmt.Fprintf(table, "%v\t%v\t%+d%%\t", duration(m.seconds(s)), duration(m.seconds(r.Modelled.Samples[i])), int(math.Round(100*miss)))
+				fmt.Fprintf(table, "%v\t%v\t%+d%%\t", wording.Seconds(m.seconds(s)), wording.Seconds(m.seconds(r.Modelled.Samples[i])), int(math.Round(100*miss)))
 			}
 		}
 		fmt.Fprintln(table)
@@ -131,10 +129,10 @@ func (r Result) Warnings() []string {
 		spreads = append(spreads, s.Spread)
 	}
 	if spread := median(spreads); spread > noisy {
-		warnings = append(warnings, fmt.Sprintf("the timings were noisy: a typical trial took %.0f%% longer than those that were fitted; use idle nodes, or a longer --duration", 100*spread))
+		warnings = append(warnings, fmt.Sprintf("the timings were noisy: one trial in four took over %.0f%% longer than those that were fitted; use idle nodes, or a longer --duration", 100*spread))
 	}
 	if empty := r.Measured.Samples[0].PingPong; empty > timeSlice {
-		warnings = append(warnings, fmt.Sprintf("an empty message took %v, as when ranks take turns on a core; give each its own", duration(empty)))
+		warnings = append(warnings, fmt.Sprintf("an empty message took %v, as when ranks take turns on a core; give each its own", wording.Seconds(empty)))
 	}
 	if ranks := r.Measured.Ranks; ranks > 2 {
 		warnings = append(warnings, fmt.Sprintf("the launcher started %d ranks; only ranks 0 and %d were measured", ranks, ranks-1))
@@ -143,8 +141,3 @@ func (r Result) Warnings() []string {
 }
 
 func size(bytes int) string { return machine.FormatSize(int64(bytes)) }
-
-func duration(seconds float64) vtime.Time {
-	rounded, _ := strconv.ParseFloat(number(seconds), 64)
-	return vtime.FromSeconds(rounded)
-}

@@ -36,7 +36,11 @@ func fitMachine(base machine.Machine, measured benchmark.Results) (Result, error
 	for _, p := range m.pieces {
 		r.Starts = append(r.Starts, p.from)
 	}
-	for _, s := range m.settings(base, r.OneNode()) {
+	settings := m.settings(base, r.OneNode())
+	if measured.Noise > negligible {
+		settings = append(settings, setting{"node.noise", number(min(measured.Noise, 1))})
+	}
+	for _, s := range settings {
 		if err := r.Machine.Set(s.key, s.value); err != nil {
 			return r, fmt.Errorf("the measurements give no usable machine: %w", err)
 		}

@@ -5,12 +5,16 @@ import (
 	"slices"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 	"pgregory.net/rapid"
 
 	"github.com/goskel/skel/internal/seeded"
+	"github.com/goskel/skel/mpi"
+	"github.com/goskel/skel/mpi/skel"
+	"github.com/goskel/skel/simulate"
 	"github.com/goskel/skel/simulate/machine"
 	"github.com/goskel/skel/study/fit/benchmark"
 )
@@ -135,6 +139,29 @@ func TestPingPongWinsOverOverheads(t *testing.T) {
 	assert.Less(t, worst, 0.01)
 	middle, _, _ := r.errorsOf(r.measures()[2])
 	assert.Greater(t, middle, 0.5, "and the report must own up to that")
+}
+
+func TestASlowExchangeIsMetHalfway(t *testing.T) {
+	results := measured(t, machine.Star())
+	for i := range results.Samples {
+		results.Samples[i].Exchange += 1e-6
+	}
+	assert.InEpsilon(t, results.Samples[1].PingPong+0.5e-6, fitted(t, machine.Star(), results).Modelled.Samples[1].Exchange, 0.01)
+}
+
+func TestUnevenCoresAreRecoveredAsNoise(t *testing.T) {
+	var results benchmark.Results
+	simulate.Run(simulate.Config{Ranks: 2, Machine: configured(t, "star", "node.noise=30%"), Compute: simulate.Modelled}, nil, func() {
+		mpi.Init()
+		found := benchmark.Run(benchmark.Plan{
+			LeastRounds: 40, Sizes: []int{0, 8, 64, benchmark.Largest},
+			Allocate: func(bytes int) []byte { return skel.Buffer[byte](bytes) }, Work: func() { skel.Spend(time.Millisecond) },
+		})
+		if mpi.World().Rank() == 0 {
+			results = found
+		}
+	}, simulate.Hooks{})
+	assert.InDelta(t, 0.3, fitted(t, machine.Star(), results).Machine.Node.Noise, 0.03)
 }
 
 func TestWildTimesStillGiveAMachineOfFewPieces(t *testing.T) {

@@ -17,6 +17,8 @@ type Plan struct {
 	Host string
 	// Allocate returns a buffer of that many bytes.
 	Allocate func(bytes int) []byte
+	// Work, unless nil, computes for about a millisecond.
+	Work func()
 }
 
 // Results are what rank 0 found.
@@ -27,6 +29,8 @@ type Results struct {
 	// EagerLimit is the largest send that returned before its receive was posted, up to Largest.
 	EagerLimit int
 	Rounds     int
+	// Noise is how unevenly the two ranks computed, as a machine's node.noise.
+	Noise float64
 	// Samples are in order of size. There are none with fewer than two ranks.
 	Samples []Sample
 }
@@ -40,7 +44,7 @@ type Sample struct {
 	Send float64
 	// Receive is the length of the receive of an eager message that has already arrived, or 0.
 	Receive float64
-	// Spread is how much slower the median ping-pong was than PingPong, as a fraction.
+	// Spread is how much slower the upper quartile of the ping-pongs was than PingPong, as a fraction.
 	Spread float64
 }
 
@@ -72,11 +76,16 @@ func (e *end) lead(plan Plan) Results {
 	for i, bytes := range sizes {
 		all[i] = series{bytes: bytes, eager: bytes <= results.EagerLimit}
 	}
+	var races race
 	for start := mpi.Wtime(); results.Rounds < plan.LeastRounds || mpi.Wtime()-start < plan.Seconds; results.Rounds++ {
 		for i := range all {
 			all[i].extend(e)
 		}
+		for i := 0; i < noiseTrials && plan.Work != nil; i++ {
+			races.run(e)
+		}
 	}
+	results.Noise = races.noise()
 	e.order(trial{kind: stop})
 	for _, s := range all {
 		results.Samples = append(results.Samples, s.sample())
@@ -129,19 +138,21 @@ func (s *series) extend(e *end) {
 func (s *series) sample() Sample {
 	sample := Sample{Bytes: s.bytes, PingPong: typical(s.pingPong), Exchange: typical(s.exchange), Send: typical(s.send), Receive: typical(s.receive)}
 	if sample.PingPong > 0 {
-		sample.Spread = quantile(s.pingPong, 0.5)/sample.PingPong - 1
+		sample.Spread = quantile(s.pingPong, 0.75)/sample.PingPong - 1
 	}
 	return sample
 }
 
-// typical returns the lower quartile. A busy host interrupts most trials that last a good
-// part of a time slice, so of those it counts only the ones near the fastest.
+// typical returns the median of the trials that were not interrupted. A busy host interrupts most
+// that last a good part of a time slice, so of those it counts only the ones near the fastest.
 func typical(times []float64) float64 {
 	const long, near = 200e-6, 1.3
-	if fastest := quantile(times, 0); fastest > long {
-		times = slices.DeleteFunc(slices.Clone(times), func(t float64) bool { return t > near*fastest })
+	fastest := quantile(times, 0)
+	limit := fastest + long
+	if fastest > long {
+		limit = near * fastest
 	}
-	return quantile(times, 0.25)
+	return quantile(slices.DeleteFunc(slices.Clone(times), func(t float64) bool { return t > limit }), 0.5)
 }
 
 // quantile returns 0 for no times.

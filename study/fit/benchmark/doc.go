@@ -5,7 +5,7 @@
 // Rank 0 leads: it orders each trial from the last rank, and keeps the time. A trial is
 // short and follows an untimed pass, so that it starts while both ranks are running. A
 // round has one trial of each kind and size, so that a slow spell of the host touches all
-// sizes alike. Disturbances only add time, and a result is its trials' lower quartile.
+// sizes alike. A result is its trials' median.
 //
 // A program sends what it has just written, into a buffer that it has not touched for a
 // while. So each rank sends back the message that it last received, and receives into the

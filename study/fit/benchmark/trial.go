@@ -18,6 +18,7 @@ const (
 	startSend
 	lateReceive
 	unreceivedSend
+	compute
 )
 
 // A trial is one measurement.
@@ -36,6 +37,7 @@ type end struct {
 	world *mpi.Comm
 	peer  int
 	ring  ring
+	work  func()
 	// clockCost is what two clock reads add to the time between them.
 	clockCost float64
 }
@@ -46,7 +48,7 @@ func newEnd(world *mpi.Comm, peer int, plan Plan) *end {
 		start := mpi.Wtime()
 		gaps[i] = mpi.Wtime() - start
 	}
-	return &end{world: world, peer: peer, ring: ring{memory: plan.Allocate(ringBytes(Largest))}, clockCost: quantile(gaps, 0.5)}
+	return &end{world: world, peer: peer, work: plan.Work, ring: ring{memory: plan.Allocate(ringBytes(Largest))}, clockCost: quantile(gaps, 0.5)}
 }
 
 // order has the peer join in a trial, and returns the seconds that one repeat took.
@@ -119,6 +121,10 @@ func (e *end) follow(host string) {
 		t := trial{kind: trialKind(order[0]), bytes: int(order[1]), repeats: int(order[2])}
 		if t.kind == stop {
 			return
+		}
+		if t.kind == compute {
+			mpi.Send(e.world, []float64{e.timeWork()}, e.peer, dataTag)
+			continue
 		}
 		if t.kind != unreceivedSend {
 			e.ring.resize(min(t.bytes, longestWarmUp))

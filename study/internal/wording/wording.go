@@ -3,7 +3,10 @@ package wording
 
 import (
 	"fmt"
+	"math"
+	"strconv"
 	"strings"
+	"unicode"
 
 	"github.com/goskel/skel/simulate/vtime"
 )
@@ -42,4 +45,31 @@ func Stale(dir string, changed []string) string {
 		changed = append(changed[:most:most], fmt.Sprint(len(changed)-most, " more"))
 	}
 	return fmt.Sprintf("%s is stale: the original's %s changed after it was extracted; run skel extract again", dir, List(changed))
+}
+
+// Seconds writes a time to three digits, such as "1.25ms".
+func Seconds(seconds float64) string {
+	if seconds < 0 {
+		return "-" + Seconds(-seconds)
+	}
+	rounded, _ := strconv.ParseFloat(fmt.Sprintf("%.3g", seconds), 64)
+	return vtime.FromSeconds(rounded).String()
+}
+
+// Percent writes a share, with a decimal where it is small.
+func Percent(share float64) string {
+	if math.Abs(share) < 0.0995 {
+		return fmt.Sprintf("%.1f%%", 100*share)
+	}
+	return fmt.Sprintf("%.0f%%", 100*share)
+}
+
+// Printable keeps names from a file from sending commands to a terminal.
+func Printable(text string) string {
+	return strings.Map(func(r rune) rune {
+		if r != '\n' && unicode.IsControl(r) {
+			return unicode.ReplacementChar
+		}
+		return r
+	}, text)
 }

@@ -28,7 +28,7 @@ func main() {
 	if leader {
 		fmt.Println(benchmark.StartMark)
 	}
-	results := benchmark.Run(benchmark.Plan{Seconds: duration.Seconds(), LeastRounds: 5, Host: host, Allocate: touched})
+	results := benchmark.Run(benchmark.Plan{Seconds: duration.Seconds(), LeastRounds: 5, Host: host, Allocate: touched, Work: smooth})
 	if leader {
 		if err := results.Print(os.Stdout); err != nil {
 			log.Fatal(err)
@@ -44,4 +44,15 @@ func touched(bytes int) []byte {
 		buffer[i] = byte(i)
 	}
 	return buffer
+}
+
+var cells [2048]float64
+
+// smooth keeps a core's arithmetic units busy, on data in its own cache.
+func smooth() {
+	for range 500 {
+		for i := 2; i < len(cells); i++ {
+			cells[i-2] = 1 + 0.25*(cells[i-1]+cells[i])
+		}
+	}
 }
