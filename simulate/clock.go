@@ -50,9 +50,13 @@ func (t *Task) Sleep(d Time) {
 	}
 	t.engine.stall.watchClock()
 	t.spin.sleptIn = t.engine.stall.quietSince + 1
+	start := t.clock
 	t.asleep = true
 	t.idle(d)
 	t.asleep = false
+	if t.engine.config.TraceCompute && t.rank.liveTasks == 1 && !t.spin.onMPI {
+		t.recordCompute(start)
+	}
 	t.restartMeasure()
 }
 

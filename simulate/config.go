@@ -53,6 +53,8 @@ type Config struct {
 	Trace string `json:"trace,omitempty"`
 	// TraceCompute adds stretches of computation to the trace.
 	TraceCompute bool `json:"trace_compute,omitempty"`
+	// TraceLinks adds the load on links, and the delay that sharing them caused each call.
+	TraceLinks bool `json:"trace_links,omitempty"`
 
 	// Record is the file to write the outcomes that tasks note to, and Replay the file to take them from.
 	Record string `json:"record,omitempty"`
@@ -61,10 +63,11 @@ type Config struct {
 	// Calibrate gathers the times between the probes of an instrumented original, under Measured.
 	Calibrate bool `json:"calibrate,omitempty"`
 
-	// Program, Args and Skeleton only label the trace.
-	Program  string   `json:"program,omitempty"`
-	Args     []string `json:"args,omitempty"`
-	Skeleton bool     `json:"skeleton,omitempty"`
+	// Program, Args, Skeleton and Source only label the trace.
+	Program  string       `json:"program,omitempty"`
+	Args     []string     `json:"args,omitempty"`
+	Skeleton bool         `json:"skeleton,omitempty"`
+	Source   trace.Source `json:"source,omitzero"`
 }
 
 // Validate reports why Run would refuse c.

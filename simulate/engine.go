@@ -81,6 +81,9 @@ func Run(config Config, sites []Site, main func(), hooks Hooks) Result {
 }
 
 func newEngine(config Config, sites []Site, main func(), hooks Hooks) *engine {
+	if config.Trace == "" {
+		config.TraceCompute, config.TraceLinks = false, false
+	}
 	e := &engine{
 		config: config, sites: sites, hooks: hooks, main: main, started: time.Now(),
 		limit: vtime.Horizon, programSeed: config.Seed,

@@ -52,6 +52,9 @@ func (t *Task) transmit(c *Comm, context int32, to, tag int, data payload.Buffer
 	if e.logGP == nil {
 		peer.mailbox.prefetch()
 	}
+	if e.config.TraceLinks {
+		t.noteTransfer(peer, size)
+	}
 	key, order := match.Key{Context: context, Source: c.rank, Tag: int32(tag)}, e.nextOrder(messageEvent, t.rank)
 	if e.host.gap > 0 {
 		departure = t.inject()
@@ -222,6 +225,9 @@ type transfer Message
 func (x *transfer) Arrived(at Time) {
 	m := (*Message)(x)
 	m.arrival = at
+	if m.from.engine.config.TraceLinks {
+		m.noteArrival()
+	}
 	if m.receiver != nil {
 		m.finish()
 	}

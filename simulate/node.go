@@ -92,12 +92,13 @@ func (t *Task) occupyCore(d Time, basis roofline.Basis) {
 	if fresh := min(t.clock, t.engine.limit) - max(start, u.busyUntil); fresh > 0 {
 		u.compute[basis] += fresh
 		u.busyUntil = t.clock
+		// An original's lone task computes whenever it is not in a call, which needs no row.
+		if t.engine.config.TraceCompute && (!t.measured || r.liveTasks > 1 || t.spin.onMPI) {
+			t.recordCompute(t.clock - fresh)
+		}
 	}
 	if d >= realWork {
 		t.spin.waited /= 2
-	}
-	if t.engine.config.TraceCompute {
-		t.recordCompute(start)
 	}
 }
 

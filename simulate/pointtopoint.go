@@ -56,7 +56,10 @@ func (c *Comm) Isend(data payload.Buffer, to, tag int) *Request {
 	}
 	r.status = Status{int(c.rank), tag, data.Size}
 	t.finishSend(nil)
-	t.endCall(start, r)
+	if t.engine.recorder != nil {
+		r.row = t.recordRequest(start, r) + 1
+	}
+	t.leave()
 	return r
 }
 

@@ -20,6 +20,8 @@ type recorder struct {
 	writer      *trace.Writer
 	foldedPolls map[SiteID]bool
 	phases      []string
+	stretches   []stretch   // of each rank; nil unless computation is traced
+	links       *linkRecord // nil unless they are traced
 }
 
 func newRecorder(c Config, sites []Site) (*recorder, error) {
@@ -29,19 +31,32 @@ func newRecorder(c Config, sites []Site) (*recorder, error) {
 	}
 	writer, err := trace.NewWriter(file, trace.Header{
 		Ranks: c.Ranks, Program: c.Program, Args: c.Args, Skeleton: c.Skeleton,
-		Machine: c.Machine, Compute: string(c.Compute), Seed: c.Seed, Jitter: c.Jitter, Sites: sites,
+		Machine: c.Machine, Compute: string(c.Compute), Seed: c.Seed, Jitter: c.Jitter, Sites: sites, Source: c.Source.SeenFrom(c.Trace),
 	})
 	if err != nil {
 		file.Close()
 		return nil, fmt.Errorf("cannot write the trace: %w", err)
 	}
-	return &recorder{file: file, writer: writer, foldedPolls: map[SiteID]bool{}}, nil
+	r := &recorder{file: file, writer: writer, foldedPolls: map[SiteID]bool{}}
+	if c.TraceCompute {
+		r.stretches = make([]stretch, c.Ranks)
+	}
+	if c.TraceLinks {
+		r.links = newLinkRecord(c)
+	}
+	return r, nil
 }
 
 // close ends the trace. It keeps the lock, so that a task that is still running stops at its next row.
 func (r *recorder) close(footer trace.Footer) error {
 	r.mu.Lock()
 	footer.FoldedPolls, footer.Phases = slices.Sorted(maps.Keys(r.foldedPolls)), r.phases
+	for rank := range r.stretches {
+		r.writeStretch(rank)
+	}
+	if r.links != nil {
+		r.links.complete(&footer)
+	}
 	if err := cmp.Or(r.writer.Close(footer), r.file.Close()); err != nil {
 		return fmt.Errorf("cannot write the trace: %w", err)
 	}
@@ -57,14 +72,17 @@ func (e *engine) recordLastPolls() {
 	}
 }
 
+func (t *Task) knownSite() SiteID {
+	if t.site < 0 || int(t.site) >= len(t.engine.sites) {
+		return NoSite
+	}
+	return t.site
+}
+
 // newRow returns a row for t's call, in which nothing applies yet.
 func (t *Task) newRow(start Time) trace.Row {
-	site := t.site
-	if site < 0 || int(site) >= len(t.engine.sites) {
-		site = NoSite
-	}
 	return trace.Row{
-		Rank: t.rank.ID(), Task: t.ID(), Op: t.call, Site: site, Start: start, End: t.clock,
+		Rank: t.rank.ID(), Task: t.ID(), Op: t.call, Site: t.knownSite(), Start: start, End: t.clock,
 		Comm: trace.None, Peer: trace.None, Tag: trace.None, Bytes: trace.None,
 	}
 }
@@ -73,6 +91,10 @@ func (t *Task) record(row trace.Row) int64 {
 	e := t.engine
 	e.recorder.mu.Lock()
 	defer e.recorder.mu.Unlock()
+	e.recorder.writeStretch(row.Rank)
+	if e.recorder.links != nil && row.Op.IsCall() && row.Polls == 0 {
+		e.recorder.links.charge(t, &row)
+	}
 	index := e.recorder.writer.Add(row)
 	if e.recorder.writer.Err() != nil {
 		e.stopped = true // A long run should not go on for a trace that is lost.
@@ -117,7 +139,9 @@ func (t *Task) recordRequest(start Time, r *Request) int64 {
 	if r == nil {
 		return t.record(t.newRow(start))
 	}
-	return t.record(t.messageRow(start, r.comm.group, r.outcome()))
+	row := t.messageRow(start, r.comm.group, r.outcome())
+	row.Request = r.row
+	return t.record(row)
 }
 
 // resolveRow amends an Irecv's row now that it has matched.
@@ -134,6 +158,9 @@ func (t *Task) recordWaitall(start Time, requests []*Request) {
 	for _, r := range requests {
 		if r != nil {
 			row.Detail = trace.WaitallDetail(row.Detail, r.kind != sending, r.comm.group.id, r.outcome())
+			awaited := t.newRow(t.clock)
+			awaited.Op, awaited.Request = trace.Awaited, r.row
+			t.record(awaited)
 		}
 	}
 	t.record(row)
@@ -146,14 +173,6 @@ func (t *Task) recordCollective(m attendance, g *group, bytes int, detail uint64
 		row.Peer = g.worldRank(m.terms.root)
 	}
 	t.record(row)
-}
-
-func (t *Task) recordCompute(start Time) {
-	if t.engine.recorder != nil {
-		row := t.newRow(start)
-		row.Op = trace.Compute
-		t.record(row)
-	}
 }
 
 // countPoll adds a failed poll to the row that recordPolls will write.

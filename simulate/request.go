@@ -28,7 +28,7 @@ type Request struct {
 
 	waiter  *Task
 	claimed *Message
-	row     int64 // of an Irecv in the trace, counting from 1
+	row     int64 // of an Isend or Irecv in the trace, counting from 1
 }
 
 type requestKind uint8
@@ -143,6 +143,9 @@ func (t *Task) collect(r *Request, since Time) {
 		return
 	}
 	r.waited = true
+	if t.engine.config.TraceLinks {
+		t.noteDelay(r, since)
+	}
 	t.waitForData(since, r.departure, r.done)
 	if (r.kind == receiving || r.kind == allocating) && r.key.Source != ProcNull {
 		t.payOverhead(r.status.Bytes)

@@ -211,13 +211,13 @@ func (s Summary) String() string {
 	if s.Interrupted {
 		text.WriteString(", until interrupted")
 	}
-	fmt.Fprintf(&text, "\n  traffic  %s, %s", plural(s.Messages, "message"), describeBytes(s.Bytes))
+	fmt.Fprintf(&text, "\n  traffic  %s, %s", plural(s.Messages, "message"), DescribeBytes(s.Bytes))
 	if s.Unreceived > 0 && !s.Interrupted {
 		fmt.Fprintf(&text, "; %d never received", s.Unreceived)
 	}
 	label := "busiest"
 	for _, link := range s.BusiestLinks[:min(len(s.BusiestLinks), linksShown)] {
-		fmt.Fprintf(&text, "\n  %-7s  %s: %s, %.1f%% of capacity", label, link.Name, describeBytes(link.Bytes), 100*link.Utilisation)
+		fmt.Fprintf(&text, "\n  %-7s  %s: %s, %.1f%% of capacity", label, link.Name, DescribeBytes(link.Bytes), 100*link.Utilisation)
 		label = ""
 	}
 	if total := s.ComputeSeconds + s.TransferSeconds + s.WaitingSeconds; total > 0 {
@@ -250,7 +250,8 @@ func plural(n int64, noun string) string {
 	return fmt.Sprintf("%d %ss", n, noun)
 }
 
-func describeBytes(bytes float64) string {
+// DescribeBytes writes a size to three digits, such as "1.5 kB".
+func DescribeBytes(bytes float64) string {
 	unit := "B"
 	for _, larger := range []string{"kB", "MB", "GB", "TB", "PB"} {
 		if bytes >= 999.5 {

@@ -31,8 +31,9 @@ type Options struct {
 
 // A Skeleton is an extracted program, ready for output.Write, and an account of it.
 type Skeleton struct {
-	Module output.Module
-	Report Report
+	Module   output.Module
+	Report   Report
+	Analysis *Analysis
 	// Recorder, if a run is to be replayed, is the original made to note its outcomes. The caller
 	// runs it, and puts the recording in Module.
 	Recorder *program.Program
@@ -115,7 +116,7 @@ func Extract(p *program.Program, o Options) (*Skeleton, error) {
 			Program: p, Files: files, ClockBranches: places(p, a.Slice.ClockBranches()),
 			Loosened: a.loosenings(), Kept: o.Keep, Recording: a.recording,
 		},
-		Report: a.report(files),
+		Report: a.report(files), Analysis: a,
 	}
 	if s.Report.Profile = coverage; coverage != nil {
 		s.Module.Profile = &coverage.record

@@ -6,20 +6,44 @@ import (
 	"slices"
 
 	"github.com/goskel/skel/depgraph"
+	"github.com/goskel/skel/depgraph/outline"
 	"github.com/goskel/skel/depgraph/pointsto"
 	"github.com/goskel/skel/depgraph/summary"
 )
 
-// ShortestChain returns the chain from a criterion to a node that matches which passes through
-// the fewest lines of source. If only extras need such a node it returns one of their chains,
-// and if nothing does, nil.
-func (s *Slice) ShortestChain(matches func(depgraph.Node) bool) []Step {
-	type visit struct {
-		link
-		from *visit
-		line token.Position // the last that the chain has passed through
+// An Explainer says why statements stay or go. It searches the slice once for any number of them.
+type Explainer struct {
+	slice *Slice
+	// nearest holds the first visit to each statement, and to anything in each function.
+	nearest map[*outline.Unit]*visit
+	nodes   []depgraph.Node
+	kept    recorded
+	// uses holds the slices that the original needs for each Purpose, once one is asked for.
+	uses []recorded
+}
+
+type visit struct {
+	link
+	from  *visit
+	line  token.Position // the last that the chain has passed through
+	order int
+}
+
+// owners returns the statement and the function that a node is part of.
+func owners(n depgraph.Node) []*outline.Unit {
+	switch {
+	case n.Kind != depgraph.Source:
+		return nil
+	case n.Unit.Kind == outline.Func:
+		return []*outline.Unit{n.Unit.Stmt}
 	}
+	return []*outline.Unit{n.Unit.Stmt, n.Unit.Func}
+}
+
+// Explain searches from the criteria, by the chains that pass through the fewest lines of source.
+func (s *Slice) Explain() *Explainer {
 	w := s.newWeb()
+	e := &Explainer{slice: s, nearest: map[*outline.Unit]*visit{}, nodes: w.nodes, kept: s.recorded()}
 	done := make([]bool, len(w.nodes))
 	var near, far []*visit // those that add no line to the shortest chains so far, and those that add one
 	follow := func(from *visit, l link) {
@@ -48,31 +72,63 @@ func (s *Slice) ShortestChain(matches func(depgraph.Node) bool) []Step {
 			if done[v.to] {
 				continue
 			}
-			if done[v.to] = true; matches(w.nodes[v.to]) {
-				var chain []Step
-				for ; v != nil; v = v.from {
-					chain = append(chain, Step{w.nodes[v.to], v.why})
+			done[v.to], v.order = true, len(e.nearest)
+			for _, u := range owners(w.nodes[v.to]) {
+				if e.nearest[u] == nil {
+					e.nearest[u] = v
 				}
-				slices.Reverse(chain)
-				return chain
 			}
 			for _, l := range w.needs[v.to] {
 				follow(v, l)
 			}
 		}
 	}
-	return s.firstChain(matches)
+	return e
 }
 
-// firstChain returns the shortest of the recorded chains to nodes that match, or nil.
-func (s *Slice) firstChain(matches func(depgraph.Node) bool) (shortest []Step) {
-	for n := range s.causes {
-		if !matches(n) {
-			continue
+// ShortestChain returns the shortest chain from a criterion to one of some statements or functions.
+// If only extras need them it returns one of their chains, and if nothing does, nil.
+func (e *Explainer) ShortestChain(units []*outline.Unit) (chain []Step) {
+	var v *visit
+	for _, u := range units {
+		if other := e.nearest[u]; other != nil && (v == nil || other.order < v.order) {
+			v = other
 		}
-		chain := s.Chain(n)
-		if shortest == nil || cmp.Or(cmp.Compare(len(chain), len(shortest)), cmp.Compare(s.Pos(chain[0].Node), s.Pos(shortest[0].Node))) < 0 {
-			shortest = chain
+	}
+	if v == nil {
+		return e.kept.firstChain(units)
+	}
+	for ; v != nil; v = v.from {
+		chain = append(chain, Step{e.nodes[v.to], v.why})
+	}
+	slices.Reverse(chain)
+	return chain
+}
+
+// recorded is a slice with its nodes listed by their owners.
+type recorded struct {
+	*Slice
+	owned map[*outline.Unit][]depgraph.Node
+}
+
+func (s *Slice) recorded() recorded {
+	r := recorded{s, map[*outline.Unit][]depgraph.Node{}}
+	for n := range s.causes {
+		for _, u := range owners(n) {
+			r.owned[u] = append(r.owned[u], n)
+		}
+	}
+	return r
+}
+
+// firstChain returns the shortest of the recorded chains to the units, or nil.
+func (r recorded) firstChain(units []*outline.Unit) (shortest []Step) {
+	for _, u := range units {
+		for _, n := range r.owned[u] {
+			chain := r.Chain(n)
+			if shortest == nil || cmp.Or(cmp.Compare(len(chain), len(shortest)), cmp.Compare(r.Pos(chain[0].Node), r.Pos(shortest[0].Node))) < 0 {
+				shortest = chain
+			}
 		}
 	}
 	return shortest
@@ -93,25 +149,35 @@ type Use struct {
 	Pos     token.Pos
 }
 
-// Uses lists, for each purpose that a matching node serves in the original, the nearest place.
-func (s *Slice) Uses(matches func(depgraph.Node) bool) (uses []Use) {
+// Uses lists, for each purpose that the units serve in the original, the nearest place.
+func (e *Explainer) Uses(units []*outline.Unit) (uses []Use) {
+	if e.uses == nil {
+		e.uses = e.slice.byPurpose()
+	}
+	for purpose, whole := range e.uses {
+		if chain := whole.firstChain(units); chain != nil {
+			uses = append(uses, Use{Purpose(purpose), e.slice.Pos(chain[0].Node)})
+		}
+	}
+	return uses
+}
+
+func (s *Slice) byPurpose() (wholes []recorded) {
 	roots := [...][]depgraph.Node{Payload: s.Graph.Payloads(), Check: slices.Concat(s.Graph.Failures()...)}
 	for _, external := range s.Graph.Points.Externals {
 		if isOutput(external) {
 			roots[Output] = append(roots[Output], s.Graph.Entire(external.Call.Caller, external.Call.Instr)...)
 		}
 	}
-	for purpose, claims := range roots {
+	for _, claims := range roots {
 		whole := newSlice(s.Graph, nil)
 		for _, n := range claims {
 			whole.keep(n, Cause{})
 		}
 		whole.close()
-		if chain := whole.firstChain(matches); chain != nil {
-			uses = append(uses, Use{Purpose(purpose), s.Pos(chain[0].Node)})
-		}
+		wholes = append(wholes, whole.recorded())
 	}
-	return uses
+	return wholes
 }
 
 func isOutput(external *pointsto.External) bool {

@@ -1,6 +1,8 @@
 package main
 
 import (
+	"strings"
+
 	"github.com/spf13/cobra"
 
 	"github.com/goskel/skel/study/export"
@@ -9,21 +11,27 @@ import (
 func newExportCommand() *cobra.Command {
 	var format export.Format
 	var out string
+	names := strings.Join(export.Names(), ", ")
 	cmd := &cobra.Command{
-		Use:   "export TRACE --format csv [-o PATH]",
-		Short: "Print a trace as a table",
-		Long: `Export prints a header and a row for each MPI call, each rank's rows in program order.
-Peers and roots are world ranks, sites are lines of the original source, and times are
-simulated seconds.`,
+		Use:   "export TRACE --format FORMAT [-o PATH]",
+		Short: "Write a trace for another tool",
+		Long: `Export writes a trace in one of these formats:
+
+  csv       a row for each MPI call, each rank's in program order
+  perfetto  a timeline with message arrows, for ui.perfetto.dev
+  pprof     time by source line, for go tool pprof
+  simgrid   a folder with a platform file, for smpirun -replay
+  otf2      a folder for Vampir and Scalasca, if skel was built with -tags otf2`,
 		Example: `  skel run ./solver -n 4 --trace solver.trace
-  skel export solver.trace --format csv -o solver.csv`,
+  skel export solver.trace --format csv -o solver.csv
+  skel export solver.trace --format pprof -o solver.pprof && go tool pprof -lines -top solver.pprof`,
 		DisableFlagsInUseLine: true,
-		Args:                  cobra.MatchAll(operands("the trace to export"), required("format", "which must be csv")),
+		Args:                  cobra.MatchAll(operands("the trace to export"), required("format", "one of "+names)),
 		RunE: func(cmd *cobra.Command, args []string) error {
 			return export.File(cmd.Context(), args[0], format, out, cmd.OutOrStdout(), warner(cmd))
 		},
 	}
-	cmd.Flags().Func("format", "the `FORMAT` to write: csv", func(name string) (err error) {
+	cmd.Flags().Func("format", "the `FORMAT` to write: "+names, func(name string) (err error) {
 		format, err = export.FormatNamed(name)
 		return err
 	})

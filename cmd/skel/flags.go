@@ -33,6 +33,10 @@ func addLoadFlags(flags *pflag.FlagSet, o *program.Options) {
 	})
 }
 
+func addJSONFlag(flags *pflag.FlagSet, asJSON *bool) {
+	flags.BoolVar(asJSON, "json", false, "print it all as JSON")
+}
+
 func addKeepFlag(flags *pflag.FlagSet, functions *[]string) {
 	flags.StringSliceVar(functions, "keep", nil, "keep the calls of `pkg.Func` too, with their true arguments; repeatable")
 }

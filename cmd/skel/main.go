@@ -84,7 +84,8 @@ Exit status: 0 success; 1 a finding (traces differ, deadlock, a rank failed);
 		CompletionOptions: cobra.CompletionOptions{DisableDefaultCmd: true},
 	}
 	root.SetFlagErrorFunc(flagError)
-	root.AddCommand(newExtractCommand(), newWhyCommand(), newCalibrateCommand(), newRunCommand(), newBuildCommand(), newVerifyCommand(), newCompareCommand(), newExportCommand(), newMachineCommand())
+	root.AddCommand(newExtractCommand(), newWhyCommand(), newCalibrateCommand(), newRunCommand(), newBuildCommand(), newVerifyCommand(), newCompareCommand(),
+		newDiagnoseCommand(), newReportCommand(), newDiffCommand(), newExportCommand(), newMachineCommand())
 	return root
 }
 

@@ -45,7 +45,9 @@ summary of the run so far, and leaves a partial trace that export can read.
 				return errFinding
 			}
 			cmd.PrintErrln(result.Summary)
-			return nil
+			findings, err := o.Findings(cmd.Context())
+			cmd.PrintErr(findings)
+			return err
 		},
 	}
 	flags := cmd.Flags()
@@ -57,7 +59,7 @@ summary of the run so far, and leaves a partial trace that export can read.
 		}
 		return nil
 	})
-	flags.StringVar(&o.Trace, "trace", "", "record every MPI call in `FILE`")
+	flags.StringVar(&o.Trace, "trace", "", "record every MPI call in `FILE`, and end with the top findings")
 	flags.StringVar(&o.Summary, "summary", "", "write the run's totals to `FILE` as JSON")
 	flags.Uint64Var(&o.Seed, "seed", run.DefaultSeed, "seed `S` for map order, select, unseeded random numbers, noise and random placement")
 	flags.Func("max-time", "stop with a finding after simulated time `T`, such as 30s", func(text string) (err error) {

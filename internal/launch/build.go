@@ -16,6 +16,7 @@ import (
 	"github.com/goskel/skel/internal/manifest"
 	"github.com/goskel/skel/internal/program"
 	"github.com/goskel/skel/simulate"
+	"github.com/goskel/skel/simulate/trace"
 )
 
 // An Executable is a program built for the simulator. It may be run any number
@@ -24,12 +25,13 @@ type Executable struct {
 	dir     string
 	command string // what the ranks see as os.Args[0]
 	sites   []simulate.Site
+	source  trace.Source
 	files   map[string]string // the display path of each file that stack traces name
 
 	manifest  *manifest.Manifest // nil for an original
 	recording string             // the file that a recorded skeleton replays
 
-	originalNames func(trace string) string
+	originalNames func(stack string) string
 }
 
 // Build rewrites a copy of p and compiles it. The caller must Close the result.
@@ -47,7 +49,7 @@ func Build(ctx context.Context, p *program.Program) (*Executable, error) {
 		return nil, err
 	}
 
-	e := &Executable{command: path.Base(p.Main.PkgPath), sites: inputs.describe(rewritten.Sites), files: inputs.displayPaths}
+	e := &Executable{command: path.Base(p.Main.PkgPath), sites: inputs.describe(rewritten.Sites), source: sourceOf(p), files: inputs.displayPaths}
 	e.originalNames = rewritten.OriginalNames()
 	if p.Manifest != nil {
 		e.command = path.Base(p.Manifest.Package)

@@ -16,7 +16,6 @@ import (
 
 	"github.com/goskel/skel/internal/launch/internal/rewrite"
 	"github.com/goskel/skel/internal/program"
-	"github.com/goskel/skel/simulate"
 )
 
 // inputs is a program in the form that package rewrite takes.
@@ -25,12 +24,12 @@ type inputs struct {
 	packages []*rewrite.Package
 	// displayPaths maps the user's files from their names in stack traces.
 	displayPaths map[string]string
-	// lines holds the source of the user's files, by display path.
-	lines map[string][][]byte
+	// sources holds the user's files, by display path.
+	sources map[string]sourceFile
 }
 
 func readInputs(p *program.Program) (*inputs, error) {
-	in := &inputs{program: p, displayPaths: map[string]string{}, lines: map[string][][]byte{}}
+	in := &inputs{program: p, displayPaths: map[string]string{}, sources: map[string]sourceFile{}}
 	for _, pkg := range initialisationOrder(p.Main) {
 		role := rewrite.User
 		switch kind := p.Kind(pkg); {
@@ -160,7 +159,7 @@ func (in *inputs) file(syntax *ast.File, role rewrite.Role) (*rewrite.File, erro
 		return file, nil
 	}
 
-	in.lines[display] = bytes.Split(source, []byte("\n"))
+	in.sources[display] = sourceFile{bytes.Split(source, []byte("\n")), syntax, positions}
 	original := display
 	if p.Manifest != nil {
 		file.Site = func(line int) rewrite.Place {
@@ -176,18 +175,4 @@ func (in *inputs) file(syntax *ast.File, role rewrite.Role) (*rewrite.File, erro
 	}
 	in.displayPaths[filepath.ToSlash(file.Origin)] = original
 	return file, nil
-}
-
-// describe turns sites into the engine's, with the text of each line as it runs.
-func (in *inputs) describe(sites []rewrite.Site) []simulate.Site {
-	const longestText = 200
-	described := make([]simulate.Site, len(sites))
-	for i, site := range sites {
-		line := bytes.TrimSpace(in.lines[cmp.Or(site.SkeletonFile, site.File)][cmp.Or(site.SkeletonLine, site.Line)-1])
-		described[i] = simulate.Site{
-			File: site.File, Line: site.Line, SkeletonFile: site.SkeletonFile, SkeletonLine: site.SkeletonLine,
-			Text: strings.ToValidUTF8(string(line[:min(len(line), longestText)]), ""), MPI: site.Communicates,
-		}
-	}
-	return described
 }

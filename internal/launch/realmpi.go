@@ -120,7 +120,7 @@ func layOutForMPI(p *program.Program, o RealOptions) (*program.Tree, error) {
 
 	description := built.Program{
 		Package: p.Main.PkgPath, Skeleton: p.Manifest != nil, Machine: o.Machine, Seed: o.Seed,
-		Sites: inputs.describe(rewritten.Sites), Files: inputs.displayPaths,
+		Sites: inputs.describe(rewritten.Sites), Files: inputs.displayPaths, Source: sourceOf(p),
 	}
 	var recording []byte
 	if p.Manifest != nil && p.Manifest.Recording != nil {

@@ -75,7 +75,7 @@ func (e *Executable) Run(ctx context.Context, o RunOptions) (simulate.Result, er
 	if err := cmp.Or(o.Config.Validate(), e.manifest.Admit(o.Config.Ranks, o.Args)); err != nil {
 		return simulate.Result{}, err
 	}
-	o.Config.Replay = e.recording
+	o.Config.Replay, o.Config.Source = e.recording, e.source
 	dir, err := os.MkdirTemp(e.dir, "run-")
 	if err != nil {
 		return simulate.Result{}, err

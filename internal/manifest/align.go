@@ -30,6 +30,9 @@ func fingerprints(source []byte) []fingerprint {
 	return prints
 }
 
+// Align returns, for each line of after, the index of the line of before that it comes from, or -1.
+func Align(before, after []byte) []int { return align(fingerprints(before), fingerprints(after)) }
+
 // A hunk is a stretch where two versions differ, as indexes of their lines.
 type hunk struct{ before, after []int }
 

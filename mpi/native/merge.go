@@ -60,7 +60,7 @@ func (m *merger) create(path string) (err error) {
 	}
 	m.writer, err = trace.NewWriter(m.file, trace.Header{
 		Ranks: world.size, Program: program.Package, Args: args, Skeleton: program.Skeleton, Library: libmpi.Version(),
-		Machine: program.Machine, Compute: trace.RealCompute, Seed: program.Seed, Sites: program.Sites,
+		Machine: program.Machine, Compute: trace.RealCompute, Seed: program.Seed, Sites: program.Sites, Source: program.Source.SeenFrom(path),
 	})
 	return err
 }

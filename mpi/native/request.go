@@ -19,7 +19,7 @@ type Request struct {
 	receiving bool
 	// These are what the call asked for.
 	peer, tag, bytes int
-	row              int64 // of an Irecv in the trace
+	row              int64 // in the trace
 
 	// mu guards the rest. A goroutine holds it while it waits, since the library frees a request that is done.
 	mu     sync.Mutex
@@ -116,7 +116,9 @@ func (k call) showRequest(r *Request) {
 	case r == nil:
 		k.add(k.row())
 	default:
-		k.add(k.messageRow(r.comm, r.outcome()))
+		row := k.messageRow(r.comm, r.outcome())
+		row.Request = r.row + 1
+		k.add(row)
 	}
 }
 
@@ -146,18 +148,22 @@ func (r *Request) Test() (Status, bool) {
 // advances all of them while it waits for any.
 func Waitall(requests []*Request, done func(index int, s Status)) {
 	k := begin(trace.Waitall)
-	var detail uint64
 	for i, r := range requests {
 		done(i, k.await(r))
-		if k.traced() && r != nil {
-			detail = trace.WaitallDetail(detail, r.receiving, r.comm.id, r.outcome())
+	}
+	if !k.traced() {
+		return
+	}
+	row := k.row()
+	awaited := row
+	awaited.Op, awaited.Start = trace.Awaited, row.End
+	for _, r := range requests {
+		if r != nil {
+			row.Detail, awaited.Request = trace.WaitallDetail(row.Detail, r.receiving, r.comm.id, r.outcome()), r.row+1
+			k.add(awaited)
 		}
 	}
-	if k.traced() {
-		row := k.row()
-		row.Detail = detail
-		k.add(row)
-	}
+	k.add(row)
 }
 
 // Waitany is MPI_Waitany.

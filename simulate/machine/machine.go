@@ -89,6 +89,12 @@ type MPI struct {
 	PerByteFactors  Pieces[float64] `json:"per_byte_factors,omitempty"`
 }
 
+// OverheadOf returns the host's time for one end of a message.
+func (m *MPI) OverheadOf(bytes int) vtime.Time {
+	fixed := vtime.FromPicoseconds(float64(m.Overhead) * m.OverheadFactors.At(bytes, 1))
+	return fixed.Add(vtime.FromPicoseconds(float64(bytes) * m.OverheadPerByte * m.PerByteFactors.At(bytes, 1)))
+}
+
 // Node describes each of the machine's identical nodes.
 type Node struct {
 	Ranks           int        `json:"ranks"`

@@ -98,11 +98,7 @@ func (g *LogGP) walk(from, to, bytes int) float64 {
 	if len(route) == 0 {
 		return g.toSelf
 	}
-	slowest := g.fabric.Bandwidth(route[0])
-	for _, l := range route[1:] {
-		slowest = min(slowest, g.fabric.Bandwidth(l))
-	}
-	return picosecondsPerByte(slowest)
+	return g.slowest(route)
 }
 
 // Next implements Model. There are no events.

@@ -36,29 +36,45 @@ func (m *meter) charge(from, to int, bytes float64) []topology.Link {
 	return m.route
 }
 
+// slowest returns the picoseconds that a byte takes on a route that has links.
+func (m *meter) slowest(route []topology.Link) float64 {
+	least := m.fabric.Bandwidth(route[0])
+	for _, l := range route[1:] {
+		least = min(least, m.fabric.Bandwidth(l))
+	}
+	return picosecondsPerByte(least)
+}
+
 // Busiest implements Model. Of equally busy links, the lower number comes first.
-func (m *meter) Busiest(n int, span vtime.Time) []LinkLoad {
-	seconds := func(l topology.Link) float64 { return m.bytes[l] / m.fabric.Bandwidth(l) }
-	var best []topology.Link
+func (m *meter) Busiest(n int, span vtime.Time) (loads []LinkLoad) {
+	for _, l := range m.busiest(n) {
+		loads = append(loads, m.load(l, span))
+	}
+	return loads
+}
+
+func (m *meter) busiest(n int) (best []topology.Link) {
 	for l := range topology.Link(len(m.bytes)) {
 		if m.bytes[l] == 0 {
 			continue
 		}
 		at := len(best)
-		for at > 0 && seconds(best[at-1]) < seconds(l) {
+		for at > 0 && m.seconds(best[at-1]) < m.seconds(l) {
 			at--
 		}
 		if at < n {
 			best = slices.Insert(best[:min(len(best), n-1)], at, l)
 		}
 	}
-	var loads []LinkLoad
-	for _, l := range best {
-		load := LinkLoad{Name: m.fabric.Name(l), Bytes: m.bytes[l]}
-		if span > 0 {
-			load.Utilisation = seconds(l) / span.Seconds()
-		}
-		loads = append(loads, load)
+	return best
+}
+
+func (m *meter) seconds(l topology.Link) float64 { return m.bytes[l] / m.fabric.Bandwidth(l) }
+
+func (m *meter) load(l topology.Link, span vtime.Time) LinkLoad {
+	load := LinkLoad{Name: m.fabric.Name(l), Bytes: m.bytes[l]}
+	if span > 0 {
+		load.Utilisation = m.seconds(l) / span.Seconds()
 	}
-	return loads
+	return load
 }

@@ -4,12 +4,13 @@ import (
 	"encoding/binary"
 	"errors"
 	"math"
+	"math/bits"
 
 	"github.com/goskel/skel/simulate/vtime"
 )
 
 // Version is the format that this package writes, and the newest that it reads.
-const Version = 1
+const Version = 2
 
 const (
 	signature = "skeltrace\n"
@@ -37,10 +38,13 @@ var (
 )
 
 // fields are those of a row that are stored only when they change.
-type fields [8]int64
+type fields [11]int64
 
 func (r *Row) fields() fields {
-	return fields{int64(r.Task), r.Comm, int64(r.Peer), int64(r.Tag), r.Bytes, int64(r.Site), r.Polls, int64(r.Detail)}
+	return fields{
+		int64(r.Task), r.Comm, int64(r.Peer), int64(r.Tag), r.Bytes, int64(r.Site), r.Polls, int64(r.Detail),
+		r.Request, int64(r.Delay), int64(r.Hotspot),
+	}
 }
 
 // appendRows encodes a chunk. Each row is its op, a bit for each changed field,
@@ -50,13 +54,15 @@ func appendRows(out []byte, rows []Row) []byte {
 	var end vtime.Time
 	for i := range rows {
 		row := &rows[i]
-		out = append(out, byte(row.Op), 0)
-		changed, current := len(out)-1, row.fields()
-		for bit, field := range current {
-			if field != previous[bit] {
-				out[changed] |= 1 << bit
-				out = binary.AppendVarint(out, field)
+		current, changed := row.fields(), uint64(0)
+		for bit := range current {
+			if current[bit] != previous[bit] {
+				changed |= 1 << bit
 			}
+		}
+		out = binary.AppendUvarint(append(out, byte(row.Op)), changed)
+		for ; changed != 0; changed &= changed - 1 {
+			out = binary.AppendVarint(out, current[bits.TrailingZeros64(changed)])
 		}
 		out = binary.AppendVarint(out, int64(row.Start-end))
 		out = binary.AppendVarint(out, int64(row.End-row.Start))
@@ -69,6 +75,7 @@ func appendRows(out []byte, rows []Row) []byte {
 type decoder struct {
 	rest     []byte
 	bad      bool
+	narrow   bool // as in version 1, whose rows have eight fields and a byte for them
 	previous fields
 	end      vtime.Time
 }
@@ -85,8 +92,8 @@ func (d *decoder) byte() byte {
 	return b
 }
 
-func (d *decoder) varint() int64 {
-	v, n := binary.Varint(d.rest)
+func (d *decoder) uvarint() uint64 {
+	v, n := binary.Uvarint(d.rest)
 	if n <= 0 {
 		d.bad = true
 		return 0
@@ -95,12 +102,20 @@ func (d *decoder) varint() int64 {
 	return v
 }
 
+func (d *decoder) varint() int64 {
+	zigzag := d.uvarint()
+	return int64(zigzag>>1) ^ -int64(zigzag&1)
+}
+
 func (d *decoder) row(rank int) Row {
-	op, changed, f := Op(d.byte()), d.byte(), &d.previous
-	for bit := range f {
-		if changed&(1<<bit) != 0 {
-			f[bit] = d.varint()
-		}
+	op, changed, f := Op(d.byte()), uint64(0), &d.previous
+	if d.narrow {
+		changed = uint64(d.byte())
+	} else if changed = d.uvarint(); changed>>len(f) != 0 {
+		d.bad, changed = true, 0
+	}
+	for ; changed != 0; changed &= changed - 1 {
+		f[bits.TrailingZeros64(changed)] = d.varint()
 	}
 	start := d.end + vtime.Time(d.varint())
 	d.end = start + vtime.Time(d.varint())
@@ -108,6 +123,7 @@ func (d *decoder) row(rank int) Row {
 		Rank: rank, Op: op, Start: start, End: d.end,
 		Task: int(f[0]), Comm: f[1], Peer: int(f[2]), Tag: int(f[3]), Bytes: f[4],
 		Site: SiteID(f[5]), Polls: f[6], Detail: uint64(f[7]),
+		Request: f[8], Delay: vtime.Time(f[9]), Hotspot: int32(f[10]),
 	}
 }
 
@@ -115,7 +131,7 @@ func (d *decoder) row(rank int) Row {
 func (r *Row) fits(h *Header) bool {
 	return r.Op < opCount && r.Task >= 0 && r.Comm >= None && r.Polls >= 0 &&
 		r.Peer >= Any && r.Peer < h.Ranks && r.Tag >= Any && r.Tag <= math.MaxInt32 && r.Bytes >= None &&
-		r.Site >= NoSite && int(r.Site) < len(h.Sites) && r.Start >= 0 && r.End >= r.Start
+		r.Site >= NoSite && int(r.Site) < len(h.Sites) && r.Start >= 0 && r.End >= r.Start && r.Delay >= 0
 }
 
 // A Match is the message that a nonblocking receive got.

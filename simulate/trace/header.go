@@ -2,6 +2,7 @@ package trace
 
 import (
 	"fmt"
+	"path/filepath"
 
 	"github.com/goskel/skel/simulate/machine"
 	"github.com/goskel/skel/simulate/vtime"
@@ -23,6 +24,8 @@ type Site struct {
 	Line int    `json:"line"`
 	// Text is the source line as it ran, for messages. It may be empty.
 	Text string `json:"text,omitempty"`
+	// Function is the declaration around it, as in "main.(*solver).relax". It may be empty.
+	Function string `json:"function,omitempty"`
 	// SkeletonFile and SkeletonLine are the place in the skeleton, if one ran.
 	SkeletonFile string `json:"skeleton_file,omitempty"`
 	SkeletonLine int    `json:"skeleton_line,omitempty"`
@@ -52,6 +55,25 @@ type Header struct {
 	Sites    []Site          `json:"sites"`
 	// Library names the MPI library of a run that was not simulated.
 	Library string `json:"library,omitempty"`
+	Source  Source `json:"source,omitzero"`
+}
+
+// A Source says where a program's source was, and how to tell whether it has changed.
+type Source struct {
+	// Dir is the folder of the main package or of the skeleton. In a trace it is relative to the trace's folder.
+	Dir  string   `json:"dir"`
+	Tags []string `json:"tags,omitempty"`
+	// Hashes covers the user's own Go files of the original, by the names that sites give them.
+	Hashes map[string]string `json:"hashes"`
+}
+
+// SeenFrom returns s, whose Dir is absolute, as the trace at that path holds it.
+func (s Source) SeenFrom(path string) Source {
+	folder, _ := filepath.Abs(filepath.Dir(path))
+	folder, _ = filepath.EvalSymlinks(folder)
+	dir, _ := filepath.Rel(folder, s.Dir) // Without a way there, the trace names no folder.
+	s.Dir = filepath.ToSlash(dir)
+	return s
 }
 
 // RealCompute is the Compute of a run that was not simulated.
@@ -76,6 +98,34 @@ type Footer struct {
 	FoldedPolls []SiteID `json:"folded_polls,omitempty"`
 	// Phases holds the names to which Phase rows refer.
 	Phases []string `json:"phases,omitempty"`
+	// Links are the busiest of the UsedLinks that carried data, busiest first, and MeanUtilisation
+	// is the mean over all of those. They and Hotspots are empty unless links were watched.
+	Links           []Link    `json:"links,omitempty"`
+	UsedLinks       int       `json:"used_links,omitempty"`
+	MeanUtilisation float64   `json:"mean_utilisation,omitempty"`
+	Hotspots        []Hotspot `json:"hotspots,omitempty"`
+}
+
+// A Hotspot is a link, and the site whose messages were most of its traffic.
+type Hotspot struct {
+	// Link names its two ends. It is "" for any of those that a very large run leaves unnamed.
+	Link string `json:"link"`
+	Site SiteID `json:"site"`
+}
+
+// A Link is the load on one direction of a link over a whole run, collectives included.
+type Link struct {
+	Hotspot
+	Bytes       float64 `json:"bytes"`
+	Utilisation float64 `json:"utilisation"`
+}
+
+// Hotspot returns the one to which a row refers. It has no link and no site if there is none.
+func (f Footer) Hotspot(number int32) Hotspot {
+	if number < 1 || int(number) > len(f.Hotspots) {
+		return Hotspot{Site: NoSite}
+	}
+	return f.Hotspots[number-1]
 }
 
 // Phase returns the name of the phase with that number, or "" if there is none.

@@ -8,7 +8,6 @@ import (
 	"fmt"
 	"hash/crc32"
 	"io"
-	"iter"
 	"os"
 	"slices"
 )
@@ -17,8 +16,10 @@ import (
 // of the chunks, and one chunk for each iteration in progress. Several
 // iterations may run at once.
 type Reader struct {
-	Header Header
-	Footer Footer
+	// Version is the format of the file. Rows of version 1 have no Request, and none is Awaited.
+	Version int
+	Header  Header
+	Footer  Footer
 
 	name   string
 	source io.ReaderAt
@@ -58,7 +59,7 @@ func Open(path string) (*Reader, error) {
 func NewReader(name string, source io.ReaderAt) (*Reader, error) {
 	r := &Reader{name: name, source: source, frames: map[int][]frame{}}
 	in := bufio.NewReaderSize(io.NewSectionReader(source, 0, 1<<62), 64<<10)
-	err := readSignature(in)
+	err := r.readSignature(in)
 	if err == nil {
 		err = r.scan(in)
 	}
@@ -76,7 +77,7 @@ func (r *Reader) Close() error {
 	return r.file.Close()
 }
 
-func readSignature(in io.Reader) error {
+func (r *Reader) readSignature(in io.Reader) error {
 	var start [len(signature) + 4]byte
 	n, err := io.ReadFull(in, start[:])
 	if known := min(n, len(signature)); string(start[:known]) != signature[:known] {
@@ -90,8 +91,10 @@ func readSignature(in io.Reader) error {
 		return fmt.Errorf("%w: it has format %d, and this one reads up to %d; upgrade skel", ErrVersion, version, Version)
 	case version == 0:
 		return corruptAt(int64(len(signature)))
+	default:
+		r.Version = int(version)
+		return nil
 	}
-	return nil
 }
 
 func cutOff(err error) error {
@@ -151,67 +154,4 @@ func (r *Reader) accept(f frame, rank int, body []byte) bool {
 		return rank >= 0 && rank < r.Header.Ranks
 	}
 	return false
-}
-
-// Calls returns a rank's MPI calls, each task's in program order. An error ends the sequence.
-func (r *Reader) Calls(rank int) iter.Seq2[Row, error] {
-	return func(yield func(Row, error) bool) {
-		for row, err := range r.Rows(rank) {
-			if (err != nil || row.Op.IsCall()) && !yield(row, err) {
-				return
-			}
-		}
-	}
-}
-
-// Rows is like Calls, with the stretches of computation if they were recorded.
-func (r *Reader) Rows(rank int) iter.Seq2[Row, error] {
-	return func(yield func(Row, error) bool) {
-		late := map[int64]Match{}
-		err := r.decode(rank, matchFrame, func(d *decoder) bool {
-			row, m := d.match()
-			late[row] = m
-			return true
-		})
-		if err == nil {
-			var index int64
-			err = r.decode(rank, rowsFrame, func(d *decoder) bool {
-				row := d.row(rank)
-				if m, ok := late[index]; ok {
-					m.applyTo(&row)
-				}
-				index++
-				d.bad = d.bad || !row.fits(&r.Header)
-				return d.bad || yield(row, nil)
-			})
-		}
-		if err != nil {
-			yield(Row{}, fmt.Errorf("%s: %w", r.name, err))
-		}
-	}
-}
-
-// decode calls next for each item in the rank's frames of one kind, until it returns false.
-func (r *Reader) decode(rank int, kind frameKind, next func(*decoder) bool) error {
-	var body []byte
-	for _, f := range r.frames[rank] {
-		if f.kind != kind {
-			continue
-		}
-		body = slices.Grow(body[:0], int(f.length))[:f.length]
-		if n, err := r.source.ReadAt(body, f.offset); n < len(body) {
-			return cutOff(err)
-		}
-		// The file may have been overwritten since it was scanned.
-		d := decoder{rest: body, bad: crc32.ChecksumIEEE(body) != f.checksum}
-		for d.more() {
-			if !next(&d) {
-				return nil
-			}
-		}
-		if d.bad {
-			return corruptAt(f.offset)
-		}
-	}
-	return nil
 }

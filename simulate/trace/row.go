@@ -14,7 +14,7 @@ const (
 	Any = -2
 )
 
-// A Row is one MPI call, one stretch of computation, or the start of a phase.
+// A Row is one MPI call, one stretch of computation, the start of a phase, or a request of a Waitall.
 //
 // A receive or probe shows what it matched, and a wait or test the message of
 // its request. Sendrecv takes two rows: its send, then its receive.
@@ -39,6 +39,12 @@ type Row struct {
 	// counts of a v-collective, a reduction's operator, a new communicator's
 	// members, or the requests of a Waitall. It is 0 where there is nothing.
 	Detail uint64
+	// Request, in a row that finishes one, is 1 more than the index of the rank's row that started it.
+	Request int64
+	// Delay is how much longer the call took because its messages shared links, and Hotspot is 1 more
+	// than the index in Footer.Hotspots of where that was. Both are 0 unless links were watched.
+	Delay   vtime.Time
+	Hotspot int32
 }
 
 // Op is the kind of a row.
@@ -79,7 +85,8 @@ const (
 	CommSplit
 	CommDup
 	CommCreate
-	Phase // not a call: the start of the phase whose name is Footer.Phases[Tag]
+	Phase   // not a call: the start of the phase whose name is Footer.Phases[Tag]
+	Awaited // not a call: one Request of the task's next Waitall
 	opCount
 )
 
@@ -88,7 +95,7 @@ var opNames = [opCount]string{
 	"wait", "waitall", "waitany", "test", "probe", "iprobe", "mprobe",
 	"barrier", "bcast", "reduce", "allreduce", "scan", "reduce_scatter",
 	"gather", "gatherv", "scatter", "scatterv", "allgather", "allgatherv", "alltoall", "alltoallv",
-	"comm_split", "comm_dup", "comm_create", "phase",
+	"comm_split", "comm_dup", "comm_create", "phase", "awaited",
 }
 
 // String returns the lower-case MPI name, without "MPI_".
@@ -100,7 +107,7 @@ func (op Op) String() string {
 }
 
 // IsCall reports whether op is an MPI call.
-func (op Op) IsCall() bool { return op != Compute && op != Phase }
+func (op Op) IsCall() bool { return op > Compute && op < Phase }
 
 // Communicates reports whether op is an MPI call other than Init, Finalize and Abort.
 func (op Op) Communicates() bool { return op >= Send && op.IsCall() }

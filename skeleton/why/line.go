@@ -4,12 +4,11 @@ import (
 	"fmt"
 	"go/ast"
 	"go/token"
+	"iter"
 	"path/filepath"
-	"slices"
 	"strconv"
 	"strings"
 
-	"github.com/goskel/skel/depgraph"
 	"github.com/goskel/skel/depgraph/outline"
 	"github.com/goskel/skel/internal/program"
 	"github.com/goskel/skel/skeleton"
@@ -20,27 +19,50 @@ import (
 type line struct {
 	*skeleton.Analysis
 	program *program.Program
+	*slicer.Explainer
 	// units are the statement or function there, and the statements in its header.
 	units []*outline.Unit
 }
 
+func newLine(a *skeleton.Analysis) *line {
+	return &line{Analysis: a, program: a.Slice.Graph.Program, Explainer: a.Slice.Explain()}
+}
+
 // Line explains why the code at a place, written FILE:LINE, stays or goes.
 func Line(a *skeleton.Analysis, place string) (string, error) {
-	l := &line{Analysis: a, program: a.Slice.Graph.Program}
+	l := newLine(a)
 	if err := l.find(place); err != nil {
 		return "", err
 	}
-	if chain := a.Slice.ShortestChain(l.matches); chain != nil {
-		return l.whyKept(chain), nil
-	}
-	return l.whyRemoved(), nil
+	return l.answer().Text, nil
 }
 
-func (l *line) matches(n depgraph.Node) bool {
-	if n.Kind != depgraph.Source {
-		return false
+// An Answer is what Line says of a line.
+type Answer struct {
+	Kept bool
+	Text string
+}
+
+// Files returns a function that yields the answer for each line of a file that has one, by its number.
+func Files(a *skeleton.Analysis) func(name string) iter.Seq2[int, Answer] {
+	l := newLine(a)
+	return func(name string) iter.Seq2[int, Answer] {
+		return func(yield func(int, Answer) bool) {
+			file, err := l.findFile(name)
+			for number := 1; err == nil && number <= l.program.Fset.File(file.FileStart).LineCount(); number++ {
+				if l.units = l.unitsAt(file, number); l.units != nil && !yield(number, l.answer()) {
+					return
+				}
+			}
+		}
 	}
-	return slices.Contains(l.units, n.Unit.Stmt) || l.units[0].Kind == outline.Func && n.Unit.Func == l.units[0] && n.Unit.Kind != outline.Func
+}
+
+func (l *line) answer() Answer {
+	if chain := l.ShortestChain(l.units); chain != nil {
+		return Answer{true, l.whyKept(chain)}
+	}
+	return Answer{false, l.whyRemoved()}
 }
 
 func (l *line) pos() token.Pos { return l.units[0].Pos() }
@@ -66,6 +88,14 @@ func (l *line) find(place string) error {
 	if number > tokens.LineCount() {
 		return fmt.Errorf("%s: the file has only %d lines", place, tokens.LineCount())
 	}
+	if l.units = l.unitsAt(file, number); l.units == nil {
+		return fmt.Errorf("%s: no statement or function starts on that line, which reads %q", place, skeleton.SourceLine(l.program, tokens.LineStart(number)))
+	}
+	return nil
+}
+
+func (l *line) unitsAt(file *ast.File, number int) (units []*outline.Unit) {
+	tokens := l.program.Fset.File(file.FileStart)
 	lineOf := func(pos token.Pos) int { return tokens.PositionFor(pos, false).Line }
 	var around *outline.Unit
 	ast.Inspect(file, func(n ast.Node) bool {
@@ -83,17 +113,14 @@ func (l *line) find(place string) error {
 			around = nil
 		}
 		if u != nil && lineOf(n.Pos()) == number && (u.Kind != outline.Func || lineOf(n.End()) > number) {
-			l.units = append(l.units, u)
+			units = append(units, u)
 		}
 		return true
 	})
-	if l.units == nil && around != nil {
-		l.units = []*outline.Unit{around}
+	if units == nil && around != nil {
+		return []*outline.Unit{around}
 	}
-	if l.units == nil {
-		return fmt.Errorf("%s: no statement or function starts on that line, which reads %q", place, skeleton.SourceLine(l.program, tokens.LineStart(number)))
-	}
-	return nil
+	return units
 }
 
 // findFile takes a file's name as reports print it, as a path, or as the end of either.
@@ -139,7 +166,7 @@ func (l *line) whyRemoved() string {
 		return text.String() + "The program never calls its function.\n"
 	}
 	text.WriteString("No MPI call depends on it for its size, peer or tag, or for whether it is made.\n")
-	uses := l.Slice.Uses(l.matches)
+	uses := l.Uses(l.units)
 	if len(uses) > 0 {
 		text.WriteString("In the original it serves only for\n")
 	}

@@ -70,6 +70,6 @@ func TestAnInterruptedExportLeavesNoFile(t *testing.T) {
 	require.NoError(t, os.WriteFile(in, encode(t, "main.go", trace.Row{Op: trace.Send}), 0o666))
 	ctx, cancel := context.WithCancel(t.Context())
 	cancel()
-	assert.ErrorIs(t, export.File(ctx, in, export.CSV, out, nil, nil), context.Canceled)
+	assert.ErrorIs(t, export.File(ctx, in, format(t, "csv"), out, nil, nil), context.Canceled)
 	assert.NoFileExists(t, out)
 }

@@ -2,31 +2,51 @@ package export
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"io"
-	"os"
+	"strings"
 
 	"github.com/goskel/skel/simulate/trace"
 	"github.com/goskel/skel/study/internal/outfile"
 	"github.com/goskel/skel/study/internal/wording"
 )
 
-// A Format writes a trace to out.
-type Format func(ctx context.Context, t *trace.Reader, out io.Writer) error
+// A Format is written either as one file or as a folder.
+type Format struct {
+	Name   string
+	file   func(ctx context.Context, t *trace.Reader, out io.Writer) error
+	folder func(ctx context.Context, t *trace.Reader, dir string, warn func(message string)) error
+}
+
+var formats = []Format{
+	{Name: "csv", file: CSV}, {Name: "perfetto", file: perfetto}, {Name: "pprof", file: pprof},
+	{Name: "simgrid", folder: simGrid}, {Name: "otf2", folder: otf2},
+}
+
+// Names lists the formats.
+func Names() (names []string) {
+	for _, f := range formats {
+		names = append(names, f.Name)
+	}
+	return names
+}
 
 // FormatNamed returns the format of that name.
 func FormatNamed(name string) (Format, error) {
-	if name == "csv" {
-		return CSV, nil
+	for _, f := range formats {
+		if f.Name == name {
+			return f, nil
+		}
 	}
-	return nil, fmt.Errorf("unknown format %q; use csv", name)
+	return Format{}, fmt.Errorf("unknown format %q; use one of %s", name, strings.Join(Names(), ", "))
 }
 
-// File exports the trace at tracePath to the file outPath or, if that is "", to
-// stdout. It leaves no file that is only part of the export. warn is told if the
-// trace is partial.
+// File exports the trace at tracePath to outPath or, if that is "", to stdout. warn is told
+// what the export lacks.
 func File(ctx context.Context, tracePath string, format Format, outPath string, stdout io.Writer, warn func(message string)) error {
+	if format.folder != nil && outPath == "" {
+		return fmt.Errorf("the format %s is a folder of files; name it with -o", format.Name)
+	}
 	t, err := trace.Open(tracePath)
 	if err != nil {
 		return err
@@ -35,21 +55,15 @@ func File(ctx context.Context, tracePath string, format Format, outPath string, 
 	if t.Footer.Partial {
 		warn(wording.Partial(tracePath, t.Footer.End) + "; these are the calls that had returned")
 	}
-	if outPath == "" {
-		return format(ctx, t, stdout)
+	out := outfile.File{Flag: "-o", Path: outPath}
+	switch {
+	case format.folder != nil:
+		return out.FillFolder(func(dir string) error { return format.folder(ctx, t, dir, warn) })
+	case outPath == "":
+		return format.file(ctx, t, stdout)
 	}
-	err = outfile.Check([]outfile.File{{Flag: "-o", Path: outPath}}, []outfile.Input{{Path: tracePath, Role: "the trace itself"}})
-	if err != nil {
+	if err := outfile.Check([]outfile.File{out}, []outfile.Input{{Path: tracePath, Role: "the trace itself"}}); err != nil {
 		return err
 	}
-	out, err := os.Create(outPath)
-	if err != nil {
-		return err
-	}
-	if err = errors.Join(format(ctx, t, out), out.Close()); err != nil {
-		if info, statErr := os.Lstat(outPath); statErr == nil && info.Mode().IsRegular() {
-			os.Remove(outPath)
-		}
-	}
-	return err
+	return outfile.Stream(outPath, func(w io.Writer) error { return format.file(ctx, t, w) })
 }

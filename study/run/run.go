@@ -15,6 +15,7 @@ import (
 	"github.com/goskel/skel/internal/program"
 	"github.com/goskel/skel/simulate"
 	"github.com/goskel/skel/slicer/directive"
+	"github.com/goskel/skel/study/diagnose"
 	"github.com/goskel/skel/study/internal/outfile"
 	"github.com/goskel/skel/study/internal/wording"
 	"github.com/goskel/skel/study/machinefile"
@@ -84,10 +85,23 @@ func Package(ctx context.Context, pkg string, o Options) (simulate.Result, error
 	return result, err
 }
 
+// Findings returns the top few of a run that has ended, as lines, or "" if it left no trace to read again.
+func (o Options) Findings(ctx context.Context) (string, error) {
+	if info, err := os.Stat(o.Trace); err != nil || !info.Mode().IsRegular() {
+		return "", nil
+	}
+	d, err := diagnose.File(ctx, o.Trace)
+	if err != nil {
+		return "", err
+	}
+	return d.Brief(), nil
+}
+
 // config returns the configuration for an original.
 func (o Options) config() (simulate.Config, error) {
 	config := simulate.Config{
-		Ranks: o.Ranks, Compute: cmp.Or(o.Compute, simulate.Measured), Seed: o.Seed, MaxTime: o.MaxTime, Trace: o.Trace, Args: o.Args,
+		Ranks: o.Ranks, Compute: cmp.Or(o.Compute, simulate.Measured), Seed: o.Seed, MaxTime: o.MaxTime, Args: o.Args,
+		Trace: o.Trace, TraceCompute: true, TraceLinks: true,
 	}
 	var err error
 	config.Machine, err = machinefile.Resolve(machinefile.Request{Machine: o.Machine, Settings: o.Settings, Ranks: o.Ranks, Warn: o.Warn})

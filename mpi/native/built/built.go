@@ -16,6 +16,7 @@ type Program struct {
 	Machine machine.Machine
 	Seed    uint64
 	Sites   []trace.Site
+	Source  trace.Source
 	// Files maps the user's files, as stack traces name them, to their display paths.
 	Files map[string]string
 	// Recorded is nil unless the program replays a run.

@@ -1,27 +1,33 @@
 package outfile
 
 import (
+	"cmp"
 	"crypto/rand"
 	"errors"
+	"io"
 	"io/fs"
 	"os"
 	"path/filepath"
 )
 
 // Replace leaves either the old file or the whole new one. It writes through a link, and straight to a pipe or device.
-func Replace(path string, data []byte) error { return Cause(replace(path, data)) }
+func Replace(path string, data []byte) error {
+	return Cause(Stream(path, func(w io.Writer) error {
+		_, err := w.Write(data)
+		return err
+	}))
+}
 
-func replace(path string, data []byte) error {
+// Stream is Replace for content that is made as it is written.
+func Stream(path string, write func(io.Writer) error) error {
 	old, err := os.Stat(path)
 	if err == nil && !old.Mode().IsRegular() {
-		return os.WriteFile(path, data, 0o666)
+		return create(path, write)
 	}
-	if target, err := filepath.EvalSymlinks(path); err == nil {
-		path = target
-	}
-	draft := filepath.Join(filepath.Dir(path), ".skel-"+rand.Text())
+	path = target(path)
+	draft := draftFor(path)
 	defer os.Remove(draft)
-	if err := os.WriteFile(draft, data, 0o666); err != nil {
+	if err := create(draft, write); err != nil {
 		return err
 	}
 	if old != nil {
@@ -30,6 +36,48 @@ func replace(path string, data []byte) error {
 		}
 	}
 	return os.Rename(draft, path)
+}
+
+func create(path string, write func(io.Writer) error) error {
+	file, err := os.Create(path)
+	if err != nil {
+		return err
+	}
+	return cmp.Or(write(file), file.Close())
+}
+
+func target(path string) string {
+	if target, err := filepath.EvalSymlinks(path); err == nil {
+		return target
+	}
+	return filepath.Clean(path)
+}
+
+func draftFor(path string) string { return filepath.Join(filepath.Dir(path), ".skel-"+rand.Text()) }
+
+// FillFolder has fill write the files of a folder, which must be new or empty. If fill fails, it stays so.
+func (f File) FillFolder(fill func(dir string) error) error {
+	entries, err := os.ReadDir(f.Path)
+	isNew := errors.Is(err, fs.ErrNotExist)
+	switch {
+	case isNew:
+		err = os.MkdirAll(f.Path, 0o777)
+	case len(entries) > 0:
+		err = errors.New("the folder is not empty; remove it, or name another")
+	}
+	if err != nil {
+		return f.refuse(err)
+	}
+	if err = fill(f.Path); err != nil {
+		entries, _ = os.ReadDir(f.Path)
+		for _, entry := range entries {
+			os.RemoveAll(filepath.Join(f.Path, entry.Name()))
+		}
+		if isNew {
+			os.Remove(f.Path)
+		}
+	}
+	return err
 }
 
 // Cause drops the name of the file, which may be a temporary one, from an error.

@@ -139,7 +139,7 @@ func (c *callees) direct(fn *types.Func) reach {
 	case c.network[fn], path == mpiPackage && isCommunication(fn.Name()):
 		return reachesNetwork
 	case path == mpiPackage, c.adapters[path], needsSite(fn),
-		path == costPackage && (fn.Name() == "Compute" || fn.Name() == "Guess"):
+		path == costPackage && slices.Contains([]string{"Compute", "Guess", "Profiled", "Uneven", "Spend"}, fn.Name()):
 		return reachesRuntime
 	}
 	return reachesNothing

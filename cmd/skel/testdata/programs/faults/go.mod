@@ -1,0 +1,5 @@
+module faults
+
+go 1.26
+
+require github.com/goskel/skel v0.0.0

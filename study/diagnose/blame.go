@@ -1,0 +1,189 @@
+package diagnose
+
+import (
+	"cmp"
+	"fmt"
+	"maps"
+	"slices"
+
+	"github.com/goskel/skel/simulate"
+	"github.com/goskel/skel/simulate/trace"
+	"github.com/goskel/skel/simulate/vtime"
+	"github.com/goskel/skel/study/internal/wording"
+)
+
+// A line's computation is blamed apart from its communication.
+type blameKey struct {
+	line     lineID
+	computes bool
+}
+
+// A blame is all the time that is charged to one cause, in seconds over all ranks.
+type blame struct {
+	seconds  float64
+	ranks    tally[int32]
+	hotspots tally[int32]
+	// direct is the part that was not passed on, by kind, by where it was spent and by the call that was late.
+	direct       Times
+	waits, calls tally[lineID]
+}
+
+func (r *replay) blame(c cause, length vtime.Time) *blame {
+	key, seconds := blameKey{c.line, c.kind == Compute}, length.Seconds()
+	b := r.blames[key]
+	if b == nil {
+		b = &blame{ranks: tally[int32]{}, hotspots: tally[int32]{}, waits: tally[lineID]{}, calls: tally[lineID]{}}
+		r.blames[key] = b
+	}
+	b.seconds += seconds
+	r.lines[c.line].Caused += seconds
+	if c.kind == Contention {
+		b.hotspots[c.hotspot] += seconds
+	} else {
+		b.ranks[c.rank] += seconds
+	}
+	return b
+}
+
+func (b *blame) addDirect(kind Kind, wait, call lineID, length vtime.Time) {
+	b.direct[kind] += length.Seconds()
+	b.waits[wait] += length.Seconds()
+	b.calls[call] += length.Seconds()
+}
+
+const (
+	// A rank or a link stands out if it has this share of the blame.
+	dominant = 0.5
+	// A rank is slow if it takes this many times as long as the others, and a link hot if it is
+	// this many times as busy as the mean.
+	slow, hot = 1.1, 2
+	// Ranks that were timed on a host differ by this much, and wait for this share of the run, by chance.
+	noisyRatio, noisyShare = 1.4, 0.25
+)
+
+func (r *replay) waitingFindings() (findings []finding) {
+	order := func(a, b blameKey) int {
+		return cmp.Or(cmp.Compare(a.line, b.line), cmp.Compare(fmt.Sprint(a), fmt.Sprint(b)))
+	}
+	for _, key := range slices.SortedFunc(maps.Keys(r.blames), order) {
+		b := r.blames[key]
+		f := finding{Finding: Finding{Seconds: b.seconds / float64(len(r.ranks))}, line: key.line, communicates: !key.computes}
+		switch kind := Kind(slices.Index(b.direct[:], slices.Max(b.direct[:]))); {
+		case kind == Contention:
+			r.describeContention(&f, b)
+		case key.computes:
+			r.describeLateness(&f, b, kind)
+			r.describeUnevenness(&f, kind)
+		default:
+			r.describeLateness(&f, b, kind)
+			r.describeFullLink(&f, b)
+		}
+		findings = append(findings, f)
+	}
+	return findings
+}
+
+func (r *replay) describeContention(f *finding, b *blame) {
+	wait, _ := b.waits.top()
+	hotspot, share := b.hotspots.top()
+	link := r.trace.Footer.Hotspot(hotspot).Link
+	f.Fault, f.Text = LinkContention, fmt.Sprintf("Its messages share %s with others, which holds up %s.", wording.Count(len(b.hotspots), "link"), r.call(wait))
+	f.Advice = "Send fewer bytes, overlap them with computation, or place ranks that talk nearer each other."
+	if link != "" && (share >= dominant || r.isHot(link)) {
+		f.Fault, f.Link = HotLink, link
+		f.Text = fmt.Sprintf("Its messages queue for the link %s, which holds up %s.", link, r.call(wait))
+		f.Advice = spreadTraffic
+	}
+}
+
+const spreadTraffic = "Spread the traffic over more ranks or routes, or combine it on the way."
+
+func (r *replay) isHot(name string) bool {
+	footer := &r.trace.Footer
+	i := slices.IndexFunc(footer.Links, func(l trace.Link) bool { return l.Link == name })
+	return i >= 0 && footer.Links[i].Utilisation >= hot*footer.MeanUtilisation
+}
+
+// describeFullLink renames a finding whose ranks wait their turn for one link, without ever sharing it.
+func (r *replay) describeFullLink(f *finding, b *blame) {
+	if len(r.trace.Footer.Links) == 0 {
+		return
+	}
+	link := r.trace.Footer.Links[0]
+	sender := r.lineOf(link.Site)
+	wait, _ := b.waits.top()
+	involved := sender == f.line || r.flows[sender] != nil && r.flows[sender].stops[f.line] != nil
+	if involved && r.isHot(link.Link) && link.Utilisation*r.end.Seconds() >= f.Seconds {
+		f.Fault, f.Link, f.Rank, f.line, f.Advice = HotLink, link.Link, nil, sender, spreadTraffic
+		f.Text = fmt.Sprintf("Its messages take turns on the link %s, which is busy for %s of the run and holds up %s.", link.Link, wording.Percent(link.Utilisation), r.call(wait))
+	}
+}
+
+func (r *replay) describeLateness(f *finding, b *blame, kind Kind) {
+	wait, _ := b.waits.top()
+	call, _ := b.calls.top()
+	who := "Some ranks are"
+	if rank, share := b.ranks.top(); share > dominant {
+		who, f.Rank = fmt.Sprintf("Rank %d is", rank), new(int(rank))
+	}
+	busy := "these messages"
+	if !f.communicates {
+		busy = r.computation(f.line)
+	}
+	f.Text = fmt.Sprintf("%s busy with %s, and so late for %s", who, busy, r.call(call))
+	switch kind {
+	case LateSender:
+		f.Fault, f.Advice = LateSend, "Send sooner, or give the receivers something to do meanwhile."
+	case LateReceiver:
+		f.Fault, f.Advice = LateReceive, "Post the receive sooner with Irecv, or send with Isend."
+	default:
+		f.Fault, f.Advice = Uneven, shareWork
+	}
+	if f.communicates {
+		f.Advice = "Overlap those messages with other work, or share them out among more ranks."
+	}
+	if wait != call {
+		f.Text += ", which holds up " + r.call(wait)
+	}
+	f.Text += "."
+}
+
+const shareWork = "Share that work out more evenly."
+
+// describeUnevenness renames a finding that comes down to one rank, and plays down one that may be chance.
+func (r *replay) describeUnevenness(f *finding, kind Kind) {
+	load := r.lines[f.line].load
+	shared := 2*load.ranks > len(r.ranks)
+	if f.Rank != nil && *f.Rank == load.heaviest && (shared && load.ratio() >= slow || !shared && kind == Imbalance) {
+		f.Fault, f.Advice = SlowRank, shareWork
+		if shared {
+			f.Text += fmt.Sprintf(" It takes %.3g times as long as the others.", load.ratio())
+		}
+	}
+	timed := r.real || r.trace.Header.Compute == string(simulate.Measured)
+	if timed && shared && load.ratio() < noisyRatio && f.Seconds < noisyShare*r.end.Seconds() {
+		f.Text, f.chance = f.Text+" The host's noise may explain this.", true
+	}
+}
+
+// call names the calls at a line.
+func (r *replay) call(id lineID) string {
+	switch op := r.lines[id].op(); op {
+	case trace.Compute, trace.Finalize:
+		return "the end of the run"
+	default:
+		return fmt.Sprintf("the %v at %s", op, r.place(id))
+	}
+}
+
+// computation names that which is charged to a line.
+func (r *replay) computation(id lineID) string {
+	switch l, after := &r.lines[id], lineID(r.lines[id].after.Label); {
+	case l.charged && l.Calls == 0:
+		return "this computation"
+	case after == r.unknown() || after == id || l.charged:
+		return "the computation before this line"
+	default:
+		return fmt.Sprintf("the computation between %s and this line", r.place(after))
+	}
+}

@@ -1,0 +1,153 @@
+package diagnose
+
+import (
+	"context"
+	"fmt"
+
+	"github.com/goskel/skel/simulate/trace"
+	"github.com/goskel/skel/simulate/vtime"
+	"github.com/goskel/skel/study/internal/calls"
+)
+
+// Version is that of a Diagnosis's JSON form.
+const Version = 1
+
+// A Diagnosis is the account of one run. Unless a field says otherwise its times are in seconds,
+// and are means over the ranks, so that they add up to the run's length.
+type Diagnosis struct {
+	Version int      `json:"version"`
+	Program string   `json:"program"`
+	Args    []string `json:"args"`
+	Ranks   int      `json:"ranks"`
+	// Machine names the simulated machine, or the MPI library of a real run.
+	Machine string  `json:"machine"`
+	Compute string  `json:"compute"`
+	Seconds float64 `json:"seconds"`
+	Calls   int64   `json:"calls"`
+	// Notes say what the trace cannot tell.
+	Notes []string `json:"notes,omitempty"`
+
+	Times Times `json:"times"`
+	// Critical is the critical path's time, and CriticalRanks how many ranks it passes through.
+	Critical      Times `json:"critical"`
+	CriticalRanks int   `json:"critical_ranks"`
+
+	// Findings are ranked by the time at stake.
+	Findings []Finding `json:"findings"`
+	// Lines are in the order of the source. The last stands for calls from no known place.
+	Lines    []Line    `json:"lines"`
+	Phases   []Phase   `json:"phases"`
+	Barriers []Barrier `json:"barriers"`
+	// Links are the busiest of UsedLinks.
+	Links     []Link `json:"links"`
+	UsedLinks int    `json:"used_links"`
+}
+
+// A Line is a line of the original source.
+type Line struct {
+	File     string `json:"file"`
+	Line     int    `json:"line"`
+	Function string `json:"function,omitempty"`
+	// Text is the line as it ran: for a skeleton, the skeleton's.
+	Text string `json:"text,omitempty"`
+	// Op is what its Calls mostly were, or "" if it made none. Calls and the Bytes that they sent are totals.
+	Op    string `json:"op,omitempty"`
+	Calls int64  `json:"calls"`
+	Bytes int64  `json:"bytes"`
+	// Times were spent here. Computation that has no line of its own counts at the call that follows it.
+	Times Times `json:"times"`
+	// Caused is the waiting and contention, anywhere, that this line is charged with.
+	Caused   float64 `json:"caused"`
+	Critical Times   `json:"critical"`
+}
+
+// Place returns "file:line".
+func (l Line) Place() string {
+	if l.File == "" {
+		return "an unknown line"
+	}
+	return fmt.Sprintf("%s:%d", l.File, l.Line)
+}
+
+// A Phase is all the visits to one //skel:phase. The one without a name comes before the first.
+type Phase struct {
+	Name  string `json:"name"`
+	Times Times  `json:"times"`
+	// Imbalance is how much longer the Slowest rank computed in it than the mean.
+	Imbalance float64 `json:"imbalance"`
+	Slowest   int     `json:"slowest_rank"`
+	// Last is the rank that, on average, entered it last.
+	Last int `json:"last_rank"`
+}
+
+// A Barrier is all the barriers at one line.
+type Barrier struct {
+	Place string `json:"place"`
+	// Visits counts the barriers, not the ranks' calls.
+	Visits    int64   `json:"visits"`
+	Seconds   float64 `json:"seconds"`
+	Imbalance float64 `json:"imbalance"`
+	// Last is the rank whose coming last cost the most, which is LastShare of the imbalance. It is -1 if none was late.
+	Last      int     `json:"last_rank"`
+	LastShare float64 `json:"last_share"`
+}
+
+// A Link is one direction of a link, with the line that sent most of its bytes.
+type Link struct {
+	Name        string  `json:"name"`
+	Bytes       float64 `json:"bytes"`
+	Utilisation float64 `json:"utilisation"`
+	Place       string  `json:"place"`
+}
+
+// An Observer is shown the detail that a Diagnosis sums up. Lines are indexes of Diagnosis.Lines.
+type Observer interface {
+	// Span is told of each rank's time, in order and without gaps.
+	Span(rank int, from, to vtime.Time, kind Kind, line int)
+	// Message is told of each point-to-point send.
+	Message(from, to int, bytes int64, line int)
+	// Critical is told of the critical path's stretches, last first.
+	Critical(rank int, from, to vtime.Time)
+}
+
+type blind struct{}
+
+func (blind) Span(int, vtime.Time, vtime.Time, Kind, int) {}
+func (blind) Message(int, int, int64, int)                {}
+func (blind) Critical(int, vtime.Time, vtime.Time)        {}
+
+// Options vary a diagnosis. The zero value suits most.
+type Options struct {
+	Observer Observer
+	// ComputeAtCalls counts all computation at the call that follows it, as for a trace that does not place it.
+	ComputeAtCalls bool
+}
+
+// File diagnoses the trace at a path.
+func File(ctx context.Context, path string) (*Diagnosis, error) {
+	t, err := trace.Open(path)
+	if err != nil {
+		return nil, err
+	}
+	defer t.Close()
+	return Trace(ctx, t, Options{})
+}
+
+// Trace diagnoses a run.
+func Trace(ctx context.Context, t *trace.Reader, o Options) (*Diagnosis, error) {
+	members, err := calls.Members(ctx, t)
+	if err != nil {
+		return nil, err
+	}
+	if o.Observer == nil {
+		o.Observer = blind{}
+	}
+	r := newReplay(t, members, o)
+	if err := r.run(ctx); err != nil {
+		return nil, err
+	}
+	if err := r.followPath(ctx); err != nil {
+		return nil, err
+	}
+	return r.diagnosis(), nil
+}

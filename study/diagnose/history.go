@@ -1,0 +1,118 @@
+package diagnose
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/goskel/skel/simulate/vtime"
+)
+
+// A cause is one rank's computation or communication at one line.
+type cause struct {
+	line    lineID
+	rank    int32
+	hotspot int32 // of Contention
+	kind    Kind
+}
+
+// An activity is a stretch of a rank's time. A wait has the cause that it was charged to.
+type activity struct {
+	from, to vtime.Time
+	cause    cause
+	awaited  int32 // or nobody
+}
+
+const nobody = -1
+
+// A history holds a rank's recent activities, and of older ones only those that were long.
+type history struct {
+	activities []activity
+	room       int
+}
+
+// newHistory shares about 80 MB among that many ranks.
+func newHistory(ranks int) history { return history{room: min(max(1<<21/ranks, 8), 64)} }
+
+func (h *history) add(a activity) {
+	if n := len(h.activities); n > 0 {
+		if last := &h.activities[n-1]; last.to == a.from && last.cause == a.cause && last.awaited == a.awaited {
+			last.to = a.to
+			return
+		}
+	}
+	if len(h.activities) == h.room {
+		h.forget(a.to)
+	}
+	h.activities = append(h.activities, a)
+}
+
+// forget drops the half of the activities that are shortest for their age.
+func (h *history) forget(now vtime.Time) {
+	weight := func(a activity) float64 { return float64(a.to-a.from) / float64(now-a.from) }
+	var room [64]float64
+	weights := room[:0]
+	for _, a := range h.activities {
+		weights = append(weights, weight(a))
+	}
+	slices.Sort(weights)
+	h.activities = slices.DeleteFunc(h.activities, func(a activity) bool { return weight(a) <= weights[len(weights)/2] })
+}
+
+// lastWaitFor returns when a rank last stopped waiting for another, up to some time. It looks no further back than floor.
+func (h *history) lastWaitFor(rank int32, floor, ceiling vtime.Time) vtime.Time {
+	for i := len(h.activities) - 1; i >= 0 && h.activities[i].to > floor; i-- {
+		if a := &h.activities[i]; a.awaited == rank && a.to <= ceiling {
+			return a.to
+		}
+	}
+	return floor
+}
+
+// An excess is how much more time the late rank has spent on something than the waiting one.
+type excess struct {
+	cause  cause
+	waited bool
+	time   vtime.Time
+}
+
+func (e *excess) covers(a *activity) bool {
+	if e.waited || a.awaited != nobody {
+		return e.waited && a.awaited != nobody && e.cause == a.cause
+	}
+	return e.cause.line == a.cause.line && e.cause.kind == a.cause.kind
+}
+
+// explain returns why a rank's partner was late, by rule 3, and whether the partner only passed that on.
+func (r *replay) explain(k *rank, late partner) (c cause, passedOn bool) {
+	theirs := &r.ranks[late.rank].history
+	met := max(late.met, r.comms[0].metBefore(k))
+	met = theirs.lastWaitFor(k.id, k.history.lastWaitFor(late.rank, met, k.since), k.since)
+
+	r.excesses = r.excesses[:0]
+	compare := func(h *history, sign vtime.Time) {
+		for i := len(h.activities) - 1; i >= 0 && h.activities[i].to > met; i-- {
+			a := &h.activities[i]
+			length := max(min(a.to, late.at)-max(a.from, met), 0)
+			if j := slices.IndexFunc(r.excesses, func(e excess) bool { return e.covers(a) }); j >= 0 {
+				r.excesses[j].time += sign * length
+			} else if sign > 0 && length > 0 {
+				r.excesses = append(r.excesses, excess{a.cause, a.awaited != nobody, length})
+			}
+		}
+	}
+	compare(theirs, +1)
+	compare(&k.history, -1)
+	if len(r.excesses) == 0 {
+		return cause{line: late.line, rank: late.rank, kind: Transfer}, false
+	}
+	most := slices.MaxFunc(r.excesses, func(a, b excess) int { return cmp.Compare(a.time, b.time) })
+	return most.cause, most.waited || most.cause.kind == Contention
+}
+
+// metBefore returns when all members last met, if that was before the rank's step.
+func (c *comm) metBefore(k *rank) vtime.Time {
+	if c.met > k.since {
+		return 0
+	}
+	return c.met
+}

@@ -1,0 +1,65 @@
+package diagnose
+
+import (
+	"github.com/goskel/skel/simulate/trace"
+	"github.com/goskel/skel/simulate/vtime"
+	"github.com/goskel/skel/study/internal/calls"
+)
+
+// A lane cuts one rank's time into steps that neither overlap nor leave gaps, by rule 1.
+type lane struct {
+	calls *calls.Reader
+	real  bool
+	// These say whether to keep marks, and rows of computation.
+	phases, computation bool
+
+	// The step is computation from free until since, and then the call until until.
+	call               *calls.Call
+	free, since, until vtime.Time
+	// marks are the phases that began before the call, and that have not been entered yet.
+	marks []mark
+}
+
+type mark struct {
+	at    vtime.Time
+	phase int
+}
+
+const (
+	// Failed polls are part of the call that follows them as closely as this.
+	closely = 10 * vtime.Microsecond
+	// On real MPI, polls that are further apart than this have computation between them.
+	busyPolls = 5 * vtime.Microsecond
+)
+
+func (r *replay) newLane(rank int, phases bool) lane {
+	return lane{calls: calls.NewReader(r.trace, rank), real: r.real, phases: phases, computation: !r.ComputeAtCalls}
+}
+
+// next moves to the next step, and reports whether there is one.
+func (l *lane) next() bool {
+	l.free = l.until
+	pollsBegan, pollsEnded := vtime.Never, vtime.Time(0)
+	for l.call = l.calls.Next(); l.call != nil; l.call = l.calls.Next() {
+		switch c := l.call; {
+		case c.Op == trace.Phase:
+			if l.phases {
+				l.marks = append(l.marks, mark{c.Start, c.Tag})
+			}
+		case c.Op == trace.Compute && !l.computation:
+		case c.Polls > 0:
+			if !l.real || (c.End-c.Start)/vtime.Time(c.Polls) < busyPolls {
+				pollsBegan, pollsEnded = min(pollsBegan, c.Start), c.End
+			}
+		default:
+			since := c.Start
+			// A loop that sleeps between its polls ends as long after the last as they were apart.
+			if c.Op.IsCall() && c.Start-pollsEnded <= closely+max(pollsEnded-pollsBegan, 0) {
+				since = min(since, pollsBegan)
+			}
+			l.since, l.until = max(since, l.free), max(c.End, l.free)
+			return true
+		}
+	}
+	return false
+}

@@ -1,0 +1,76 @@
+package diagnose
+
+import (
+	"github.com/goskel/skel/simulate/hashing"
+	"github.com/goskel/skel/simulate/trace"
+	"github.com/goskel/skel/simulate/vtime"
+)
+
+type comm struct {
+	size int
+	// digest is the sum of its members' digests.
+	digest uint64
+	// meetings are the collectives that some member has yet to leave, and finished counts those before.
+	meetings []*meeting
+	finished int64
+	met      vtime.Time // when the last rank came to the last collective that waits for all
+}
+
+// A meeting is one collective call of all members.
+type meeting struct {
+	comm         *comm
+	joined, left int
+	last         side // to join so far
+	met          vtime.Time
+}
+
+func newComms(members map[int64][]int32) map[int64]*comm {
+	comms := map[int64]*comm{trace.None: {size: 1}}
+	for id, ranks := range members {
+		c := &comm{size: len(ranks)}
+		for _, rank := range ranks {
+			c.digest += digestOf(int(rank))
+		}
+		comms[id] = c
+	}
+	return comms
+}
+
+func digestOf(rank int) uint64 { return hashing.Mix(0, uint64(rank)) }
+
+// synchronises reports whether no rank can leave a call before all have come to it.
+func synchronises(row *trace.Row) bool {
+	return row.Op == trace.Barrier || row.Bytes > 0 && (row.Op == trace.Allreduce || row.Op == trace.Allgather || row.Op == trace.Alltoall)
+}
+
+func (r *replay) join(k *rank) {
+	c := r.comms[k.call.Comm]
+	if k.joined == nil {
+		k.joined = map[*comm]int64{}
+	}
+	index := max(k.joined[c]-c.finished, 0)
+	if k.joined[c]++; index >= int64(len(c.meetings)) {
+		index, c.meetings = int64(len(c.meetings)), append(c.meetings, &meeting{comm: c, met: c.met})
+	}
+	m := c.meetings[index]
+	if m.joined++; m.joined == 1 || k.since > m.last.at {
+		m.last = k.side(k.since)
+	}
+	k.meeting, k.burst, k.fans = m, burst{}, [2]fan{}
+	r.noteNeighbours(k)
+}
+
+// leave returns the member that joined last, so far.
+func (r *replay) leave(k *rank) partner {
+	m, c := k.meeting, k.meeting.comm
+	late := partner{side: m.last, exists: m.last.at > k.since, kind: Imbalance, met: m.met}
+	if m.left++; m.left == 1 && synchronises(&k.call.Row) {
+		c.met = m.last.at
+	}
+	for len(c.meetings) > 0 && c.meetings[0].left >= c.size {
+		c.meetings[0], c.meetings, c.finished = nil, c.meetings[1:], c.finished+1
+	}
+	r.noteLeaving(k, late, m.left == 1)
+	k.meeting = nil
+	return late
+}

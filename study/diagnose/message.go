@@ -1,0 +1,168 @@
+package diagnose
+
+import (
+	"github.com/goskel/skel/simulate/vtime"
+	"github.com/goskel/skel/study/internal/calls"
+)
+
+// A side is a rank as it began a call.
+type side struct {
+	at   vtime.Time
+	path *hop
+	rank int32
+	line lineID
+}
+
+func (k *rank) side(at vtime.Time) side { return side{at, k.path, k.id, k.line} }
+
+// A partner is the call of another rank that held one up, or whose message was still on its way.
+type partner struct {
+	side
+	exists bool
+	kind   Kind // of the wait for it
+	// met is a time at which both ranks were in step, or 0.
+	met vtime.Time
+}
+
+type message struct {
+	send, receive side
+	next          *message // in its queue
+	sent, posted  bool
+	// follows says that it could have gone with an earlier small one.
+	follows bool
+}
+
+// A queue holds a channel's messages that have only one end so far, which is the same for all.
+type queue struct{ first, last *message }
+
+// match returns the message of a channel's next send or receive.
+func (r *replay) match(channel calls.Channel, receives bool) *message {
+	q := r.channels[channel]
+	if m := q.first; m != nil && m.sent == receives {
+		if q.first, m.next = m.next, nil; q.first == nil {
+			delete(r.channels, channel)
+		} else {
+			r.channels[channel] = q
+		}
+		return m
+	}
+	m := new(message)
+	if q.first == nil {
+		q.first = m
+	} else {
+		q.last.next = m
+	}
+	r.channels[channel] = queue{q.first, m}
+	return m
+}
+
+func (r *replay) startMessages(k *rank) {
+	c := k.call
+	k.finishes, k.probed = k.finishes[:0], nil
+	if c.Op.Communicates() {
+		k.before = lastCollective{}
+	}
+	for i := range c.Starts {
+		end := &c.Starts[i]
+		m := r.start(k, end)
+		if r.noteFan(k, end); end.Blocking {
+			k.finishes = append(k.finishes, m)
+			continue
+		}
+		if k.started == nil {
+			k.started = map[int64]*message{}
+		}
+		k.started[end.ID] = m
+	}
+	for _, end := range c.Finishes[len(k.finishes):] {
+		k.finishes = append(k.finishes, k.started[end.ID])
+		delete(k.started, end.ID)
+	}
+	if end, found := c.Probed(); found {
+		k.probed = r.reserve(k, end.Channel(int(k.id)))
+	}
+}
+
+func (r *replay) start(k *rank, end *calls.End) *message {
+	channel := end.Channel(int(k.id))
+	if end.Receives {
+		m := k.reserved[channel]
+		if delete(k.reserved, channel); m == nil {
+			m = r.match(channel, true)
+		}
+		m.receive, m.posted = k.side(k.since), true
+		return m
+	}
+	m := r.match(channel, false)
+	m.send, m.sent = k.side(k.since), true
+	r.lines[k.line].Bytes += end.Bytes
+	r.Observer.Message(int(k.id), end.Peer, end.Bytes, int(k.line))
+	r.noteSend(k, end, m)
+	if receiver := &r.ranks[end.Peer]; receiver.parked && receiver.lacks == m {
+		receiver.parked = false
+		r.agenda.push(turn{receiver.until, true, receiver.id})
+	}
+	return m
+}
+
+// reserve returns the message that the rank's next receive on a channel will get.
+func (r *replay) reserve(k *rank, channel calls.Channel) *message {
+	if k.reserved == nil {
+		k.reserved = map[calls.Channel]*message{}
+	}
+	if k.reserved[channel] == nil {
+		k.reserved[channel] = r.match(channel, true)
+	}
+	return k.reserved[channel]
+}
+
+// lacksSend reports whether the rank's call has got a message whose send has not begun. So it
+// seems when they are at the same instant, or when the clocks of real ranks disagree.
+func (k *rank) lacksSend() bool {
+	if k.call.Op.IsCollective() {
+		return false
+	}
+	if k.lacks = k.probed; k.lacks != nil && !k.lacks.sent {
+		return true
+	}
+	for _, k.lacks = range k.finishes {
+		if !k.lacks.sent {
+			return true
+		}
+	}
+	return false
+}
+
+// finishMessages returns the partner that began last, of those that can have held the call up.
+func (r *replay) finishMessages(k *rank) (last partner) {
+	mpi, busy := &r.trace.Header.Machine.MPI, k.since
+	consider := func(s side, kind Kind) {
+		if !last.exists || s.at > last.at {
+			last = partner{side: s, exists: true, kind: kind}
+		}
+	}
+	if k.probed != nil && k.probed.sent {
+		consider(k.probed.send, LateSender)
+	}
+	for i, m := range k.finishes {
+		end := &k.call.Finishes[i]
+		if end.Receives || end.Blocking {
+			busy = busy.Add(mpi.OverheadOf(int(end.Bytes)))
+		}
+		switch {
+		case !m.sent:
+			continue
+		case end.Receives:
+			consider(m.send, LateSender)
+		case m.posted && m.receive.at > k.since && m.receive.at < k.until && (r.real || end.Bytes > mpi.EagerLimit):
+			consider(m.receive, LateReceiver)
+		}
+		r.noteFinish(k, end, m)
+	}
+	// A send that began earlier is on the critical path if the call took longer than its own overhead.
+	last.exists = last.exists && (last.at > k.since || !r.real && k.until > busy.Add(longestLook))
+	return last
+}
+
+// longestLook is what the simulator takes for a poll that succeeds.
+const longestLook = 100 * vtime.Nanosecond

@@ -1,0 +1,227 @@
+package diagnose
+
+import (
+	"context"
+
+	"github.com/goskel/skel/simulate/trace"
+	"github.com/goskel/skel/simulate/vtime"
+	"github.com/goskel/skel/study/internal/calls"
+)
+
+// A replay goes through all ranks' steps in the order of time.
+type replay struct {
+	trace *trace.Reader
+	real  bool
+	Options
+	lineTable
+	ranks  []rank
+	agenda agenda
+	end    vtime.Time
+	// last is the rank that ended last.
+	last *rank
+
+	channels map[calls.Channel]queue
+	comms    map[int64]*comm
+
+	calls    int64
+	phases   []phase // the first is the one without a name
+	blames   map[blameKey]*blame
+	barriers map[lineID]*barrier
+	flows    map[lineID]*flow
+	fans     map[fanKey]*fans
+
+	critical      Times
+	criticalRanks int
+	excesses      []excess // room for explain
+}
+
+type rank struct {
+	lane
+	id    int32
+	line  lineID // of the step
+	begun bool   // whether the step's call has been started
+	// parked says that the step cannot end until a send has begun.
+	parked bool
+	lacks  *message // that send's
+
+	started  map[int64]*message // by the ID of the rank's end
+	finishes []*message         // by the call, as in its Finishes
+	probed   *message           // by the call
+	reserved map[calls.Channel]*message
+	meeting  *meeting
+	joined   map[*comm]int64 // how many collectives it has begun on each
+
+	history history
+	path    *hop
+	phase   int
+	burst   burst
+	fans    [2]fan // out and in
+	before  lastCollective
+}
+
+func newReplay(t *trace.Reader, members map[int64][]int32, o Options) *replay {
+	r := &replay{
+		trace: t, real: t.Header.Compute == trace.RealCompute, Options: o, lineTable: newLineTable(t.Header.Sites),
+		ranks: make([]rank, t.Header.Ranks), channels: map[calls.Channel]queue{}, comms: newComms(members),
+		phases: make([]phase, len(t.Footer.Phases)+1),
+		blames: map[blameKey]*blame{}, barriers: map[lineID]*barrier{}, flows: map[lineID]*flow{}, fans: map[fanKey]*fans{},
+	}
+	for id := range r.ranks {
+		r.ranks[id] = rank{
+			id: int32(id), lane: r.newLane(id, true), line: r.unknown(),
+			history: newHistory(len(r.ranks)),
+		}
+	}
+	return r
+}
+
+func (r *replay) run(ctx context.Context) error {
+	for id := range r.ranks {
+		r.advance(&r.ranks[id])
+	}
+	// Ranks are left parked only if sends are missing, as from a run that was cut short.
+	for unparked := true; unparked; {
+		for steps := 0; len(r.agenda) > 0; steps++ {
+			if steps%4096 == 0 && ctx.Err() != nil {
+				return ctx.Err()
+			}
+			if k := &r.ranks[r.agenda.pop()]; !k.begun {
+				r.begin(k)
+			} else if k.parked = k.lacksSend(); !k.parked {
+				r.finish(k)
+			}
+		}
+		unparked = false
+		for id := range r.ranks {
+			if k := &r.ranks[id]; k.parked {
+				k.parked, unparked = false, true
+				r.finish(k)
+			}
+		}
+	}
+	return r.conclude()
+}
+
+// advance schedules a rank's next step, if it has one.
+func (r *replay) advance(k *rank) {
+	if k.begun = false; k.next() {
+		r.agenda.push(turn{k.since, false, k.id})
+	}
+}
+
+func (r *replay) begin(k *rank) {
+	c, previous := k.call, k.line
+	k.line, k.begun = r.lineOf(c.Site), true
+	l := &r.lines[k.line]
+	if c.Op == trace.Compute {
+		l.charged = true
+		r.work(k, Compute, k.free, k.until)
+		r.advance(k)
+		return
+	}
+	r.work(k, Compute, k.free, k.since)
+	l.after.Add(int32(previous), float64(k.since-k.free))
+	r.calls++
+	l.Calls++
+	l.ops[c.Op]++
+	if c.Op.IsCollective() {
+		l.Bytes += max(c.Bytes, 0)
+		r.join(k)
+	} else {
+		r.startMessages(k)
+	}
+	r.agenda.push(turn{k.until, true, k.id})
+}
+
+// finish divides the time of a rank's call by rule 2.
+func (r *replay) finish(k *rank) {
+	var late partner
+	if k.call.Op.IsCollective() {
+		late = r.leave(k)
+	} else {
+		late = r.finishMessages(k)
+	}
+	from := k.since
+	if late.exists && late.at > from {
+		from = min(late.at, k.until)
+		r.wait(k, late, k.since, from)
+	}
+	delayed := k.until - min(k.call.Delay, k.until-from)
+	r.work(k, Transfer, from, delayed)
+	r.suffer(k, delayed, k.until)
+	if late.exists {
+		k.path = &hop{before: late.path, from: late.rank, line: k.line, left: min(late.at, k.until), arrived: k.until, delay: k.until - delayed}
+	}
+	r.advance(k)
+}
+
+// conclude has the ranks that ended early wait for the last.
+func (r *replay) conclude() error {
+	r.last = &r.ranks[0]
+	for id := range r.ranks {
+		k := &r.ranks[id]
+		if err := k.calls.Err(); err != nil {
+			return err
+		}
+		if k.until > r.last.until {
+			r.last = k
+		}
+	}
+	last := r.last
+	r.end = max(last.until, r.trace.Footer.End)
+	for id := range r.ranks {
+		k := &r.ranks[id]
+		if k.until < last.until {
+			r.wait(k, partner{side: last.side(last.until), kind: Imbalance}, k.until, last.until)
+		}
+		// A trace does not tell which rank went on after its last call.
+		r.spend(k, Compute, r.unknown(), last.until, r.end)
+		for _, m := range k.marks {
+			r.enterPhase(k, m)
+		}
+	}
+	return nil
+}
+
+// work is time that a rank spends on its own account.
+func (r *replay) work(k *rank, kind Kind, from, to vtime.Time) {
+	if to > from {
+		r.spend(k, kind, k.line, from, to)
+		k.history.add(activity{from: from, to: to, cause: cause{line: k.line, rank: k.id, kind: kind}, awaited: nobody})
+		k.burst.spent[kind] += to - from
+	}
+}
+
+// suffer is time that a rank's call loses to shared links.
+func (r *replay) suffer(k *rank, from, to vtime.Time) {
+	if to > from {
+		c := cause{line: r.lineOf(r.trace.Footer.Hotspot(k.call.Hotspot).Site), rank: k.id, kind: Contention, hotspot: k.call.Hotspot}
+		r.spend(k, Contention, k.line, from, to)
+		k.history.add(activity{from: from, to: to, cause: c, awaited: nobody})
+		r.blame(c, to-from).addDirect(Contention, k.line, c.line, to-from)
+	}
+}
+
+func (r *replay) wait(k *rank, late partner, from, to vtime.Time) {
+	c, passedOn := r.explain(k, late)
+	r.spend(k, late.kind, k.line, from, to)
+	k.history.add(activity{from: from, to: to, cause: c, awaited: late.rank})
+	if b := r.blame(c, to-from); !passedOn {
+		b.addDirect(late.kind, k.line, late.line, to-from)
+	}
+}
+
+func (r *replay) spend(k *rank, kind Kind, line lineID, from, to vtime.Time) {
+	if to <= from {
+		return
+	}
+	r.Observer.Span(int(k.id), from, to, kind, int(line))
+	r.lines[line].Times[kind] += (to - from).Seconds()
+	for ; len(k.marks) > 0 && k.marks[0].at < to; k.marks = k.marks[1:] {
+		at := max(k.marks[0].at, from)
+		r.spendInPhase(k, kind, at-from)
+		r.enterPhase(k, k.marks[0])
+		from = at
+	}
+	r.spendInPhase(k, kind, to-from)
+}
