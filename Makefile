@@ -14,7 +14,7 @@ REPEAT = 3
 ONLY =
 bench: build
 	go run ./internal/proof/bench -repeat $(REPEAT) -only "$(ONLY)"
-	go test ./simulate ./skeleton -p 1 -run '^$$' -bench 'Matching|AtOnce|Traced|Extract' -benchtime 1x
+	go test ./simulate ./skeleton ./study/diagnose -p 1 -run '^$$' -bench 'Matching|AtOnce|Traced|Extract|TenMillion' -benchtime 1x
 
 # Checks generated programs; see docs/testing.md. The collector is held back because
 # the work is many short-lived loads and compilations.
@@ -33,6 +33,8 @@ lint:
 	go tool staticcheck ./...
 	@command -v $(firstword $(MPICC)) >/dev/null || echo "skipped the real-MPI back end: $(MPICC) is not installed"
 	! command -v $(firstword $(MPICC)) >/dev/null || $(MAKE) lint-real-mpi
+	@command -v otf2-config >/dev/null || echo "skipped the OTF2 export: its library is not installed"
+	! command -v otf2-config >/dev/null || { go vet -tags otf2 ./study/export/... && go tool staticcheck -tags otf2 ./study/export/...; }
 
 lint-real-mpi:
 	CGO_ENABLED=1 CC="$(MPICC)" go vet -tags skelmpi $(BACK_END)

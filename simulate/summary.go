@@ -27,6 +27,8 @@ type Result struct {
 	Error string `json:"error,omitempty"`
 	// CutOff says that the engine could not wind the run up: the summary has no totals, and the trace no end.
 	CutOff bool `json:"cut_off,omitempty"`
+	// MemoryBytes is the most that the process has held, if the run had one of its own.
+	MemoryBytes int64 `json:"memory_bytes,omitempty"`
 	// Timings are those of a calibration.
 	Timings []*stopwatch.Series `json:"timings,omitempty"`
 }

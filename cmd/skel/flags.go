@@ -3,6 +3,7 @@ package main
 import (
 	"errors"
 	"fmt"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -11,6 +12,8 @@ import (
 	"github.com/goskel/skel/internal/program"
 	"github.com/goskel/skel/simulate"
 	"github.com/goskel/skel/simulate/machine"
+	"github.com/goskel/skel/study/run"
+	"github.com/goskel/skel/study/space"
 )
 
 // addLoadFlags adds the flags of every command that loads a program.
@@ -54,6 +57,44 @@ func addSetFlag(flags *pflag.FlagSet, settings *[]string) {
 func addRanksFlag(flags *pflag.FlagSet, ranks *int, usage string) {
 	flags.FuncP("ranks", "n", usage, func(text string) (err error) {
 		*ranks, err = parseRanks(text)
+		return err
+	})
+}
+
+func addRankListFlag(flags *pflag.FlagSet, list *[]int) {
+	flags.FuncP("ranks", "n", "the rank counts `N[,N...]` to try, or a range such as 16..1024x2", func(text string) error {
+		counts, err := space.ParseValues(text)
+		for _, count := range counts {
+			ranks, err := parseRanks(count)
+			if err != nil {
+				return err
+			}
+			if !slices.Contains(*list, ranks) {
+				*list = append(*list, ranks)
+			}
+		}
+		return err
+	})
+}
+
+func addComputeFlag(flags *pflag.FlagSet, mode *simulate.ComputeMode) {
+	flags.Func("compute", "with `none`, computation takes no time", func(text string) error {
+		if *mode = simulate.ComputeMode(text); *mode != simulate.None {
+			return errors.New("the only value is none; leave the flag out to charge for computation")
+		}
+		return nil
+	})
+}
+
+func addSeedFlag(flags *pflag.FlagSet, seed *uint64) {
+	flags.Uint64Var(seed, "seed", run.DefaultSeed, "seed `S` for map order, select, unseeded random numbers, noise and random placement")
+}
+
+func addMaxTimeFlag(flags *pflag.FlagSet, limit *simulate.Time) {
+	flags.Func("max-time", "stop with a finding after simulated time `T`, such as 30s", func(text string) (err error) {
+		if *limit, err = machine.ParseTime(text); err == nil && *limit == 0 {
+			return errors.New("the limit must be above zero")
+		}
 		return err
 	})
 }

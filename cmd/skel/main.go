@@ -17,6 +17,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/goskel/skel"
 	"github.com/goskel/skel/internal/launch"
 	"github.com/goskel/skel/study/run"
 )
@@ -79,13 +80,28 @@ Exit status: 0 success; 1 a finding (traces differ, deadlock, a rank failed);
 		Example: `  skel extract ./solver -o solver-skeleton
   skel verify ./solver -n 4,6 -- -steps 20
   skel run solver-skeleton -n 4096 -- -steps 50`,
-		SilenceErrors:     true,
-		SilenceUsage:      true,
-		CompletionOptions: cobra.CompletionOptions{DisableDefaultCmd: true},
+		SilenceErrors: true,
+		SilenceUsage:  true,
+		Version:       skel.Version(),
 	}
 	root.SetFlagErrorFunc(flagError)
-	root.AddCommand(newExtractCommand(), newWhyCommand(), newCalibrateCommand(), newRunCommand(), newBuildCommand(), newVerifyCommand(), newCompareCommand(),
-		newDiagnoseCommand(), newReportCommand(), newDiffCommand(), newExportCommand(), newMachineCommand())
+	cobra.EnableCommandSorting = false
+	for _, group := range []struct {
+		title    string
+		commands []*cobra.Command
+	}{
+		{"Make a skeleton:", []*cobra.Command{newExtractCommand(), newVerifyCommand(), newWhyCommand(), newCalibrateCommand()}},
+		{"Run it:", []*cobra.Command{newRunCommand(), newSweepCommand(), newSensitivityCommand(), newTuneCommand(), newMachineCommand(), newBuildCommand()}},
+		{"Read a trace:", []*cobra.Command{newDiagnoseCommand(), newReportCommand(), newDiffCommand(), newCompareCommand(), newExportCommand()}},
+	} {
+		root.AddGroup(&cobra.Group{ID: group.title, Title: group.title})
+		for _, cmd := range group.commands {
+			cmd.GroupID = group.title
+			root.AddCommand(cmd)
+		}
+	}
+	root.AddCommand(newVersionCommand())
+	addCompletion(root)
 	return root
 }
 

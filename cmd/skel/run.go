@@ -6,8 +6,6 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/goskel/skel/internal/launch"
-	"github.com/goskel/skel/simulate"
-	"github.com/goskel/skel/simulate/machine"
 	"github.com/goskel/skel/study/run"
 )
 
@@ -53,21 +51,11 @@ summary of the run so far, and leaves a partial trace that export can read.
 	flags := cmd.Flags()
 	addRanksFlag(flags, &o.Ranks, "simulate `N` ranks")
 	addMachineFlags(flags, &o.Machine, &o.Settings)
-	flags.Func("compute", "with `none`, computation takes no time", func(text string) error {
-		if o.Compute = simulate.ComputeMode(text); o.Compute != simulate.None {
-			return errors.New("the only value is none; leave the flag out to charge for computation")
-		}
-		return nil
-	})
+	addComputeFlag(flags, &o.Compute)
 	flags.StringVar(&o.Trace, "trace", "", "record every MPI call in `FILE`, and end with the top findings")
 	flags.StringVar(&o.Summary, "summary", "", "write the run's totals to `FILE` as JSON")
-	flags.Uint64Var(&o.Seed, "seed", run.DefaultSeed, "seed `S` for map order, select, unseeded random numbers, noise and random placement")
-	flags.Func("max-time", "stop with a finding after simulated time `T`, such as 30s", func(text string) (err error) {
-		if o.MaxTime, err = machine.ParseTime(text); err == nil && o.MaxTime == 0 {
-			return errors.New("the limit must be above zero")
-		}
-		return err
-	})
+	addSeedFlag(flags, &o.Seed)
+	addMaxTimeFlag(flags, &o.MaxTime)
 	flags.Func("output", "`WHOSE` output to show: rank0 (the default), all or none", func(text string) (err error) {
 		o.Output, err = launch.ParseOutputMode(text)
 		return err

@@ -50,7 +50,7 @@ func TestScenarios(t *testing.T) {
 			"replace":  command("FILE OLD NEW", replace),
 			"halve":    command("FILE", halve),
 			"snapshot": command("DIR", snapshot),
-			"await":    command("FILE", await),
+			"await":    command("PATTERN", await),
 		},
 	})
 }
@@ -113,7 +113,7 @@ func snapshot(ts *testscript.TestScript, args []string) {
 // await waits for a program in the background to create a file.
 func await(ts *testscript.TestScript, args []string) {
 	for giveUp := time.Now().Add(3 * time.Minute); time.Now().Before(giveUp); time.Sleep(20 * time.Millisecond) {
-		if _, err := os.Stat(ts.MkAbs(args[0])); err == nil {
+		if found, _ := filepath.Glob(ts.MkAbs(args[0])); found != nil {
 			return
 		}
 	}

@@ -2,8 +2,6 @@ package main
 
 import (
 	"errors"
-	"slices"
-	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -45,18 +43,7 @@ that distance is over the tolerance.`,
 			return nil
 		},
 	}
-	cmd.Flags().FuncP("ranks", "n", "the rank counts `N[,N...]` to try", func(text string) error {
-		for count := range strings.SplitSeq(text, ",") {
-			ranks, err := parseRanks(count)
-			if err != nil {
-				return err
-			}
-			if !slices.Contains(o.Ranks, ranks) {
-				o.Ranks = append(o.Ranks, ranks)
-			}
-		}
-		return nil
-	})
+	addRankListFlag(cmd.Flags(), &o.Ranks)
 	cmd.Flags().Func("skeleton", "check the skeleton in `DIR`, with any hand edits", func(dir string) error {
 		if o.Skeleton = dir; dir == "" {
 			return errors.New("name a folder that skel extract wrote")

@@ -61,7 +61,7 @@ func Build(ctx context.Context, p *program.Program) (*Executable, error) {
 		return nil, err
 	}
 	if e.dir, err = filepath.Abs(e.dir); err == nil {
-		err = e.compile(ctx, tree, slices.ContainsFunc(p.Packages, p.UsesCgo))
+		err = e.compile(ctx, p, tree)
 	}
 	if err != nil {
 		e.Close()
@@ -103,7 +103,7 @@ func layOut(p *program.Program, rewritten rewrite.Output) (*program.Tree, error)
 	return tree, nil
 }
 
-func (e *Executable) compile(ctx context.Context, tree *program.Tree, usesCgo bool) error {
+func (e *Executable) compile(ctx context.Context, p *program.Program, tree *program.Tree) error {
 	dir := filepath.Join(e.dir, "source")
 	defer os.RemoveAll(dir)
 	// Stack traces need neither symbols nor DWARF, and linking is much faster without them.
@@ -114,17 +114,22 @@ func (e *Executable) compile(ctx context.Context, tree *program.Tree, usesCgo bo
 	// Unlike go build, go run keeps what it links in the build cache. With cp to
 	// "run" it, a repeated build links nothing.
 	args := slices.Concat([]string{"run"}, flags, []string{"-exec", "cp", "./" + tree.Main, e.binary()})
-	if usesCgo { // The cache does not notice a changed C library.
+	if slices.ContainsFunc(p.Packages, p.UsesCgo) { // The cache does not notice a changed C library.
 		args = slices.Concat([]string{"build"}, flags, []string{"-o", e.binary(), "./" + tree.Main})
 	}
 	cmd := program.GoCommand(ctx, dir, args...)
 	// An interrupted go command leaves its work folder, so that must be one that Close removes.
 	cmd.Env = append(cmd.Env, "GOTMPDIR="+e.dir)
-	return runCompiler(ctx, cmd, "the simulator")
+	return runCompiler(ctx, p, cmd, "the simulator")
 }
 
-func runCompiler(ctx context.Context, cmd *exec.Cmd, target string) error {
-	said, err := cmd.CombinedOutput()
+func runCompiler(ctx context.Context, p *program.Program, cmd *exec.Cmd, target string) error {
+	var said []byte
+	err := cacheIn(p.GoCache).use(func(dir string) (err error) {
+		cmd.Env = append(cmd.Env, "GOCACHE="+dir)
+		said, err = cmd.CombinedOutput()
+		return err
+	})
 	switch {
 	case ctx.Err() != nil:
 		return ctx.Err()

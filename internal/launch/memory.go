@@ -28,6 +28,16 @@ func needOf(model string, traced bool) need {
 	return n
 }
 
+// MemoryNeed returns the least and the usual bytes of a run without a trace, before the program's own data.
+func MemoryNeed(ranks int, model string) (least, usual int64) {
+	const process = 16 << 20
+	each := needOf(model, false)
+	return int64(ranks) * each.least, process + int64(ranks)*each.usual
+}
+
+// HostMemory returns the most bytes that a process here may use, or 0 if that is not known.
+func HostMemory() int64 { return hostMemory().bytes }
+
 // A memory is the most that a process on this host may use.
 type memory struct {
 	bytes  int64 // 0 if not known

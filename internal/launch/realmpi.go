@@ -97,7 +97,7 @@ func BuildForMPI(ctx context.Context, p *program.Program, o RealOptions) error {
 	// The build cache sees flags, but not the headers that a wrapper brings in.
 	fingerprint := fmt.Sprintf("CGO_CPPFLAGS=%s -DSKEL_MPI_LIBRARY=%x", os.Getenv("CGO_CPPFLAGS"), o.MPI.fingerprint[:8])
 	cmd.Env = append(cmd.Env, "GOTMPDIR="+scratch, "CGO_ENABLED=1", "CC="+o.MPI.compiler, fingerprint)
-	return runCompiler(ctx, cmd, "real MPI")
+	return runCompiler(ctx, p, cmd, "real MPI")
 }
 
 func layOutForMPI(p *program.Program, o RealOptions) (*program.Tree, error) {

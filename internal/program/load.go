@@ -14,6 +14,7 @@ import (
 	"golang.org/x/tools/go/packages"
 
 	"github.com/goskel/skel"
+	"github.com/goskel/skel/internal/manifest"
 )
 
 // Options say how to load a program.
@@ -51,6 +52,18 @@ func Load(ctx context.Context, pkg string, o Options) (*Program, error) {
 	return p, nil
 }
 
+// LoadOriginal loads the original of the skeleton in dir, with the tags and adapters with which
+// that was extracted, and then those in o.
+func LoadOriginal(ctx context.Context, dir string, m *manifest.Manifest, o Options) (*Program, error) {
+	o.Tags, o.Adapters = slices.Concat(m.Tags, o.Tags), adaptersOf(dir, m, o.Adapters)
+	original, err := Load(ctx, m.OriginalDir(dir), o)
+	if err == nil && original.Manifest != nil {
+		original.Close()
+		return nil, errors.New("a skeleton has taken its place")
+	}
+	return original, err
+}
+
 func (p *Program) load(ctx context.Context, pkg string, o Options) (err error) {
 	if p.scratch, err = realPath(p.scratch); err != nil {
 		return err
@@ -62,7 +75,7 @@ func (p *Program) load(ctx context.Context, pkg string, o Options) (err error) {
 	if p.userAdapters, err = t.adapters(o.Adapters); err != nil {
 		return err
 	}
-	if t.manifest != nil {
+	if p.GoCache = t.env.GOCACHE; t.manifest != nil {
 		p.Manifest, p.SkeletonDir = t.manifest, t.root
 	}
 	runtime, err := skel.RuntimeFiles()

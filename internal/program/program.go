@@ -53,6 +53,8 @@ type Program struct {
 	Dir string
 	// Tags are the build tags in force.
 	Tags []string
+	// GoCache is the go command's build cache.
+	GoCache string
 	// Manifest is nil unless the program is a skeleton. SkeletonDir is then its root folder.
 	Manifest    *manifest.Manifest
 	SkeletonDir string

@@ -31,7 +31,7 @@ type target struct {
 
 // goEnv holds the go command's settings as they are in the target's folder.
 type goEnv struct {
-	GOWORK, GOMODCACHE, GOFLAGS, GOVERSION, CGO_ENABLED string
+	GOWORK, GOCACHE, GOMODCACHE, GOFLAGS, GOVERSION, CGO_ENABLED string
 }
 
 func findTarget(ctx context.Context, pkg string, o Options) (*target, error) {
@@ -44,7 +44,7 @@ func findTarget(ctx context.Context, pkg string, o Options) (*target, error) {
 			return nil, err
 		}
 	}
-	out, err := output(goCommand(ctx, t.dir, "env", "-json", "GOWORK", "GOMODCACHE", "GOFLAGS", "GOVERSION", "CGO_ENABLED"))
+	out, err := output(goCommand(ctx, t.dir, "env", "-json", "GOWORK", "GOCACHE", "GOMODCACHE", "GOFLAGS", "GOVERSION", "CGO_ENABLED"))
 	if err != nil {
 		return nil, err
 	}
@@ -138,15 +138,21 @@ func (t *target) buildContext() *build.Context {
 	return &context
 }
 
-// adapters returns the folders of the user's adapters: those in the skeleton, and then those given.
-func (t *target) adapters(given map[string]string) (map[string]string, error) {
+// adaptersOf returns the folders of the adapters in the skeleton at root, if m is not nil, and then those given.
+func adaptersOf(root string, m *manifest.Manifest, given map[string]string) map[string]string {
 	dirs := map[string]string{}
-	if t.manifest != nil {
-		for importPath, dir := range t.manifest.Adapters {
-			dirs[importPath] = filepath.Join(t.root, filepath.FromSlash(dir))
+	if m != nil {
+		for importPath, dir := range m.Adapters {
+			dirs[importPath] = filepath.Join(root, filepath.FromSlash(dir))
 		}
 	}
 	maps.Copy(dirs, given)
+	return dirs
+}
+
+// adapters returns the real folders of the user's adapters.
+func (t *target) adapters(given map[string]string) (map[string]string, error) {
+	dirs := adaptersOf(t.root, t.manifest, given)
 	for importPath, dir := range dirs {
 		err := module.CheckImportPath(importPath)
 		if err == nil && inRuntime(importPath) {

@@ -104,6 +104,12 @@ type size struct{ field *int64 }
 
 func (s size) String() string { return FormatSize(*s.field) }
 
+// ParseSize reads a number of bytes with its unit, such as "8GB".
+func ParseSize(text string) (bytes int64, err error) {
+	err = size{&bytes}.set(text)
+	return bytes, err
+}
+
 // FormatSize writes a number of bytes exactly, in the largest binary unit that divides it.
 func FormatSize(n int64) string {
 	unit := "B"

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"os"
 	"runtime/debug"
+	"runtime/metrics"
 	"sync"
 
 	"github.com/goskel/skel/simulate"
@@ -104,6 +105,9 @@ func (r *run) finish(result simulate.Result) {
 	if finding := result.Finding; finding != nil && r.running != nil && finding.Rank == r.running.ID() {
 		r.console.reveal(r.running)
 	}
+	memory := []metrics.Sample{{Name: "/memory/classes/total:bytes"}}
+	metrics.Read(memory)
+	result.MemoryBytes = int64(memory[0].Value.Uint64())
 	data, err := json.Marshal(result)
 	if err == nil {
 		err = os.WriteFile(r.Result, data, 0o600)

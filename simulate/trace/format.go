@@ -93,6 +93,9 @@ func (d *decoder) byte() byte {
 }
 
 func (d *decoder) uvarint() uint64 {
+	if len(d.rest) > 0 && d.rest[0] < 0x80 {
+		return uint64(d.byte())
+	}
 	v, n := binary.Uvarint(d.rest)
 	if n <= 0 {
 		d.bad = true

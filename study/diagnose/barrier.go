@@ -35,7 +35,7 @@ func (r *replay) barrierAt(line lineID) *barrier {
 func (r *replay) noteNeighbours(k *rank) {
 	// Less computation than the collective took is too little for a barrier to matter.
 	const brief = 2 * vtime.Microsecond
-	before, c, world := k.before, k.meeting.comm, r.comms[0]
+	before, c := k.before, k.meeting.comm
 	if k.before = (lastCollective{}); !synchronises(&k.call.Row) {
 		return
 	}
@@ -45,10 +45,10 @@ func (r *replay) noteNeighbours(k *rank) {
 	}
 	switch {
 	case before.comm == nil || k.since-before.ended > max(before.took, brief):
-	case k.before.barrier != nil && (before.comm == c || before.comm.size == world.size):
+	case k.before.barrier != nil && (before.comm == c || before.comm.size == r.world.size):
 		k.before.barrier.beside[before.line]++
 		k.before.barrier = nil
-	case before.barrier != nil && (before.comm == c || c.size == world.size):
+	case before.barrier != nil && (before.comm == c || c.size == r.world.size):
 		before.barrier.beside[k.line]++
 	}
 }

@@ -26,6 +26,8 @@ type blame struct {
 	// direct is the part that was not passed on, by kind, by where it was spent and by the call that was late.
 	direct       Times
 	waits, calls tally[lineID]
+	// common is the part of that in which both ranks did the same work, and one took longer.
+	common float64
 }
 
 func (r *replay) blame(c cause, length vtime.Time) *blame {
@@ -73,7 +75,7 @@ func (r *replay) waitingFindings() (findings []finding) {
 			r.describeContention(&f, b)
 		case key.computes:
 			r.describeLateness(&f, b, kind)
-			r.describeUnevenness(&f, kind)
+			r.describeUnevenness(&f, b, kind)
 		default:
 			r.describeLateness(&f, b, kind)
 			r.describeFullLink(&f, b)
@@ -150,9 +152,12 @@ func (r *replay) describeLateness(f *finding, b *blame, kind Kind) {
 
 const shareWork = "Share that work out more evenly."
 
-// describeUnevenness renames a finding that comes down to one rank, and plays down one that may be chance.
-func (r *replay) describeUnevenness(f *finding, kind Kind) {
-	load := r.lines[f.line].load
+// describeUnevenness renames a finding that comes down to how work is shared, and plays down one that may be chance.
+func (r *replay) describeUnevenness(f *finding, b *blame, kind Kind) {
+	if b.common > dominant*b.direct.Total() {
+		f.Fault, f.Advice = Uneven, shareWork
+	}
+	load := r.loads[f.line]
 	shared := 2*load.ranks > len(r.ranks)
 	if f.Rank != nil && *f.Rank == load.heaviest && (shared && load.ratio() >= slow || !shared && kind == Imbalance) {
 		f.Fault, f.Advice = SlowRank, shareWork

@@ -1,16 +1,21 @@
 package diagnose
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 
+	"golang.org/x/sync/errgroup"
+
 	"github.com/goskel/skel/simulate/trace"
 	"github.com/goskel/skel/simulate/vtime"
-	"github.com/goskel/skel/study/internal/calls"
 )
 
 // Version is that of a Diagnosis's JSON form.
 const Version = 1
+
+// MaxRanks is the most in a trace that can be diagnosed. Each takes about 3 kB.
+const MaxRanks = 1 << 21
 
 // A Diagnosis is the account of one run. Unless a field says otherwise its times are in seconds,
 // and are means over the ranks, so that they add up to the run's length.
@@ -135,15 +140,16 @@ func File(ctx context.Context, path string) (*Diagnosis, error) {
 
 // Trace diagnoses a run.
 func Trace(ctx context.Context, t *trace.Reader, o Options) (*Diagnosis, error) {
-	members, err := calls.Members(ctx, t)
-	if err != nil {
-		return nil, err
+	if t.Header.Ranks > MaxRanks {
+		return nil, fmt.Errorf("the trace has %d ranks, over the limit of %d for a diagnosis", t.Header.Ranks, MaxRanks)
 	}
 	if o.Observer == nil {
 		o.Observer = blind{}
 	}
-	r := newReplay(t, members, o)
-	if err := r.run(ctx); err != nil {
+	r := newReplay(ctx, t, o)
+	var both errgroup.Group
+	both.Go(func() error { return r.weighLines(ctx) })
+	if err := cmp.Or(r.run(ctx), both.Wait()); err != nil {
 		return nil, err
 	}
 	if err := r.followPath(ctx); err != nil {

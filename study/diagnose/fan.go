@@ -37,7 +37,7 @@ type fans struct {
 }
 
 func (r *replay) noteFan(k *rank, end *calls.End) {
-	f, c := &k.fans[0], r.comms[end.Comm]
+	f, c := &k.fans[0], r.comm(end.Comm)
 	if end.Receives {
 		f = &k.fans[1]
 	}

@@ -2,6 +2,7 @@ package diagnose
 
 import (
 	"cmp"
+	"math"
 	"slices"
 
 	"github.com/goskel/skel/simulate/vtime"
@@ -46,16 +47,16 @@ func (h *history) add(a activity) {
 	h.activities = append(h.activities, a)
 }
 
-// forget drops the half of the activities that are shortest for their age.
+// forget drops the activities that are short for their age: below the geometric mean, which is
+// near enough the mean of the bits of their ratios.
 func (h *history) forget(now vtime.Time) {
-	weight := func(a activity) float64 { return float64(a.to-a.from) / float64(now-a.from) }
-	var room [64]float64
-	weights := room[:0]
+	weight := func(a activity) int { return int(math.Float32bits(float32(a.to-a.from) / float32(now-a.from))) }
+	sum := 0
 	for _, a := range h.activities {
-		weights = append(weights, weight(a))
+		sum += weight(a)
 	}
-	slices.Sort(weights)
-	h.activities = slices.DeleteFunc(h.activities, func(a activity) bool { return weight(a) <= weights[len(weights)/2] })
+	mean := sum / len(h.activities)
+	h.activities = slices.DeleteFunc(h.activities, func(a activity) bool { return weight(a) <= mean })
 }
 
 // lastWaitFor returns when a rank last stopped waiting for another, up to some time. It looks no further back than floor.
@@ -73,6 +74,8 @@ type excess struct {
 	cause  cause
 	waited bool
 	time   vtime.Time
+	// common says that the waiting rank has done some of it too.
+	common bool
 }
 
 func (e *excess) covers(a *activity) bool {
@@ -82,10 +85,10 @@ func (e *excess) covers(a *activity) bool {
 	return e.cause.line == a.cause.line && e.cause.kind == a.cause.kind
 }
 
-// explain returns why a rank's partner was late, by rule 3, and whether the partner only passed that on.
-func (r *replay) explain(k *rank, late partner) (c cause, passedOn bool) {
+// explain returns why a rank's partner was late, by rule 3.
+func (r *replay) explain(k *rank, late partner) excess {
 	theirs := &r.ranks[late.rank].history
-	met := max(late.met, r.comms[0].metBefore(k))
+	met := max(late.met, r.world.metBefore(k))
 	met = theirs.lastWaitFor(k.id, k.history.lastWaitFor(late.rank, met, k.since), k.since)
 
 	r.excesses = r.excesses[:0]
@@ -95,18 +98,18 @@ func (r *replay) explain(k *rank, late partner) (c cause, passedOn bool) {
 			length := max(min(a.to, late.at)-max(a.from, met), 0)
 			if j := slices.IndexFunc(r.excesses, func(e excess) bool { return e.covers(a) }); j >= 0 {
 				r.excesses[j].time += sign * length
+				r.excesses[j].common = r.excesses[j].common || sign < 0 && length > 0
 			} else if sign > 0 && length > 0 {
-				r.excesses = append(r.excesses, excess{a.cause, a.awaited != nobody, length})
+				r.excesses = append(r.excesses, excess{cause: a.cause, waited: a.awaited != nobody, time: length})
 			}
 		}
 	}
 	compare(theirs, +1)
 	compare(&k.history, -1)
 	if len(r.excesses) == 0 {
-		return cause{line: late.line, rank: late.rank, kind: Transfer}, false
+		return excess{cause: cause{line: late.line, rank: late.rank, kind: Transfer}}
 	}
-	most := slices.MaxFunc(r.excesses, func(a, b excess) int { return cmp.Compare(a.time, b.time) })
-	return most.cause, most.waited || most.cause.kind == Contention
+	return slices.MaxFunc(r.excesses, func(a, b excess) int { return cmp.Compare(a.time, b.time) })
 }
 
 // metBefore returns when all members last met, if that was before the rank's step.

@@ -63,3 +63,11 @@ func (l *lane) next() bool {
 	}
 	return false
 }
+
+// computedUntil returns when the step's computation ends, which is with the step if it has no call.
+func (l *lane) computedUntil() vtime.Time {
+	if l.call.Op == trace.Compute {
+		return l.until
+	}
+	return l.since
+}

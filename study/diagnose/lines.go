@@ -24,7 +24,6 @@ type line struct {
 	// charged says that computation has rows here. Otherwise it is the gap since a call at the line after.
 	charged bool
 	after   majority.Vote
-	load    load
 	// ends counts the starts and finishes of messages here.
 	ends int64
 }
@@ -66,27 +65,6 @@ func (t *lineTable) place(id lineID) string { return t.lines[id].Place() }
 // op returns what a line's calls mostly were, or trace.Compute if it made none.
 func (l *line) op() trace.Op {
 	return trace.Op(slices.Index(l.ops[:], slices.Max(l.ops[:])))
-}
-
-// A load is how something was shared out among the ranks that had any of it.
-type load struct {
-	ranks     int
-	sum, most float64
-	heaviest  int
-}
-
-func (l *load) add(rank int, amount float64) {
-	if l.ranks, l.sum = l.ranks+1, l.sum+amount; amount > l.most {
-		l.most, l.heaviest = amount, rank
-	}
-}
-
-// ratio returns the heaviest rank's amount over the mean of the others that had any.
-func (l load) ratio() float64 {
-	if l.ranks < 2 || l.sum <= l.most {
-		return 1
-	}
-	return l.most / (l.sum - l.most) * float64(l.ranks-1)
 }
 
 // A tally sums weights by key.

@@ -24,16 +24,28 @@ type meeting struct {
 	met          vtime.Time
 }
 
-func newComms(members map[int64][]int32) map[int64]*comm {
-	comms := map[int64]*comm{trace.None: {size: 1}}
-	for id, ranks := range members {
-		c := &comm{size: len(ranks)}
-		for _, rank := range ranks {
-			c.digest += digestOf(int(rank))
-		}
-		comms[id] = c
+func (c *comm) admit(rank int) { c.size, c.digest = c.size+1, c.digest+digestOf(rank) }
+
+// comm reads the trace once more for the members of communicators, if the program turns out to have its own.
+func (r *replay) comm(id int64) *comm {
+	if id == 0 {
+		return r.world
 	}
-	return comms
+	if r.comms == nil {
+		var members map[int64][]int32
+		members, r.err = r.survey()
+		r.comms = map[int64]*comm{}
+		for id, ranks := range members {
+			r.comms[id] = new(comm)
+			for _, rank := range ranks {
+				r.comms[id].admit(int(rank))
+			}
+		}
+	}
+	if r.comms[id] == nil {
+		r.comms[id] = new(comm)
+	}
+	return r.comms[id]
 }
 
 func digestOf(rank int) uint64 { return hashing.Mix(0, uint64(rank)) }
@@ -44,7 +56,7 @@ func synchronises(row *trace.Row) bool {
 }
 
 func (r *replay) join(k *rank) {
-	c := r.comms[k.call.Comm]
+	c := r.comm(k.call.Comm)
 	if k.joined == nil {
 		k.joined = map[*comm]int64{}
 	}

@@ -32,30 +32,6 @@ type message struct {
 	follows bool
 }
 
-// A queue holds a channel's messages that have only one end so far, which is the same for all.
-type queue struct{ first, last *message }
-
-// match returns the message of a channel's next send or receive.
-func (r *replay) match(channel calls.Channel, receives bool) *message {
-	q := r.channels[channel]
-	if m := q.first; m != nil && m.sent == receives {
-		if q.first, m.next = m.next, nil; q.first == nil {
-			delete(r.channels, channel)
-		} else {
-			r.channels[channel] = q
-		}
-		return m
-	}
-	m := new(message)
-	if q.first == nil {
-		q.first = m
-	} else {
-		q.last.next = m
-	}
-	r.channels[channel] = queue{q.first, m}
-	return m
-}
-
 func (r *replay) startMessages(k *rank) {
 	c := k.call
 	k.finishes, k.probed = k.finishes[:0], nil
@@ -100,7 +76,7 @@ func (r *replay) start(k *rank, end *calls.End) *message {
 	r.noteSend(k, end, m)
 	if receiver := &r.ranks[end.Peer]; receiver.parked && receiver.lacks == m {
 		receiver.parked = false
-		r.agenda.push(turn{receiver.until, true, receiver.id})
+		r.schedule(receiver)
 	}
 	return m
 }
@@ -133,6 +109,21 @@ func (k *rank) lacksSend() bool {
 	return false
 }
 
+// knowsPartners reports whether all the calls have begun that the rank's own may have waited for.
+func (r *replay) knowsPartners(k *rank) bool {
+	for i, m := range k.finishes {
+		if !m.posted && r.awaitsReceive(k.call.Finishes[i].Bytes) {
+			return false
+		}
+	}
+	return !k.lacksSend()
+}
+
+// awaitsReceive reports whether a send of that size may wait for its receive. A real library's limit is not known.
+func (r *replay) awaitsReceive(bytes int64) bool {
+	return r.real || bytes > r.trace.Header.Machine.MPI.EagerLimit
+}
+
 // finishMessages returns the partner that began last, of those that can have held the call up.
 func (r *replay) finishMessages(k *rank) (last partner) {
 	mpi, busy := &r.trace.Header.Machine.MPI, k.since
@@ -154,7 +145,7 @@ func (r *replay) finishMessages(k *rank) (last partner) {
 			continue
 		case end.Receives:
 			consider(m.send, LateSender)
-		case m.posted && m.receive.at > k.since && m.receive.at < k.until && (r.real || end.Bytes > mpi.EagerLimit):
+		case m.posted && m.receive.at > k.since && m.receive.at < k.until && r.awaitsReceive(end.Bytes):
 			consider(m.receive, LateReceiver)
 		}
 		r.noteFinish(k, end, m)

@@ -1,10 +1,10 @@
 package diagnose
 
 import (
+	"cmp"
 	"context"
 	"slices"
 
-	"github.com/goskel/skel/simulate/trace"
 	"github.com/goskel/skel/simulate/vtime"
 )
 
@@ -20,20 +20,13 @@ type hop struct {
 
 type interval struct{ from, to vtime.Time }
 
-// followPath charges the critical path to lines. The same pass over the trace finds how evenly
-// each line's computation was shared out.
+// followPath charges the critical path to lines.
 func (r *replay) followPath(ctx context.Context) error {
-	stretches := r.unwindPath()
-	computed := tally[lineID]{}
-	for id := range r.ranks {
-		if err := ctx.Err(); err != nil {
-			return err
+	for id, own := range r.unwindPath() {
+		if len(own) == 0 {
+			continue
 		}
-		own := stretches[id]
 		charge := func(kind Kind, line lineID, from, to vtime.Time) {
-			if kind == Compute && to > from {
-				computed[line] += (to - from).Seconds()
-			}
 			for len(own) > 0 && own[len(own)-1].to <= from {
 				own = own[:len(own)-1]
 			}
@@ -45,23 +38,16 @@ func (r *replay) followPath(ctx context.Context) error {
 			}
 		}
 		l := r.newLane(id, false)
-		for l.next() {
-			line, delayed := r.lineOf(l.call.Site), l.until-min(l.call.Delay, l.until-l.since)
-			if l.call.Op == trace.Compute {
-				charge(Compute, line, l.free, l.until)
-				continue
-			}
-			charge(Compute, line, l.free, l.since)
-			charge(Transfer, line, l.since, delayed)
+		for len(own) > 0 && l.next() {
+			line, called := r.lineOf(l.call.Site), l.computedUntil()
+			delayed := l.until - min(l.call.Delay, l.until-called)
+			charge(Compute, line, l.free, called)
+			charge(Transfer, line, called, delayed)
 			charge(Contention, line, delayed, l.until)
 		}
-		if err := l.calls.Err(); err != nil {
+		if err := cmp.Or(l.calls.Err(), ctx.Err()); err != nil {
 			return err
 		}
-		for line, seconds := range computed {
-			r.lines[line].load.add(id, seconds)
-		}
-		clear(computed)
 	}
 	return nil
 }

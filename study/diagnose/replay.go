@@ -1,6 +1,7 @@
 package diagnose
 
 import (
+	"cmp"
 	"context"
 
 	"github.com/goskel/skel/simulate/trace"
@@ -20,9 +21,12 @@ type replay struct {
 	// last is the rank that ended last.
 	last *rank
 
-	channels map[calls.Channel]queue
-	comms    map[int64]*comm
+	world  *comm
+	comms  map[int64]*comm // nil until a rank uses another
+	survey func() (map[int64][]int32, error)
+	err    error // of the survey
 
+	loads    []load // of each line's computation
 	calls    int64
 	phases   []phase // the first is the one without a name
 	blames   map[blameKey]*blame
@@ -44,6 +48,7 @@ type rank struct {
 	parked bool
 	lacks  *message // that send's
 
+	inbox    inbox
 	started  map[int64]*message // by the ID of the rank's end
 	finishes []*message         // by the call, as in its Finishes
 	probed   *message           // by the call
@@ -59,14 +64,17 @@ type rank struct {
 	before  lastCollective
 }
 
-func newReplay(t *trace.Reader, members map[int64][]int32, o Options) *replay {
+func newReplay(ctx context.Context, t *trace.Reader, o Options) *replay {
 	r := &replay{
 		trace: t, real: t.Header.Compute == trace.RealCompute, Options: o, lineTable: newLineTable(t.Header.Sites),
-		ranks: make([]rank, t.Header.Ranks), channels: map[calls.Channel]queue{}, comms: newComms(members),
+		ranks: make([]rank, t.Header.Ranks), world: &comm{},
+		survey: func() (map[int64][]int32, error) { return calls.Members(ctx, t) },
 		phases: make([]phase, len(t.Footer.Phases)+1),
 		blames: map[blameKey]*blame{}, barriers: map[lineID]*barrier{}, flows: map[lineID]*flow{}, fans: map[fanKey]*fans{},
 	}
+	r.loads = make([]load, len(r.lines))
 	for id := range r.ranks {
+		r.world.admit(id)
 		r.ranks[id] = rank{
 			id: int32(id), lane: r.newLane(id, true), line: r.unknown(),
 			history: newHistory(len(r.ranks)),
@@ -77,7 +85,9 @@ func newReplay(t *trace.Reader, members map[int64][]int32, o Options) *replay {
 
 func (r *replay) run(ctx context.Context) error {
 	for id := range r.ranks {
-		r.advance(&r.ranks[id])
+		if k := &r.ranks[id]; k.next() {
+			r.schedule(k)
+		}
 	}
 	// Ranks are left parked only if sends are missing, as from a run that was cut short.
 	for unparked := true; unparked; {
@@ -85,38 +95,57 @@ func (r *replay) run(ctx context.Context) error {
 			if steps%4096 == 0 && ctx.Err() != nil {
 				return ctx.Err()
 			}
-			if k := &r.ranks[r.agenda.pop()]; !k.begun {
-				r.begin(k)
-			} else if k.parked = k.lacksSend(); !k.parked {
-				r.finish(k)
-			}
+			r.takeTurn(&r.ranks[r.agenda.pop()])
 		}
 		unparked = false
 		for id := range r.ranks {
 			if k := &r.ranks[id]; k.parked {
 				k.parked, unparked = false, true
-				r.finish(k)
+				if r.finish(k); k.call != nil {
+					r.schedule(k)
+				}
 			}
 		}
 	}
-	return r.conclude()
+	return cmp.Or(r.err, r.conclude())
 }
 
-// advance schedules a rank's next step, if it has one.
-func (r *replay) advance(k *rank) {
-	if k.begun = false; k.next() {
+// takeTurn goes on with a rank for as long as the order of time cannot matter. In a large run each
+// change of rank misses the cache, but a rank that got far ahead would forget what others ask about.
+func (r *replay) takeTurn(k *rank) {
+	for moves := k.history.room / 2; ; moves-- {
+		if !k.begun {
+			r.begin(k)
+		} else if k.parked = k.lacksSend(); k.parked {
+			return
+		} else {
+			r.finish(k)
+		}
+		if k.call == nil {
+			return
+		} else if moves == 0 || k.call.Op.IsCollective() || k.begun && !r.knowsPartners(k) {
+			r.schedule(k)
+			return
+		}
+	}
+}
+
+func (r *replay) schedule(k *rank) {
+	if k.begun {
+		r.agenda.push(turn{k.until, true, k.id})
+	} else {
 		r.agenda.push(turn{k.since, false, k.id})
 	}
 }
 
 func (r *replay) begin(k *rank) {
 	c, previous := k.call, k.line
-	k.line, k.begun = r.lineOf(c.Site), true
+	k.line, k.begun = r.lineOf(c.Site), c.Op != trace.Compute
 	l := &r.lines[k.line]
 	if c.Op == trace.Compute {
 		l.charged = true
 		r.work(k, Compute, k.free, k.until)
-		r.advance(k)
+		k.next()
 		return
 	}
 	r.work(k, Compute, k.free, k.since)
@@ -130,7 +159,6 @@ func (r *replay) begin(k *rank) {
 	} else {
 		r.startMessages(k)
 	}
-	r.agenda.push(turn{k.until, true, k.id})
 }
 
 // finish divides the time of a rank's call by rule 2.
@@ -152,7 +180,8 @@ func (r *replay) finish(k *rank) {
 	if late.exists {
 		k.path = &hop{before: late.path, from: late.rank, line: k.line, left: min(late.at, k.until), arrived: k.until, delay: k.until - delayed}
 	}
-	r.advance(k)
+	k.begun = false
+	k.next()
 }
 
 // conclude has the ranks that ended early wait for the last.
@@ -203,11 +232,13 @@ func (r *replay) suffer(k *rank, from, to vtime.Time) {
 }
 
 func (r *replay) wait(k *rank, late partner, from, to vtime.Time) {
-	c, passedOn := r.explain(k, late)
+	e := r.explain(k, late)
 	r.spend(k, late.kind, k.line, from, to)
-	k.history.add(activity{from: from, to: to, cause: c, awaited: late.rank})
-	if b := r.blame(c, to-from); !passedOn {
-		b.addDirect(late.kind, k.line, late.line, to-from)
+	k.history.add(activity{from: from, to: to, cause: e.cause, awaited: late.rank})
+	if b := r.blame(e.cause, to-from); !e.waited && e.cause.kind != Contention {
+		if b.addDirect(late.kind, k.line, late.line, to-from); e.common {
+			b.common += (to - from).Seconds()
+		}
 	}
 }
 

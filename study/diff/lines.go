@@ -35,10 +35,9 @@ func matchLines(traces [2]*trace.Reader, runs [2]*diagnose.Diagnosis) []Part {
 	for _, l := range edited[0] {
 		parts = append(parts, Part{Names: [2]string{l.Place()}, Times: [2]diagnose.Times{l.Times}})
 	}
-	for i, earlier := range manifest.Align(texts[0], texts[1]) {
+	for i, earlier := range pairLeftovers(edited, manifest.Align(texts[0], texts[1])) {
 		l, at := edited[1][i], first+earlier
-		// A call that took the place of another kind of call is a new line.
-		if earlier < 0 || edited[0][earlier].Op != l.Op {
+		if earlier < 0 {
 			at, parts = len(parts), append(parts, Part{})
 		} else {
 			parts[at].Edited = signature(edited[0][earlier]) != signature(l)
@@ -46,6 +45,33 @@ func matchLines(traces [2]*trace.Reader, runs [2]*diagnose.Diagnosis) []Part {
 		parts[at].Names[1], parts[at].Times[1] = l.Place(), l.Times
 	}
 	return parts
+}
+
+// pairLeftovers parts the pairs that are different kinds of call. It then joins lines that were both
+// moved and edited, by their function and what they call.
+func pairLeftovers(lines [2][]diagnose.Line, earlier []int) []int {
+	key := func(l diagnose.Line) [3]string {
+		callee, _, _ := strings.Cut(l.Text, "(")
+		return [3]string{l.Function, l.Op, callee}
+	}
+	taken, free := map[int]bool{}, map[[3]string][]int{}
+	for i, was := range earlier {
+		if was >= 0 && lines[0][was].Op != lines[1][i].Op {
+			earlier[i] = -1
+		}
+		taken[earlier[i]] = true
+	}
+	for was, l := range lines[0] {
+		if !taken[was] {
+			free[key(l)] = append(free[key(l)], was)
+		}
+	}
+	for i, l := range lines[1] {
+		if alike := free[key(l)]; earlier[i] < 0 && len(alike) > 0 {
+			earlier[i], free[key(l)] = alike[0], alike[1:]
+		}
+	}
+	return earlier
 }
 
 // signature starts with the op, since lines that begin alike are paired before others.

@@ -8,11 +8,10 @@ import (
 	"io"
 	"strconv"
 	"strings"
-	"unicode"
-	"unicode/utf8"
 
 	"github.com/goskel/skel/simulate/trace"
 	"github.com/goskel/skel/simulate/vtime"
+	"github.com/goskel/skel/study/internal/wording"
 )
 
 // CSV writes a header and a row for each call, rank by rank in program order.
@@ -72,19 +71,5 @@ func secondsCell(t vtime.Time) string {
 	return whole + "." + fraction
 }
 
-// textCell keeps a file's or a phase's name from starting a formula. In front, "./" does that
-// and names the same file. Further in, a formula needs a character at which some
-// spreadsheets split cells in spite of quotes, so those are replaced.
-func textCell(name string) string {
-	cell := strings.Map(func(r rune) rune {
-		if r == ';' || unicode.IsControl(r) {
-			return '_'
-		}
-		return r
-	}, name)
-	first, _ := utf8.DecodeRuneInString(cell)
-	if cell == "" || unicode.IsLetter(first) || unicode.IsDigit(first) || first == '.' || first == '/' {
-		return cell
-	}
-	return "./" + cell
-}
+// textCell guards a file's or a phase's name with "./", which leaves it the name of the same file.
+func textCell(name string) string { return wording.Cell(name, "./") }

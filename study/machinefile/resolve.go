@@ -38,11 +38,7 @@ func Resolve(r Request) (machine.Machine, error) {
 		return machine.Machine{}, err
 	}
 	for _, setting := range r.Settings {
-		key, value, found := strings.Cut(setting, "=")
-		if !found {
-			return machine.Machine{}, fmt.Errorf("--set %s: write it as key=value, such as network.latency=500ns", setting)
-		}
-		if err := d.set(strings.TrimSpace(key), value, "--set "+setting, "."); err != nil {
+		if err := d.apply(setting); err != nil {
 			return machine.Machine{}, err
 		}
 	}
@@ -55,6 +51,19 @@ func Resolve(r Request) (machine.Machine, error) {
 		d.warnOfInheritedShape(base, r.Warn)
 	}
 	return d.Machine, nil
+}
+
+// CheckSetting reports what is wrong with a key=value on any machine.
+func CheckSetting(setting string) error {
+	return (&draft{machine.Star(), map[string]string{}}).apply(setting)
+}
+
+func (d *draft) apply(setting string) error {
+	key, value, found := strings.Cut(setting, "=")
+	if !found {
+		return fmt.Errorf("--set %s: write it as key=value, such as network.latency=500ns", setting)
+	}
+	return d.set(strings.TrimSpace(key), value, "--set "+setting, ".")
 }
 
 func open(name string) (*draft, error) {

@@ -3,8 +3,6 @@ package report
 import (
 	"context"
 	"iter"
-	"maps"
-	"path/filepath"
 	"slices"
 	"strings"
 
@@ -26,23 +24,13 @@ type sliced struct {
 func (o origin) slice(ctx context.Context, load program.Options, unchanged bool) (*sliced, error) {
 	var s *sliced
 	var options skeleton.Options
-	if load.Tags == nil {
-		load.Tags = o.header.Source.Tags
-	}
 	if m := o.manifest; m != nil {
 		s, options = &sliced{skeleton: o.readSkeleton()}, skeleton.Options{Keep: m.Kept, Record: m.Recording}
-		adapters := map[string]string{}
-		for importPath, dir := range m.Adapters {
-			adapters[importPath] = filepath.Join(o.skeleton, filepath.FromSlash(dir))
-		}
-		maps.Copy(adapters, load.Adapters)
-		load.Tags, load.Adapters = m.Tags, adapters
 	}
 	if !unchanged {
 		return s, nil
 	}
-	dir, _ := filepath.Abs(o.original) // Otherwise it could be taken for an import path.
-	p, err := program.Load(ctx, dir, load)
+	p, err := o.load(ctx, load)
 	if err != nil {
 		return s, err
 	}
@@ -61,6 +49,14 @@ func (o origin) slice(ctx context.Context, load program.Options, unchanged bool)
 		}
 		return whole, nil
 	})
+}
+
+func (o origin) load(ctx context.Context, options program.Options) (*program.Program, error) {
+	if o.manifest != nil {
+		return program.LoadOriginal(ctx, o.skeleton, o.manifest, options)
+	}
+	options.Tags = append(options.Tags, o.header.Source.Tags...)
+	return program.Load(ctx, o.original, options)
 }
 
 // readSkeleton returns its files as they are now, edits and all.
@@ -113,11 +109,12 @@ func (s *sliced) annotate(name string, rows []row) {
 	}
 }
 
-// rowOf returns the index of a skeleton line's original, or -1. origins starts with its own. Comments and
-// closing braces have none, and go by their text, between the row at and the next line that has one.
+// rowOf returns the index of a skeleton line's original, or -1. origins starts with its own. Comments and closing
+// braces have only that of the line above, and go by their text, between the row at and the next origin.
 func rowOf(text string, origins []int, rows []row, at int) int {
 	end := len(rows)
-	if i := slices.IndexFunc(origins, func(line int) bool { return line >= 1 && line <= len(rows) }); i == 0 {
+	isNew := func(line int) bool { return line >= 1 && line <= len(rows) && rows[line-1].Skeleton == nil }
+	if i := slices.IndexFunc(origins, isNew); i == 0 {
 		return origins[0] - 1
 	} else if i > 0 && origins[i] > at {
 		end = origins[i]

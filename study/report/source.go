@@ -142,6 +142,9 @@ type origin struct {
 }
 
 func locate(dir string, h *trace.Header) origin {
+	if dir != "" {
+		dir, _ = filepath.Abs(dir) // Otherwise it could be taken for an import path.
+	}
 	o := origin{header: h, original: dir}
 	if m, err := manifest.Read(dir); err == nil && dir != "" {
 		o.skeleton, o.manifest, o.original = dir, m, m.OriginalDir(dir)

@@ -87,7 +87,7 @@ func Package(ctx context.Context, pkg string, o Options) (simulate.Result, error
 
 // Findings returns the top few of a run that has ended, as lines, or "" if it left no trace to read again.
 func (o Options) Findings(ctx context.Context) (string, error) {
-	if info, err := os.Stat(o.Trace); err != nil || !info.Mode().IsRegular() {
+	if info, err := os.Stat(o.Trace); err != nil || !info.Mode().IsRegular() || o.Ranks > diagnose.MaxRanks {
 		return "", nil
 	}
 	d, err := diagnose.File(ctx, o.Trace)

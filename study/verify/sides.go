@@ -5,9 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
-	"maps"
-	"path/filepath"
-	"slices"
 
 	"golang.org/x/sync/errgroup"
 
@@ -152,19 +149,8 @@ func loadCounterpart(ctx context.Context, pkg string, named *program.Program, o 
 	return program.Load(ctx, o.Skeleton, o.Load)
 }
 
-// loadOriginal loads a skeleton's original with the tags and adapters with which it was extracted.
-func loadOriginal(ctx context.Context, name string, skeleton *program.Program, given program.Options) (*program.Program, error) {
-	m := skeleton.Manifest
-	options := program.Options{Tags: slices.Concat(m.Tags, given.Tags), Adapters: map[string]string{}}
-	for importPath, dir := range m.Adapters {
-		options.Adapters[importPath] = filepath.Join(skeleton.SkeletonDir, filepath.FromSlash(dir))
-	}
-	maps.Copy(options.Adapters, given.Adapters)
-	original, err := program.Load(ctx, m.OriginalDir(skeleton.SkeletonDir), options)
-	if err == nil && original.Manifest != nil {
-		original.Close()
-		err = errors.New("a skeleton has taken its place")
-	}
+func loadOriginal(ctx context.Context, name string, skeleton *program.Program, o program.Options) (*program.Program, error) {
+	original, err := program.LoadOriginal(ctx, skeleton.SkeletonDir, skeleton.Manifest, o)
 	if err != nil {
 		return nil, fmt.Errorf("cannot load the original of %s: %w\nif it has moved, use: skel verify ORIGINAL --skeleton %s", name, err, name)
 	}

@@ -1,0 +1,37 @@
+package main
+
+import (
+	"github.com/spf13/cobra"
+
+	"github.com/goskel/skel/simulate/machine"
+	"github.com/goskel/skel/study/export"
+)
+
+// addCompletion adds the command that prints a shell's script, and tells it the values of flags.
+func addCompletion(root *cobra.Command) {
+	var keys []string
+	for _, key := range machine.Keys() {
+		keys = append(keys, key+"=")
+	}
+	const word, prefix = cobra.ShellCompDirectiveNoFileComp, cobra.ShellCompDirectiveNoFileComp | cobra.ShellCompDirectiveNoSpace
+	completeFlags(root, map[string]cobra.CompletionFunc{
+		"machine": cobra.FixedCompletions(machine.Presets(), cobra.ShellCompDirectiveDefault),
+		"set":     cobra.FixedCompletions(keys, prefix),
+		"vary":    cobra.FixedCompletions(append([]string{"machine="}, keys...), prefix),
+		"format":  cobra.FixedCompletions(export.Names(), word),
+		"compute": cobra.FixedCompletions([]string{"none"}, word),
+		"output":  cobra.FixedCompletions([]string{"rank0", "all", "none"}, word),
+	})
+	root.InitDefaultCompletionCmd()
+	completion, _, _ := root.Find([]string{"completion"})
+	completion.Short, completion.Example = "Print a script that lets your shell complete skel's commands", "  source <(skel completion bash)"
+}
+
+func completeFlags(cmd *cobra.Command, completions map[string]cobra.CompletionFunc) {
+	for flag, complete := range completions {
+		cmd.RegisterFlagCompletionFunc(flag, complete) // It fails only where the command has no such flag.
+	}
+	for _, child := range cmd.Commands() {
+		completeFlags(child, completions)
+	}
+}

@@ -1,0 +1,215 @@
+package batch
+
+import (
+	"bytes"
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"path/filepath"
+	"slices"
+	"strings"
+	"sync"
+
+	"golang.org/x/sync/errgroup"
+
+	"github.com/goskel/skel"
+	"github.com/goskel/skel/internal/launch"
+	"github.com/goskel/skel/internal/program"
+	"github.com/goskel/skel/simulate"
+	"github.com/goskel/skel/study/space"
+)
+
+// Options say how a batch runs.
+type Options struct {
+	Load program.Options
+	// Compute, if "", is modelled for a skeleton and measured for an original.
+	Compute simulate.ComputeMode
+	Seed    uint64
+	MaxTime simulate.Time
+	// Dir is the folder of results, or "" to keep none.
+	Dir string
+	// Jobs and Memory bound the runs under way. Zero means this process's part of the host.
+	Jobs   int
+	Memory int64
+	Warn   func(message string)
+}
+
+// A Batch runs one program. Its methods may not be called side by side.
+type Batch struct {
+	Options
+	pkg     string
+	subject *subject
+	store   store
+	budget  *budget
+	inputs  map[string]string
+	// Ran counts the points that it has simulated.
+	Ran int
+}
+
+// Open prepares to run the skeleton pkg, or that of the original pkg. The caller must Close the batch.
+func Open(ctx context.Context, pkg string, o Options) (*Batch, error) {
+	subject, err := loadSkeleton(ctx, pkg, o)
+	if err != nil {
+		return nil, err
+	}
+	b := &Batch{Options: o, pkg: pkg, subject: subject, budget: newBudget(o), inputs: map[string]string{}}
+	if b.store, err = openStore(o.Dir); err != nil {
+		b.Close()
+		return nil, err
+	}
+	return b, nil
+}
+
+// Original returns a batch of the skeleton's original, which runs one point at a time so that their times are not disturbed.
+func (b *Batch) Original(ctx context.Context) (*Batch, error) {
+	var p *program.Program
+	var err error
+	if b.subject.scratch != "" {
+		p, err = program.Load(ctx, b.pkg, b.Load)
+	} else if p, err = program.LoadOriginal(ctx, b.subject.program.SkeletonDir, b.subject.program.Manifest, b.Load); err != nil {
+		err = fmt.Errorf("cannot load the original of %s: %w", b.pkg, err)
+	}
+	if err != nil {
+		return nil, err
+	}
+	o := b.Options
+	o.Dir, o.Jobs = "", 1
+	subject, err := newSubject(ctx, p, "")
+	return &Batch{Options: o, pkg: b.pkg, subject: subject, budget: newBudget(o), inputs: b.inputs}, err
+}
+
+// Close removes what was built.
+func (b *Batch) Close() { b.subject.close() }
+
+// Program returns the original's import path.
+func (b *Batch) Program() string { return b.subject.name() }
+
+func (b *Batch) provenance(p space.Point) Provenance {
+	provenance := Provenance{
+		Program: b.subject.name(), Source: b.subject.hash, Inputs: inputsOf(p.Args, b.inputs), Ranks: p.Ranks, Args: append([]string{}, p.Args...),
+		Machine: p.Machine, Compute: cmp.Or(b.Compute, b.subject.computeMode()), Seed: b.Seed, MaxTime: b.MaxTime,
+	}
+	if p.Refusal != nil { // It has no machine to be told apart by.
+		provenance.Machine.Name = strings.Join(append([]string{p.Request.Machine}, p.Request.Settings...), " ")
+	}
+	if list := p.Machine.Node.PlacementList; list != nil {
+		provenance.Placement, provenance.Machine.Node.PlacementList = hashOf(fmt.Sprint(list)), nil
+	}
+	return provenance
+}
+
+// Stored returns a point's result, or nil if it has none yet.
+func (b *Batch) Stored(p space.Point) (*Result, error) { return b.store.load(b.provenance(p).key()) }
+
+// A task is one run, and the points that it stands for.
+type task struct {
+	key    string
+	point  space.Point
+	result *Result
+	places []int
+}
+
+// Run returns each point's result. done is told of each as it becomes known, and whether it was stored before.
+// A point that fails is a result, and an error means that the batch cannot go on.
+func (b *Batch) Run(ctx context.Context, points []space.Point, done func(point int, r *Result, stored bool)) ([]*Result, error) {
+	results, byKey := make([]*Result, len(points)), map[string]*task{}
+	var tasks []*task
+	for i, p := range points {
+		fresh := &Result{Version: Version, Skel: skel.Version(), Provenance: b.provenance(p)}
+		key := fresh.key()
+		stored, err := b.store.load(key)
+		switch {
+		case err != nil:
+			return nil, err
+		case stored != nil && !stored.Retry:
+			results[i] = stored
+			done(i, stored, true)
+		case byKey[key] != nil:
+			byKey[key].places = append(byKey[key].places, i)
+		default:
+			byKey[key] = &task{key, p, fresh, []int{i}}
+			tasks = append(tasks, byKey[key])
+		}
+	}
+	// Small runs go first, and teach the budget what large ones will need.
+	slices.SortStableFunc(tasks, func(a, b *task) int { return cmp.Compare(a.point.Ranks, b.point.Ranks) })
+	var finishing sync.Mutex
+	running, runCtx := errgroup.WithContext(ctx)
+	running.SetLimit(b.budget.jobs)
+	for _, t := range tasks {
+		if runCtx.Err() != nil {
+			break
+		}
+		running.Go(func() error {
+			if err := b.simulate(runCtx, t); err != nil {
+				return err
+			}
+			finishing.Lock()
+			defer finishing.Unlock()
+			b.Ran++
+			for _, i := range t.places {
+				results[i] = t.result
+				done(i, t.result, false)
+			}
+			return nil
+		})
+	}
+	return results, cmp.Or(running.Wait(), ctx.Err())
+}
+
+// RunAside is Run for points that the user did not ask for. They are stored apart, and not counted.
+func (b *Batch) RunAside(ctx context.Context, points []space.Point) ([]*Result, error) {
+	aside := *b
+	if b.Dir != "" {
+		aside.store = store{filepath.Join(b.Dir, asideDir)}
+	}
+	return aside.Run(ctx, points, func(int, *Result, bool) {})
+}
+
+// simulate completes and stores a task's result.
+func (b *Batch) simulate(ctx context.Context, t *task) error {
+	r, p := t.result, t.point
+	if err := cmp.Or(p.Refusal, b.subject.program.Manifest.Admit(p.Ranks, p.Args)); err != nil {
+		r.Failure = err.Error()
+		return b.store.save(t.key, r)
+	}
+	executable, err := b.subject.executable()
+	if err != nil {
+		return err
+	}
+	var outcome simulate.Result
+	var lastWords bytes.Buffer
+	err = b.budget.spend(ctx, p, func() (peak int64, err error) {
+		config := simulate.Config{Ranks: p.Ranks, Machine: p.Machine, Compute: r.Compute, Seed: r.Seed, MaxTime: r.MaxTime}
+		outcome, err = executable.Run(ctx, launch.RunOptions{Config: config, Args: p.Args, Sandbox: true, Output: launch.OutputNone, Stdout: &lastWords, Stderr: &lastWords})
+		return outcome.MemoryBytes, err
+	})
+	switch {
+	case ctx.Err() != nil && (err != nil || outcome.CutOff):
+		return ctx.Err()
+	case errors.Is(err, launch.ErrInterrupted):
+		return err
+	case err != nil:
+		r.Failure, r.Retry = err.Error(), true
+	case outcome.Finding != nil:
+		r.Failure, r.Retry = describeFailure(outcome.Finding.Text, lastWords.String()), outcome.CutOff
+	default:
+		r.Totals = totalsOf(outcome.Summary)
+	}
+	return b.store.save(t.key, r)
+}
+
+// describeFailure puts the rank's last words on the finding's first line, since they usually give the
+// reason. Package flag gives it in front of the usage. said starts with a heading of skel's own.
+func describeFailure(finding, said string) string {
+	const longest = 16 << 10
+	first, rest, _ := strings.Cut(finding, "\n")
+	_, said, _ = strings.Cut(said, "\n")
+	said, _, _ = strings.Cut(said, "\nUsage of ")
+	if said = strings.TrimSpace(said); said != "" {
+		first += ": " + strings.TrimSpace(said[strings.LastIndexByte(said, '\n')+1:])
+	}
+	text := strings.TrimSpace(first + "\n" + rest)
+	return strings.ToValidUTF8(text[:min(len(text), longest)], "")
+}

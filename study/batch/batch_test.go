@@ -1,0 +1,102 @@
+package batch
+
+import (
+	"bytes"
+	"encoding/json"
+	"strings"
+	"sync"
+	"sync/atomic"
+	"testing"
+	"testing/synctest"
+	"time"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"github.com/goskel/skel/simulate/machine"
+	"github.com/goskel/skel/study/space"
+)
+
+func TestALauncherIsKnownByItsEnvironment(t *testing.T) {
+	const array = "SLURM_ARRAY_TASK_COUNT=3 SLURM_ARRAY_TASK_MIN=10 SLURM_ARRAY_TASK_STEP=5 SLURM_ARRAY_TASK_ID=15 "
+	for environment, want := range map[string]*Share{
+		"": {0, 1},
+		"OMPI_COMM_WORLD_RANK=1 OMPI_COMM_WORLD_SIZE=2 SLURM_PROCID=0 SLURM_STEP_NUM_TASKS=7": {1, 2},
+		"PMI_RANK=2 PMI_SIZE=3":                                                 {2, 3},
+		"SLURM_PROCID=3 SLURM_STEP_NUM_TASKS=4":                                 {3, 4},
+		"SLURM_PROCID=0 SLURM_NTASKS=4":                                         {0, 1},
+		array + "SLURM_ARRAY_TASK_MAX=20":                                       {1, 3},
+		array + "SLURM_ARRAY_TASK_MAX=20 SLURM_PROCID=1 SLURM_STEP_NUM_TASKS=2": {3, 6},
+		array + "SLURM_ARRAY_TASK_MAX=40":                                       nil,
+	} {
+		t.Run(environment, func(t *testing.T) {
+			for setting := range strings.FieldsSeq(environment) {
+				name, value, _ := strings.Cut(setting, "=")
+				t.Setenv(name, value)
+			}
+			if got, err := LauncherShare(); want == nil {
+				assert.ErrorContains(t, err, "not evenly numbered")
+			} else {
+				assert.Equal(t, *want, got)
+			}
+		})
+	}
+}
+
+func TestRunsUnderWayStayWithinTheBudget(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		const memory = 1e9
+		b := newBudget(Options{Memory: memory})
+		var held, most atomic.Int64
+		spend := func(ranks int) error {
+			need := int64(ranks) * int64(ranks) * 400 // far more than the simulator's own
+			return b.spend(t.Context(), space.Point{Ranks: ranks, Machine: machine.Star()}, func() (int64, error) {
+				most.Store(max(most.Load(), held.Add(need)))
+				time.Sleep(time.Second)
+				held.Add(-need)
+				return need, nil
+			})
+		}
+		require.NoError(t, spend(250))
+		require.NoError(t, spend(500))
+		var all sync.WaitGroup
+		start := time.Now()
+		for range 6 {
+			all.Go(func() { assert.NoError(t, spend(1000)) })
+		}
+		all.Wait()
+		assert.LessOrEqual(t, most.Load(), int64(memory))
+		assert.Equal(t, 3*time.Second, time.Since(start), "two fit at once")
+		assert.ErrorContains(t, spend(1<<20), "raise --memory")
+	})
+}
+
+func sample() (*Result, []byte) {
+	r := &Result{Version: Version, Provenance: Provenance{Program: "p", Source: "s", Ranks: 4, Args: []string{"-x"}, Machine: machine.Star()}, Totals: Totals{Seconds: 1.5}}
+	data, _ := json.Marshal(r)
+	return r, data
+}
+
+func TestAResultIsReadOnlyAsWhatItIs(t *testing.T) {
+	want, data := sample()
+	got, err := decode(bytes.NewReader(data), want.key())
+	require.NoError(t, err)
+	assert.Equal(t, want, got)
+	for text, complaint := range map[string]string{
+		string(data[:40]): "damaged result", strings.Replace(string(data), `"-x"`, `"-y"`, 1): "not of the point",
+		`{"version": 2, "ranks": "many"}`: "upgrade skel", strings.Repeat(" ", maxResultBytes) + string(data): "over the limit of 4 MiB",
+	} {
+		_, err := decode(strings.NewReader(text), want.key())
+		assert.ErrorContains(t, err, complaint)
+	}
+}
+
+func FuzzResult(f *testing.F) {
+	want, data := sample()
+	f.Add(data)
+	f.Fuzz(func(t *testing.T, data []byte) {
+		if got, err := decode(bytes.NewReader(data), want.key()); err == nil {
+			require.Equal(t, want.Args, got.Args)
+		}
+	})
+}

@@ -1,0 +1,139 @@
+package batch
+
+import (
+	"context"
+	"crypto/sha256"
+	"fmt"
+	"io"
+	"os"
+	"path/filepath"
+	"strings"
+	"sync"
+
+	"github.com/goskel/skel/internal/launch"
+	"github.com/goskel/skel/internal/manifest"
+	"github.com/goskel/skel/internal/program"
+	"github.com/goskel/skel/simulate"
+	"github.com/goskel/skel/study/extract"
+	"github.com/goskel/skel/study/internal/wording"
+)
+
+// A subject is the program that a batch runs. It is built when a point first needs it.
+type subject struct {
+	program    *program.Program
+	hash       string
+	executable func() (*launch.Executable, error)
+	built      *launch.Executable
+	scratch    string // holds a skeleton that was extracted for the batch
+}
+
+// loadSkeleton loads pkg or, if that is an original, the skeleton that it extracts.
+func loadSkeleton(ctx context.Context, pkg string, o Options) (*subject, error) {
+	o.Load.Cache = new(program.Cache)
+	p, err := program.Load(ctx, pkg, o.Load)
+	if err != nil {
+		return nil, err
+	}
+	if p.Manifest != nil {
+		if changed := p.Manifest.StaleOnDisk(p.SkeletonDir); len(changed) > 0 {
+			o.Warn(wording.Stale(pkg, changed))
+		}
+		return newSubject(ctx, p, "")
+	}
+	defer p.Close()
+	scratch, err := os.MkdirTemp("", "skel-batch-")
+	if err != nil {
+		return nil, err
+	}
+	var skeleton *program.Program
+	if _, err = extract.Program(ctx, p, extract.Options{Dir: scratch}); err == nil {
+		skeleton, err = program.Load(ctx, scratch, o.Load)
+	}
+	if err != nil {
+		os.RemoveAll(scratch)
+		return nil, err
+	}
+	return newSubject(ctx, skeleton, scratch)
+}
+
+func newSubject(ctx context.Context, p *program.Program, scratch string) (*subject, error) {
+	s := &subject{program: p, scratch: scratch}
+	s.executable = sync.OnceValues(func() (_ *launch.Executable, err error) {
+		s.built, err = launch.Build(ctx, p)
+		return s.built, err
+	})
+	sources, err := p.Sources()
+	if err != nil {
+		s.close()
+		return nil, err
+	}
+	recording := ""
+	if p.Manifest != nil {
+		recording = hashOfFile(filepath.Join(p.SkeletonDir, manifest.RecordingName))
+	}
+	s.hash = hashOf(fmt.Sprint(sources, recording))
+	return s, nil
+}
+
+func (s *subject) close() {
+	if s.built != nil {
+		s.built.Close()
+	}
+	s.program.Close()
+	os.RemoveAll(s.scratch)
+}
+
+func (s *subject) name() string {
+	if s.program.Manifest != nil {
+		return s.program.Manifest.Package
+	}
+	return s.program.Main.PkgPath
+}
+
+func (s *subject) computeMode() simulate.ComputeMode {
+	if s.program.Manifest != nil {
+		return simulate.Modelled
+	}
+	return simulate.Measured
+}
+
+func hashOf(text string) string { return manifest.Hash("", []byte(text)) }
+
+// hashOfFile returns "" for what is not a file.
+func hashOfFile(path string) string {
+	const largestRead = 64 << 20
+	info, err := os.Stat(path)
+	switch {
+	case err != nil || !info.Mode().IsRegular():
+		return ""
+	case info.Size() > largestRead:
+		return hashOf(fmt.Sprint(info.Size(), info.ModTime().Unix()))
+	}
+	file, err := os.Open(path)
+	if err != nil {
+		return ""
+	}
+	defer file.Close()
+	hash := sha256.New()
+	io.Copy(hash, file) // The run reports a file that cannot be read.
+	return fmt.Sprintf("%x", hash.Sum(nil)[:16])
+}
+
+// inputsOf hashes the files that arguments name. known holds the hashes so far.
+func inputsOf(args []string, known map[string]string) (inputs map[string]string) {
+	for _, arg := range args {
+		_, value, _ := strings.Cut(arg, "=")
+		for _, path := range []string{arg, value} {
+			if _, seen := known[path]; !seen {
+				known[path] = hashOfFile(path)
+			}
+			if known[path] == "" {
+				continue
+			} else if inputs == nil {
+				inputs = map[string]string{}
+			}
+			inputs[path] = known[path]
+		}
+	}
+	return inputs
+}

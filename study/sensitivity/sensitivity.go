@@ -1,0 +1,114 @@
+// Package sensitivity says what a better machine would buy a program, and how much latency it can bear.
+package sensitivity
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"strings"
+	"text/tabwriter"
+
+	"github.com/goskel/skel/simulate"
+	"github.com/goskel/skel/study/batch"
+	"github.com/goskel/skel/study/internal/wording"
+	"github.com/goskel/skel/study/run"
+	"github.com/goskel/skel/study/space"
+)
+
+// Version is that of a Result's JSON form.
+const Version = 1
+
+// A Result has a Study for each point.
+type Result struct {
+	Version int     `json:"version"`
+	Studies []Study `json:"studies"`
+	basis   string
+}
+
+// A Study is of one number of ranks.
+type Study struct {
+	Ranks    int      `json:"ranks"`
+	Machine  string   `json:"machine"`
+	Seconds  float64  `json:"simulated_seconds"`
+	Upgrades []Effect `json:"upgrades"`
+	// BearableLatency is the time that, added to each message between nodes, makes the run 5% longer.
+	// It is nil if no amount does.
+	BearableLatency *float64 `json:"bearable_latency_seconds"`
+}
+
+// An Effect is the run's time after an upgrade, and the share of it that this saves.
+type Effect struct {
+	Upgrade string  `json:"upgrade"`
+	Seconds float64 `json:"simulated_seconds"`
+	Saving  float64 `json:"saving"`
+}
+
+// Package studies the skeleton pkg, or that of the original pkg, at each point of a space.
+func Package(ctx context.Context, pkg string, s *space.Space, o batch.Options) (*Result, error) {
+	var points []space.Point
+	for i := range s.Size() {
+		if points = append(points, s.At(s.Indexes(i))); points[i].Refusal != nil {
+			return nil, points[i].Refusal
+		}
+	}
+	b, err := batch.Open(ctx, pkg, o)
+	if err != nil {
+		return nil, err
+	}
+	defer b.Close()
+	result := &Result{Version: Version}
+	var bases []*batch.Result
+	for _, p := range points {
+		variants := []space.Point{p}
+		for _, u := range upgrades {
+			variants = append(variants, p)
+			u.apply(&variants[len(variants)-1].Machine)
+		}
+		results, err := runAll(ctx, b, variants...)
+		if err != nil {
+			return nil, err
+		}
+		base := results[0]
+		study := Study{Ranks: p.Ranks, Machine: p.Machine.Name, Seconds: base.Seconds}
+		for i, u := range upgrades {
+			seconds := results[i+1].Seconds
+			study.Upgrades = append(study.Upgrades, Effect{u.name, seconds, (base.Seconds - seconds) / cmp.Or(base.Seconds, 1)})
+		}
+		if study.BearableLatency, err = bearableLatency(ctx, b, p, base); err != nil {
+			return nil, err
+		}
+		result.Studies, bases = append(result.Studies, study), append(bases, base)
+	}
+	result.basis = batch.Basis(bases)
+	return result, nil
+}
+
+// runAll is for points that must all succeed.
+func runAll(ctx context.Context, b *batch.Batch, points ...space.Point) ([]*batch.Result, error) {
+	results, err := b.RunAside(ctx, points)
+	for i := 0; err == nil && i < len(results); i++ {
+		if r := results[i]; r.Failed() {
+			err = &run.Failure{Finding: &simulate.Finding{Text: r.Failure}, Consequence: fmt.Sprintf("there is no sensitivity: a run on %s failed", wording.Count(r.Ranks, "rank"))}
+		}
+	}
+	return results, err
+}
+
+// String returns a table for each study.
+func (r *Result) String() string {
+	var text strings.Builder
+	for _, s := range r.Studies {
+		fmt.Fprintf(&text, "%s on %s: %s\n", wording.Count(s.Ranks, "rank"), s.Machine, wording.Seconds(s.Seconds))
+		w := tabwriter.NewWriter(&text, 0, 0, 2, ' ', 0)
+		for _, e := range s.Upgrades {
+			fmt.Fprintf(w, "  %s\t%s\tsaves %s\n", e.Upgrade, wording.Seconds(e.Seconds), wording.Percent(e.Saving))
+		}
+		w.Flush()
+		if s.BearableLatency == nil {
+			text.WriteString("  no added latency between nodes costs 5%\n\n")
+		} else {
+			fmt.Fprintf(&text, "  %s more latency on each message between nodes costs 5%%\n\n", wording.Seconds(*s.BearableLatency))
+		}
+	}
+	return wording.Printable(text.String() + r.basis + "\n")
+}

@@ -1,0 +1,80 @@
+package sweep
+
+import (
+	"context"
+	"fmt"
+	"slices"
+
+	"github.com/goskel/skel/simulate"
+	"github.com/goskel/skel/simulate/machine"
+	"github.com/goskel/skel/study/batch"
+	"github.com/goskel/skel/study/internal/wording"
+	"github.com/goskel/skel/study/space"
+)
+
+// A rank's waiting does not tell its cause, since it may be for a rank that is held up by the network. So
+// the point at which scaling stops is run again without limits on bandwidth, and then without latency too.
+
+func unlimitedBandwidth(p space.Point) space.Point {
+	const unlimited = 1e18
+	m := &p.Machine
+	m.Network.Model = machine.LogGP
+	m.Network.Bandwidth, m.Network.GlobalBandwidth, m.Node.NICBandwidth, m.Node.Bandwidth, m.MPI.OverheadPerByte = unlimited, 0, 0, unlimited, 0
+	return p
+}
+
+func instantNetwork(p space.Point) space.Point {
+	p = unlimitedBandwidth(p)
+	m := &p.Machine
+	m.Network.Latency, m.Network.GlobalLatency, m.Node.NICLatency, m.Node.Latency, m.MPI.Overhead, m.MPI.InjectionRate = 0, 0, 0, 0, 0, 0
+	m.Network.BySize, m.Node.BySize = machine.BySize{}, machine.BySize{}
+	return p
+}
+
+// judge gives each curve its verdict.
+func (s *Sweep) judge(ctx context.Context, b *batch.Batch) error {
+	var points []space.Point
+	for _, c := range s.Curves {
+		if knee := c.knee(); knee < len(c.rows) {
+			points = append(points, unlimitedBandwidth(c.rows[knee].Point), instantNetwork(c.rows[knee].Point))
+		}
+	}
+	results, err := b.RunAside(ctx, points)
+	if err != nil {
+		return err
+	}
+	for i, c := range s.Curves {
+		cause := ""
+		if knee := c.knee(); knee < len(c.rows) {
+			cause, results = c.cause(c.rows[knee], results[0], results[1]), results[2:]
+		}
+		s.Curves[i].Verdict = c.verdict(cause)
+	}
+	return nil
+}
+
+// cause names the largest part of the time that perfect scaling would not take, as a clause.
+func (c Curve) cause(r row, unlimited, instant *batch.Result) string {
+	if unlimited.Failed() || instant.Failed() {
+		return ""
+	}
+	losses := []float64{
+		r.ComputeSeconds - c.ideal(r.Point.Ranks)*c.rows[0].ComputeSeconds,
+		instant.Seconds - instant.ComputeSeconds, unlimited.Seconds - instant.Seconds, r.Seconds - unlimited.Seconds,
+	}
+	causes := []string{
+		"computation that more ranks do not divide", "uneven or serial work, which no network would cure",
+		"latency and overhead, on messages of about " + simulate.DescribeBytes(r.Bytes/float64(max(r.Messages, 1))), "bandwidth",
+	}
+	if c.Weak {
+		causes[0] = "computation that grows on each rank"
+	}
+	if link := r.BusiestLink; link != nil {
+		causes[3] += fmt.Sprintf("; the busiest link, %s, is in use for %s of the run", link.Name, wording.Percent(link.Utilisation))
+	}
+	most, total := slices.Max(losses), 0.0
+	for _, loss := range losses {
+		total += max(loss, 0)
+	}
+	return fmt.Sprintf(", and %s of the loss is %s", wording.Percent(most/total), causes[slices.Index(losses, most)])
+}

@@ -1,0 +1,144 @@
+// Package sweep runs every point of a space, and says how the program scales.
+package sweep
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"io"
+	"path/filepath"
+	"slices"
+
+	"github.com/goskel/skel/study/batch"
+	"github.com/goskel/skel/study/internal/outfile"
+	"github.com/goskel/skel/study/internal/wording"
+	"github.com/goskel/skel/study/space"
+)
+
+// MaxPoints is the most in one sweep.
+const MaxPoints = 100_000
+
+// The files that a sweep writes beside its points.
+const (
+	TableName = "results.csv"
+	PageName  = "index.html"
+)
+
+// Options describe a sweep.
+type Options struct {
+	batch.Options
+	Space *space.Space
+	// Share is the part of the points that this process runs.
+	Share batch.Share
+	// Log gets the progress.
+	Log io.Writer
+}
+
+// A Sweep has a result for every point.
+type Sweep struct {
+	Program string
+	space   *space.Space
+	rows    []row
+	// Curves holds the rows again, a curve for each combination of all but the ranks.
+	Curves []Curve
+}
+
+type row struct {
+	space.Point
+	*batch.Result
+	// Efficiency is 0 for a point that failed.
+	Efficiency float64
+}
+
+// Package runs this process's share of the points that have no result yet. It then writes the table
+// and the page, or returns nil if that is left to another process.
+func Package(ctx context.Context, pkg string, o Options) (*Sweep, error) {
+	if size := o.Space.Size(); size > MaxPoints {
+		return nil, fmt.Errorf("that is %d points, over the limit of %d; skel tune searches larger spaces", size, MaxPoints)
+	}
+	b, err := batch.Open(ctx, pkg, o.Options)
+	if err != nil {
+		return nil, err
+	}
+	defer b.Close()
+	points := make([]space.Point, o.Space.Size())
+	for i := range points {
+		points[i] = o.Space.At(o.Space.Indexes(i))
+	}
+	if err := o.runShare(ctx, b, points); err != nil {
+		return nil, err
+	}
+	s := &Sweep{Program: b.Program(), space: o.Space}
+	for _, p := range points {
+		r, err := b.Stored(p)
+		if err != nil {
+			return nil, err
+		} else if r != nil {
+			s.rows = append(s.rows, row{Point: p, Result: r})
+		}
+	}
+	if missing := len(points) - len(s.rows); missing > 0 {
+		fmt.Fprintf(o.Log, "process %d of %d is done, and others have yet to finish %s\n", o.Share.Index+1, o.Share.Count, wording.Count(missing, "point"))
+		return nil, nil
+	} else if b.Ran == 0 && o.Share.Index > 0 {
+		return nil, nil
+	}
+	s.Curves = s.curves()
+	if err := s.judge(ctx, b); err != nil {
+		return nil, err
+	}
+	return s, cmp.Or(write(o.Dir, TableName, s.csv), write(o.Dir, PageName, s.page))
+}
+
+// runShare deals out the points in the order of their ranks, so that the shares cost about the same.
+func (o Options) runShare(ctx context.Context, b *batch.Batch, points []space.Point) error {
+	var own []space.Point
+	for i, p := range slices.SortedStableFunc(slices.Values(points), func(a, b space.Point) int { return cmp.Compare(a.Ranks, b.Ranks) }) {
+		if i%o.Share.Count == o.Share.Index {
+			own = append(own, p)
+		}
+	}
+	progress, earlier := batch.NewProgress(o.Log, len(own)), 0
+	_, err := b.Run(ctx, own, func(i int, r *batch.Result, stored bool) {
+		if stored {
+			earlier++
+			progress.Add("", r)
+		} else {
+			progress.Add(o.Space.Label(own[i].Indexes), r)
+		}
+	})
+	progress.Close()
+	fmt.Fprintf(o.Log, "ran %s, and found %d in %s\n", wording.Count(b.Ran, "point"), earlier, o.Dir)
+	return err
+}
+
+func write(dir, name string, content func() ([]byte, error)) error {
+	path := filepath.Join(dir, name)
+	data, err := content()
+	if err == nil {
+		err = outfile.Replace(path, data)
+	}
+	if err != nil {
+		return fmt.Errorf("cannot write %s: %w", path, err)
+	}
+	return nil
+}
+
+// Failures returns how many points have no time.
+func (s *Sweep) Failures() (count int) {
+	for _, r := range s.rows {
+		if r.Failed() {
+			count++
+		}
+	}
+	return count
+}
+
+// Basis says what the times rest on.
+func (s *Sweep) Basis() string {
+	var results []*batch.Result
+	for _, r := range s.rows {
+		results = append(results, r.Result)
+	}
+	return batch.Basis(results)
+}

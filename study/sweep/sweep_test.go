@@ -1,0 +1,56 @@
+package sweep_test
+
+import (
+	"encoding/csv"
+	"io"
+	"os"
+	"path/filepath"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"github.com/goskel/skel/study/batch"
+	"github.com/goskel/skel/study/internal/page/pagetest"
+	"github.com/goskel/skel/study/space"
+	"github.com/goskel/skel/study/sweep"
+)
+
+func TestThePageSaysWhereScalingStopsAndWhy(t *testing.T) {
+	t.Parallel()
+	const markup = `=<img src=x>`
+	s, err := space.New([]int{2, 8, 32, 128}, []space.Axis{
+		{Name: "limit", Values: []string{"none", "serial", "uneven", "latency", "bandwidth", markup}}, {Name: "network.model", Values: []string{"flow"}},
+	}, space.Space{Machine: "star", Args: []string{"-limit", "{limit}"}})
+	require.NoError(t, err)
+	dir := t.TempDir()
+	result, err := sweep.Package(t.Context(), "testdata/limits", sweep.Options{Options: batch.Options{Dir: dir}, Space: s, Share: batch.Share{Count: 1}, Log: io.Discard})
+	require.NoError(t, err)
+	for i, want := range []string{
+		`Strong scaling holds to 128 ranks`, `stops after \d+ ranks: .* computation that more ranks do not divide`, `uneven or serial work`,
+		`latency and overhead, on messages of about 8 B`, `bandwidth; the busiest link, switch 0 → node 0.* It is fastest on`, `^$`,
+	} {
+		assert.Regexp(t, want, result.Curves[i].Verdict)
+	}
+	assert.Equal(t, 4, result.Failures())
+
+	file, err := os.Open(filepath.Join(dir, sweep.TableName))
+	require.NoError(t, err)
+	defer file.Close()
+	records, err := csv.NewReader(file).ReadAll()
+	require.NoError(t, err)
+	require.Len(t, records, 25)
+	assert.Equal(t, []string{"128", "'" + markup, "flow", ""}, records[24][:4])
+	assert.Contains(t, records[24][15], "unknown limit")
+
+	tab := pagetest.NewTab(t)
+	tab.Open(filepath.Join(dir, sweep.PageName))
+	assert.Contains(t, tab.Text(".verdicts"), "limit=latency network.model=flow: Strong scaling stops")
+	assert.Contains(t, tab.Text(".heat"), markup)
+	count := func(selector string) int {
+		return pagetest.Value[int](tab, "document.querySelectorAll('"+selector+"').length")
+	}
+	assert.Equal(t, []int{0, 2 * 5 * 4, 24}, []int{count("img"), count("svg circle"), count(".heat td[style]")})
+	assert.NotEqual(t, pagetest.Value[string](tab, "getComputedStyle(document.querySelector('.heat td[style]')).backgroundColor"),
+		pagetest.Value[string](tab, "getComputedStyle(document.querySelector('.heat .fastest')).backgroundColor"))
+}

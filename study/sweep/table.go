@@ -1,0 +1,92 @@
+package sweep
+
+import (
+	"bytes"
+	"cmp"
+	"encoding/csv"
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+	"text/tabwriter"
+
+	"github.com/goskel/skel/study/internal/wording"
+)
+
+func (s *Sweep) axisNames() (names []string) {
+	for _, axis := range s.space.Axes {
+		names = append(names, axis.Name)
+	}
+	return names
+}
+
+// A table is the results for a person.
+type table struct {
+	Heading []string
+	Rows    []tableRow
+}
+
+type tableRow struct {
+	Cells   []string
+	Failure string
+}
+
+func (s *Sweep) table() table {
+	t := table{Heading: append(s.axisNames(), "time", "efficiency", "compute", "transfer", "waiting")}
+	for _, r := range s.rows {
+		shown := tableRow{Cells: s.space.Values(r.Indexes)}
+		if r.Failed() {
+			shown.Failure = r.Outcome()
+		} else {
+			share := func(seconds float64) string { return wording.Percent(seconds / cmp.Or(r.Seconds, 1)) }
+			shown.Cells = append(shown.Cells, wording.Seconds(r.Seconds), wording.Percent(r.Efficiency), share(r.ComputeSeconds), share(r.TransferSeconds), share(r.WaitingSeconds()))
+		}
+		t.Rows = append(t.Rows, shown)
+	}
+	return t
+}
+
+// String returns the table and the verdicts, as lines.
+func (s *Sweep) String() string {
+	var text strings.Builder
+	w, t := tabwriter.NewWriter(&text, 0, 0, 2, ' ', 0), s.table()
+	fmt.Fprintln(w, strings.Join(t.Heading, "\t"))
+	for _, r := range t.Rows {
+		// A failure stands in the last column, where it does not widen the others.
+		cells := append(r.Cells, make([]string, len(t.Heading)-len(r.Cells))...)
+		cells[len(cells)-1] += r.Failure
+		fmt.Fprintln(w, strings.Join(cells, "\t"))
+	}
+	w.Flush()
+	text.WriteString("\n")
+	for _, c := range s.Curves {
+		if c.Verdict != "" {
+			fmt.Fprintln(&text, strings.TrimPrefix(c.Label+": "+c.Verdict, ": "))
+		}
+	}
+	fmt.Fprintln(&text, s.Basis())
+	return wording.Printable(text.String())
+}
+
+func (s *Sweep) csv() ([]byte, error) {
+	records := [][]string{append(s.axisNames(), "simulated_seconds", "efficiency", "compute_seconds", "transfer_seconds", "waiting_seconds",
+		"messages", "bytes", "guessed_share", "assumed_share", "args", "seed", "source", "failure")}
+	for _, r := range s.rows {
+		figures, failure := make([]string, 9), r.Cause()
+		if !r.Failed() {
+			failure = ""
+			for i, x := range []float64{r.Seconds, r.Efficiency, r.ComputeSeconds, r.TransferSeconds, r.WaitingSeconds(), float64(r.Messages), r.Bytes, r.GuessedShare, r.AssumedShare} {
+				figures[i] = strconv.FormatFloat(x, 'g', 12, 64)
+			}
+		}
+		records = append(records, slices.Concat(s.space.Values(r.Indexes), figures, []string{strings.Join(r.Point.Args, " "), fmt.Sprint(r.Seed), r.Source, failure}))
+	}
+	for _, record := range records {
+		for i := range record {
+			record[i] = wording.Cell(record[i], "'")
+		}
+	}
+	var out bytes.Buffer
+	err := csv.NewWriter(&out).WriteAll(records)
+	return out.Bytes(), err
+}

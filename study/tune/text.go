@@ -1,0 +1,117 @@
+package tune
+
+import (
+	"cmp"
+	"encoding/json"
+	"fmt"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+	"text/tabwriter"
+
+	"github.com/goskel/skel/simulate/machine"
+	"github.com/goskel/skel/study/batch"
+	"github.com/goskel/skel/study/internal/wording"
+)
+
+// String returns the best few, as lines.
+func (r *Result) String() string {
+	var text strings.Builder
+	if size := r.space.Size(); len(r.trials) == size {
+		fmt.Fprintf(&text, "tried all %s\n", wording.Count(size, "point"))
+	} else {
+		fmt.Fprintf(&text, "tried %d of %d points, by a genetic search with seed %d\n", len(r.trials), size, r.seed)
+	}
+	timed := slices.IndexFunc(r.trials, func(t trial) bool { return t.result.Failed() })
+	if timed >= 0 {
+		first := r.trials[timed]
+		fmt.Fprintf(&text, "%d failed, such as %s: %s\n", len(r.trials)-timed, r.space.Label(first.Indexes), first.result.Cause())
+	} else {
+		timed = len(r.trials)
+	}
+	if timed > 0 {
+		r.writeBest(&text, r.trials[:timed])
+	}
+	return wording.Printable(text.String())
+}
+
+func (r *Result) writeBest(text *strings.Builder, timed []trial) {
+	const shown = 5
+	w, best := tabwriter.NewWriter(text, 0, 0, 2, ' ', 0), timed[0]
+	fmt.Fprintln(w)
+	for _, axis := range r.space.Axes {
+		fmt.Fprint(w, axis.Name, "\t")
+	}
+	if fmt.Fprint(w, "predicted\tslower by"); r.confirm > 0 {
+		fmt.Fprint(w, "\tthe original")
+	}
+	var results []*batch.Result
+	for _, t := range timed[:min(len(timed), max(shown, r.confirm))] {
+		fmt.Fprintf(w, "\n%s\t%s\t%s", strings.Join(r.space.Values(t.Indexes), "\t"), t.result.Outcome(), wording.Percent(t.result.Seconds/cmp.Or(best.result.Seconds, 1)-1))
+		if results = append(results, t.result); t.original != nil {
+			fmt.Fprint(w, "\t", t.original.Outcome())
+		}
+	}
+	fmt.Fprintln(w)
+	w.Flush()
+	fmt.Fprintf(text, "\nbest: %s, at %s; the median of those tried takes %s\n      %s\n",
+		r.space.Label(best.Indexes), best.result.Outcome(), timed[len(timed)/2].result.Outcome(), r.command(best))
+	if r.confirm > 1 {
+		fastest := slices.MinFunc(timed[:r.confirm], func(a, b trial) int { return cmp.Compare(timeOf(a.original), timeOf(b.original)) })
+		fmt.Fprintf(text, "The original, timed once on this host, was fastest at %s.\n", r.space.Label(fastest.Indexes))
+	}
+	fmt.Fprintln(text, batch.Basis(results))
+}
+
+var plainWord = regexp.MustCompile(`^[\w./:=,+@%-]+$`)
+
+// command returns a shell's line that runs a point.
+func (r *Result) command(t trial) string {
+	words := []string{"skel", "run", r.pkg, "-n", strconv.Itoa(t.Ranks)}
+	if t.Request.Machine != machine.Default {
+		words = append(words, "--machine", t.Request.Machine)
+	}
+	for _, setting := range t.Request.Settings {
+		words = append(words, "--set", setting)
+	}
+	if len(t.Args) > 0 {
+		words = append(append(words, "--"), t.Args...)
+	}
+	for i, word := range words {
+		if !plainWord.MatchString(word) {
+			words[i] = "'" + strings.ReplaceAll(word, "'", `'\''`) + "'"
+		}
+	}
+	return strings.Join(words, " ")
+}
+
+// MarshalJSON writes every trial.
+func (r *Result) MarshalJSON() ([]byte, error) {
+	type outcome struct {
+		Seconds float64 `json:"simulated_seconds,omitempty"`
+		Failure string  `json:"failure,omitempty"`
+	}
+	type entry struct {
+		Values map[string]string `json:"values"`
+		outcome
+		Original *outcome `json:"original,omitempty"`
+	}
+	var entries []entry
+	for _, t := range r.trials {
+		e := entry{Values: map[string]string{}, outcome: outcome{t.result.Seconds, t.result.Failure}}
+		for i, value := range r.space.Values(t.Indexes) {
+			e.Values[r.space.Axes[i].Name] = value
+		}
+		if t.original != nil {
+			e.Original = &outcome{t.original.Seconds, t.original.Failure}
+		}
+		entries = append(entries, e)
+	}
+	return json.Marshal(struct {
+		Version int     `json:"version"`
+		Size    int     `json:"size"`
+		Seed    uint64  `json:"seed"`
+		Trials  []entry `json:"trials"`
+	}{1, r.space.Size(), r.seed, entries})
+}
