@@ -1,10 +1,19 @@
-.PHONY: build install test bench soak lint lint-real-mpi update-scenarios clean
+.PHONY: build install dist test bench soak lint lint-real-mpi update-scenarios clean
 
 build:
 	go build -o bin/skel ./cmd/skel
 
 install:
 	go install ./cmd/skel
+
+# An archive of the command, its manual and its examples. GOOS and GOARCH choose another platform.
+DIST = skel-$(shell git describe --tags --always --dirty)-$(shell go env GOOS)-$(shell go env GOARCH)
+dist:
+	rm -rf dist/$(DIST) && mkdir -p dist/$(DIST)/testdata
+	CGO_ENABLED=0 go build -trimpath -buildvcs=true -ldflags=-s -o dist/$(DIST)/skel ./cmd/skel
+	cp -R README.md CHANGELOG.md docs dist/$(DIST)
+	cp -R testdata/examples dist/$(DIST)/testdata
+	tar -C dist -czf dist/$(DIST).tar.gz $(DIST) && rm -rf dist/$(DIST)
 
 test:
 	go test ./...
@@ -46,4 +55,4 @@ update-scenarios:
 	go test ./internal/proof/scenario -update
 
 clean:
-	rm -rf bin
+	rm -rf bin dist

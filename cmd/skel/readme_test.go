@@ -17,9 +17,9 @@ import (
 func TestReadme(t *testing.T) {
 	t.Parallel()
 	bin := t.TempDir()
-	printed := runBlocks(t, "README.md", copyRepository(t), "GOBIN="+bin)
+	printed := runBlocks(t, "README.md", copyRepository(t), "GOBIN="+bin, "PATH="+bin+string(filepath.ListSeparator)+os.Getenv("PATH"))
 	assert.FileExists(t, filepath.Join(bin, "skel"))
-	assert.Regexp(t, `(?s)wrote .*\nverified: .* ranks on star`, printed)
+	assert.Regexp(t, `(?s)wrote .*\nverified: .* ranks on star.*\nwrote out/run.html.*machine=ethernet: Strong scaling stops`, printed)
 }
 
 // TestStudy runs the walk-through, and looks in what it prints for each line that its text blocks show.
@@ -63,7 +63,7 @@ func copyRepository(t *testing.T) string {
 	for _, entry := range entries {
 		from, to := filepath.Join(root, entry.Name()), filepath.Join(clone, entry.Name())
 		switch name := entry.Name(); {
-		case name[0] == '.' || name == "bin" || name == "out":
+		case name[0] == '.' || name == "bin" || name == "dist" || name == "out":
 		case entry.IsDir():
 			require.NoError(t, os.CopyFS(to, os.DirFS(from)))
 		case filepath.Ext(name) == ".go" || strings.HasPrefix(name, "go."):

@@ -2,6 +2,8 @@ package outcome_test
 
 import (
 	"bytes"
+	"compress/gzip"
+	"io"
 	"slices"
 	"testing"
 
@@ -62,4 +64,31 @@ func TestSpoiltFilesAreRefused(t *testing.T) {
 	require.ErrorIs(t, changed(0), outcome.ErrNotRecording)
 	require.ErrorIs(t, changed(len("skelrecording\n")), outcome.ErrVersion)
 	require.ErrorIs(t, changed(len(file)-6), outcome.ErrDamaged)
+}
+
+// FuzzRead packs its input, since random changes would not get past the checksum.
+func FuzzRead(f *testing.F) {
+	const headSize = len("skelrecording\n") + 4
+	tape, made := outcome.Tape{Place: "a.go:1:2"}, outcome.New(1)
+	made.Add(tape, 7)
+	file := made.Encode()
+	unpacked, err := gzip.NewReader(bytes.NewReader(file[headSize:]))
+	require.NoError(f, err)
+	seed, err := io.ReadAll(unpacked)
+	require.NoError(f, err)
+	f.Add(seed)
+	f.Fuzz(func(t *testing.T, body []byte) {
+		packed := bytes.NewBuffer(slices.Clone(file[:headSize]))
+		w, _ := gzip.NewWriterLevel(packed, gzip.NoCompression)
+		w.Write(body)
+		require.NoError(t, w.Close())
+		read, err := outcome.Read(packed)
+		if err != nil {
+			require.ErrorIs(t, err, outcome.ErrDamaged)
+			return
+		}
+		for range 100 {
+			read.Next(tape)
+		}
+	})
 }

@@ -61,3 +61,16 @@ func TestRunsMergeIntoOneCurve(t *testing.T) {
 	assert.Empty(t, p.Changed(map[string]string{"main.go": "1"}))
 	assert.Equal(t, []string{"main.go"}, p.Changed(map[string]string{"main.go": "2"}))
 }
+
+func FuzzDecode(f *testing.F) {
+	seed, err := (&profile.Profile{Version: profile.Version, Package: "solver", Runs: []profile.Run{run(2, profile.Size{Bytes: 64, Nanoseconds: 1.5})}}).Encode()
+	require.NoError(f, err)
+	f.Add(seed)
+	f.Fuzz(func(t *testing.T, data []byte) {
+		if p, err := profile.Decode(data); err == nil && p.Measurement("f") != nil {
+			for _, point := range p.Measurement("f").Curve {
+				require.Positive(t, point[1])
+			}
+		}
+	})
+}

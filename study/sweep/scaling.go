@@ -31,7 +31,7 @@ func (s *Sweep) curves() (curves []Curve) {
 			return slices.DeleteFunc(slices.Clone(rows), func(r row) bool { return r.Failed() || r.Seconds == 0 })
 		}
 		if c.rows = timed(); len(c.rows) > 0 {
-			c.Weak = s.space.ArgsFollowRanks() && grows(c.rows[0], c.rows[len(c.rows)-1])
+			c.Weak = isWeak(c.rows[0], c.rows[len(c.rows)-1], s.space.ArgsFollowRanks())
 			for i, r := range rows {
 				if !r.Failed() && r.Seconds > 0 {
 					rows[i].Efficiency = c.rows[0].Seconds * c.ideal(r.Point.Ranks) / r.Seconds
@@ -44,9 +44,14 @@ func (s *Sweep) curves() (curves []Curve) {
 	return curves
 }
 
-// grows reports whether a rank's work is nearer to staying the same than to being divided.
-func grows(first, last row) bool {
-	return last.ComputeSeconds >= first.ComputeSeconds*math.Sqrt(float64(first.Point.Ranks)/float64(last.Point.Ranks))
+// isWeak reports whether a rank's work is meant to stay the same. Arguments may follow the ranks for
+// other reasons, and a program may take its size for each rank.
+func isWeak(first, last row, argsFollowRanks bool) bool {
+	const level = 0.95
+	if argsFollowRanks {
+		return last.ComputeSeconds >= first.ComputeSeconds*math.Sqrt(float64(first.Point.Ranks)/float64(last.Point.Ranks))
+	}
+	return last.ComputeSeconds > level*first.ComputeSeconds && first.ComputeSeconds > level*last.ComputeSeconds
 }
 
 // ideal returns the time that perfect scaling would give, as a share of the first point's.

@@ -15,6 +15,15 @@ type dimension struct {
 	ordered bool
 }
 
+// at returns the index at a share of a dimension, from 0 up to 1. An ordered one is stretched at its start, since
+// between the first few of some sizes or counts a program changes more than between the last.
+func (d dimension) at(share float64) int {
+	if d.ordered {
+		share *= share
+	}
+	return min(int(share*float64(d.values)), d.values-1)
+}
+
 // A candidate is a point, by its index on each dimension.
 type candidate struct {
 	genes   []int
@@ -35,7 +44,7 @@ const (
 	// generation is a constant, so that the result does not depend on the number of cores.
 	generation = 8
 	parents    = 12
-	// firstShare of the budget is spread evenly over the space, before any breeding.
+	// firstShare of the budget is spread over the space, before any breeding.
 	firstShare = 0.2
 )
 
@@ -65,7 +74,7 @@ func (s *search) add(points [][]int, genes []int) [][]int {
 	return append(points, genes)
 }
 
-// spread is a Latin hypercube: it covers each dimension evenly.
+// spread is a Latin hypercube: it covers the length of each dimension.
 func (s *search) spread(count int) (points [][]int) {
 	var orders [][]int
 	for range s.dimensions {
@@ -74,7 +83,7 @@ func (s *search) spread(count int) (points [][]int) {
 	for i := range count {
 		genes := make([]int, len(s.dimensions))
 		for d := range genes {
-			genes[d] = int((float64(orders[d][i]) + s.random.Float64()) / float64(count) * float64(s.dimensions[d].values))
+			genes[d] = s.dimensions[d].at((float64(orders[d][i]) + s.random.Float64()) / float64(count))
 		}
 		points = s.add(points, genes)
 	}
@@ -115,7 +124,7 @@ func (s *search) cross(a, b []int) []int {
 }
 
 // mutate changes one gene, of a dimension that is the likelier the more values it has. Steps along an
-// ordered one are of every scale, from its neighbours to its whole length.
+// ordered one are of every scale, and stop at its ends, where the best value often lies.
 func (s *search) mutate(genes []int) {
 	total := 0.0
 	for _, d := range s.dimensions {
@@ -126,8 +135,10 @@ func (s *search) mutate(genes []int) {
 		draw -= math.Log(float64(s.dimensions[d].values))
 	}
 	values := s.dimensions[d].values
-	step := int(math.Pow(float64(values), s.random.Float64())) * (2*s.random.IntN(2) - 1)
-	if genes[d] += step; !s.dimensions[d].ordered || genes[d] < 0 || genes[d] >= values {
+	if !s.dimensions[d].ordered {
 		genes[d] = s.random.IntN(values)
+		return
 	}
+	step := int(math.Pow(2*float64(values), s.random.Float64())) * (2*s.random.IntN(2) - 1)
+	genes[d] = min(max(genes[d]+step, 0), values-1)
 }
