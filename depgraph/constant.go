@@ -8,6 +8,7 @@ import (
 
 	"golang.org/x/tools/go/ssa"
 
+	"github.com/goskel/skel/depgraph/outline"
 	"github.com/goskel/skel/depgraph/pointsto"
 )
 
@@ -48,7 +49,7 @@ func (f *folder) fold(in *pointsto.Instance, v ssa.Value) constants {
 }
 
 func (f *folder) foldAll(in *pointsto.Instance, v ssa.Value) constants {
-	if f.steps++; f.steps > maxConstantSteps || !IsBasic(v.Type(), types.IsInteger) {
+	if f.steps++; f.steps > maxConstantSteps || !outline.IsBasic(v.Type(), types.IsInteger) {
 		return nil
 	}
 	switch v := v.(type) {
@@ -171,7 +172,7 @@ func combine(op token.Token, xs, ys constants) constants {
 func small(values constants, t types.Type) constants {
 	limit := int64(1) << (8*min(types.SizesFor("gc", "amd64").Sizeof(t), 4) - 1)
 	for _, x := range values {
-		if x >= limit || x < -limit || x < 0 && IsBasic(t, types.IsUnsigned) {
+		if x >= limit || x < -limit || x < 0 && outline.IsBasic(t, types.IsUnsigned) {
 			return nil
 		}
 	}

@@ -41,9 +41,9 @@ func mayPanic(instr ssa.Instruction) bool {
 	case *ssa.BinOp:
 		switch instr.Op {
 		case token.QUO, token.REM, token.SHL, token.SHR:
-			return IsBasic(instr.Y.Type(), types.IsInteger) && !isConstant(instr.Y)
+			return outline.IsBasic(instr.Y.Type(), types.IsInteger) && !isConstant(instr.Y)
 		case token.EQL, token.NEQ:
-			return !IsBasic(instr.X.Type(), 0) && !isConstant(instr.X) && !isConstant(instr.Y)
+			return !outline.IsBasic(instr.X.Type(), 0) && !isConstant(instr.X) && !isConstant(instr.Y)
 		}
 	case *ssa.TypeAssert:
 		return !instr.CommaOk
@@ -72,12 +72,6 @@ func isAddress(v ssa.Value) bool {
 func isConstant(v ssa.Value) bool {
 	_, constant := v.(*ssa.Const)
 	return constant || v == nil
-}
-
-// IsBasic reports whether t is a basic type, with one of the properties if any are given.
-func IsBasic(t types.Type, properties types.BasicInfo) bool {
-	basic, ok := t.Underlying().(*types.Basic)
-	return ok && (properties == 0 || basic.Info()&properties != 0)
 }
 
 func (e edges) ofEffect(instr ssa.Instruction) {

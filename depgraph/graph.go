@@ -142,9 +142,6 @@ func (g *Graph) Package(fn *ssa.Function) *packages.Package {
 	return g.packages[fn.Pkg.Pkg]
 }
 
-// Main is the instance of the main function.
-func (g *Graph) Main() *pointsto.Instance { return g.Points.Roots[len(g.Points.Roots)-1] }
-
 // Initialiser is the instance that initialises a package's variables.
 func (g *Graph) Initialiser(pkg *types.Package) *pointsto.Instance { return g.inits[pkg] }
 

@@ -60,7 +60,7 @@ func build(t *testing.T) *depgraph.Graph {
 
 func TestGraph(t *testing.T) {
 	g := build(t)
-	main := g.Main()
+	main := g.Points.Roots[len(g.Points.Roots)-1]
 
 	// The slicer ties data to source by this, and go/ssa promises it nowhere.
 	t.Run("every assignment has a store that knows its statement", func(t *testing.T) {

@@ -59,7 +59,7 @@ func (g *Graph) indexBulkWrites(in *pointsto.Instance, instr ssa.Instruction) {
 	case *ssa.MapUpdate:
 		g.addWriter(effectOf(in, instr), g.Points.Pointees(in, instr.Map)...)
 	case *ssa.Convert:
-		if IsBasic(instr.X.Type(), types.IsString) {
+		if outline.IsBasic(instr.X.Type(), types.IsString) {
 			g.addWriter(ValueOf(in, instr, 0), g.Points.Pointees(in, instr)...)
 		}
 	case ssa.CallInstruction:
@@ -77,7 +77,7 @@ func (g *Graph) indexBulkWrites(in *pointsto.Instance, instr ssa.Instruction) {
 				to = instr.Value()
 				g.indexRegrowth(in, instr.Value())
 			}
-			if len(args) > 1 && IsBasic(args[1].Type(), types.IsString) {
+			if len(args) > 1 && outline.IsBasic(args[1].Type(), types.IsString) {
 				g.addWriter(effectOf(in, instr), g.Points.Pointees(in, to)...)
 				if storage, ok := g.StorageAt(in, instr); ok {
 					g.addWriter(storage, g.Points.Pointees(in, to)...)
@@ -190,7 +190,7 @@ func (e edges) storageOf(slice ssa.Value) {
 // since the garbage collector does not scan the scratch mapping.
 func (e edges) pointersNeedStorage(instr ssa.Instruction, slice types.Type) {
 	for _, part := range e.Points.Layout(pointsto.Elem(slice)) {
-		if part.Pointer || IsBasic(part.Type, types.IsString) {
+		if part.Pointer || outline.IsBasic(part.Type, types.IsString) {
 			if storage, ok := e.StorageAt(e.in, instr); ok {
 				e.need(storage, Occupies)
 			}

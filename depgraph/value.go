@@ -7,6 +7,7 @@ import (
 
 	"golang.org/x/tools/go/ssa"
 
+	"github.com/goskel/skel/depgraph/outline"
 	"github.com/goskel/skel/depgraph/pointsto"
 )
 
@@ -57,7 +58,7 @@ func (e edges) ofComputed(instr ssa.Instruction, part int) {
 	switch instr := instr.(type) {
 	case *ssa.BinOp:
 		if isConstant(instr.X) || isConstant(instr.Y) {
-			if !isComposite(instr.X.Type()) { // a test for nil looks no further
+			if !outline.IsComposite(instr.X.Type()) { // a test for nil looks no further
 				e.shape(Computes, instr.X, instr.Y)
 				return
 			}
@@ -70,7 +71,7 @@ func (e edges) ofComputed(instr ssa.Instruction, part int) {
 		}
 	case *ssa.Convert:
 		e.shape(Computes, instr.X)
-		if IsBasic(instr.Type(), types.IsString) {
+		if outline.IsBasic(instr.Type(), types.IsString) {
 			e.elements(instr.X)
 		} else if pointsto.IsAddressOnly(instr) {
 			e.compared(instr.X, Computes)
@@ -90,14 +91,6 @@ func (e edges) ofComputed(instr ssa.Instruction, part int) {
 	case *ssa.Call:
 		e.ofCall(instr, part)
 	}
-}
-
-func isComposite(t types.Type) bool {
-	switch t.Underlying().(type) {
-	case *types.Struct, *types.Array:
-		return true
-	}
-	return false
 }
 
 // length asks for the shape of a value, and for a map its keys.

@@ -17,23 +17,16 @@ func (c *Comm) beginRooted(op trace.Op, root int) *Task {
 	return t
 }
 
-func (t *Task) checkRoom(role string, buffer payload.Buffer, bytes int) {
-	if buffer.Size < bytes {
-		t.fail(BadArgument, "%v needs a %s buffer of %d elements, but it has %d", t.call, role, bytes/buffer.Type.Size(), buffer.Len())
-	}
-}
-
-func (t *Task) checkPerRank(c *Comm, name string, list []int) {
-	if len(list) != c.group.size {
-		t.fail(BadArgument, "%v has %d %s for the %d ranks of %s", t.call, len(list), name, c.group.size, c.group)
+// check fails the run with an error of package payload's.
+func (t *Task) check(err error) {
+	if err != nil {
+		t.fail(BadArgument, "%v %v", t.call, err)
 	}
 }
 
 // divide returns the bytes of each rank's equal share of whole.
 func (t *Task) divide(c *Comm, whole payload.Buffer, role string) int {
-	if whole.Len()%c.group.size != 0 {
-		t.fail(BadArgument, "%v cannot divide a %s buffer of %d elements among %d ranks", t.call, role, whole.Len(), c.group.size)
-	}
+	t.check(whole.CheckDivisible(role, c.group.size))
 	return whole.Size / c.group.size
 }
 
@@ -52,15 +45,7 @@ func (t *Task) ownBlock(c *Comm, block, whole payload.Buffer, role string) paylo
 }
 
 func (t *Task) checkLayout(c *Comm, whole payload.Buffer, counts, offsets []int, role string) layout {
-	t.checkPerRank(c, "counts", counts)
-	t.checkPerRank(c, "offsets", offsets)
-	length := whole.Len()
-	for rank, count := range counts {
-		if offset := offsets[rank]; count < 0 || count > 0 && (offset < 0 || count > length-offset) {
-			t.fail(BadArgument, "%v has count %d and offset %d for rank %d, outside the %s buffer of %d elements",
-				t.call, count, offset, rank, role, length)
-		}
-	}
+	t.check(whole.CheckLayout(role, counts, offsets, c.group.size))
 	return layout{counts: counts, offsets: offsets, elementSize: whole.Type.Size()}
 }
 

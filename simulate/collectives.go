@@ -41,7 +41,7 @@ func (c *Comm) Bcast(buffer payload.Buffer, root int) {
 func (c *Comm) Reduce(send, recv payload.Buffer, op payload.Op, root int) {
 	t := c.beginRooted(trace.Reduce, root)
 	if c.is(root) {
-		t.checkRoom("receive", recv, send.Size)
+		t.check(recv.CheckRoom("receive", send.Size))
 	} else {
 		recv = payload.Buffer{}
 	}
@@ -53,7 +53,7 @@ func (c *Comm) Reduce(send, recv payload.Buffer, op payload.Op, root int) {
 // Allreduce is MPI_Allreduce.
 func (c *Comm) Allreduce(send, recv payload.Buffer, op payload.Op) {
 	t := c.begin(trace.Allreduce)
-	t.checkRoom("receive", recv, send.Size)
+	t.check(recv.CheckRoom("receive", send.Size))
 	m := c.joinReduction(t, send, op, noRoot, 0)
 	collective.Allreduce(c.member(), c.algorithms().Allreduce, elementsOf(send))
 	c.leaveReduction(m, recv, c.group.size, 0, send.Size)
@@ -62,7 +62,7 @@ func (c *Comm) Allreduce(send, recv payload.Buffer, op payload.Op) {
 // Scan is MPI_Scan.
 func (c *Comm) Scan(send, recv payload.Buffer, op payload.Op) {
 	t := c.begin(trace.Scan)
-	t.checkRoom("receive", recv, send.Size)
+	t.check(recv.CheckRoom("receive", send.Size))
 	m := c.joinReduction(t, send, op, noRoot, 0)
 	collective.Scan(c.member(), send.Size)
 	c.leaveReduction(m, recv, int(c.rank)+1, 0, send.Size)
@@ -71,7 +71,7 @@ func (c *Comm) Scan(send, recv payload.Buffer, op payload.Op) {
 // ReduceScatter is MPI_Reduce_scatter.
 func (c *Comm) ReduceScatter(send, recv payload.Buffer, counts []int, op payload.Op) {
 	t := c.begin(trace.ReduceScatter)
-	t.checkPerRank(c, "counts", counts)
+	t.check(payload.CheckPerRank("counts", counts, c.group.size))
 	blocks := layout{counts: counts, elementSize: send.Type.Size()}
 	offset, remaining := 0, send.Len()
 	for rank, count := range counts {
@@ -84,7 +84,7 @@ func (c *Comm) ReduceScatter(send, recv payload.Buffer, counts []int, op payload
 	}
 	digest, total := blocks.digest()
 	own := blocks.size(int(c.rank))
-	t.checkRoom("receive", recv, own)
+	t.check(recv.CheckRoom("receive", own))
 	m := c.joinReduction(t, send.Slice(0, total), op, noRoot, digest)
 	collective.ReduceScatter(c.member(), c.algorithms().ReduceScatter, collective.Uneven(c.group.size, blocks.size))
 	c.leaveReduction(m, recv, c.group.size, offset, own)
@@ -164,7 +164,7 @@ func (c *Comm) leaveScatter(m attendance, recv payload.Buffer, detail uint64) {
 func (c *Comm) Alltoall(send, recv payload.Buffer) {
 	t := c.begin(trace.Alltoall)
 	blocks := layout{block: t.divide(c, send, "send")}
-	t.checkRoom("receive", recv, send.Size)
+	t.check(recv.CheckRoom("receive", send.Size))
 	m := c.join(t, terms{root: noRoot, block: blocks.block, element: send.Type})
 	m.give(int(c.rank), c.group.size, send.Content(), blocks)
 	collective.Alltoall(c.member(), c.algorithms().Alltoall, blocks.block)

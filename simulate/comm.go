@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/goskel/skel/simulate/collective"
+	"github.com/goskel/skel/simulate/hashing"
 	"github.com/goskel/skel/simulate/trace"
 )
 
@@ -210,7 +211,7 @@ func (c *Comm) Create(ranks []int) *Comm {
 			}
 			own = i
 		}
-		digest = mix(digest, uint64(rank))
+		digest = hashing.Mix(digest, uint64(rank))
 	}
 	m := c.join(t, terms{root: noRoot, block: noBlock})
 	f := m.founding()

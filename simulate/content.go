@@ -1,6 +1,10 @@
 package simulate
 
-import "slices"
+import (
+	"slices"
+
+	"github.com/goskel/skel/simulate/trace"
+)
 
 // A part is what one member gives to a collective. It points into the member's
 // own memory until that member leaves.
@@ -37,9 +41,9 @@ func (l *layout) slice(data []byte, rank int) []byte {
 // digest identifies the sizes of the blocks, and returns their sum as well.
 func (l *layout) digest() (digest uint64, total int) {
 	for rank := range l.counts {
-		digest, total = mix(digest, uint64(l.size(rank))), total+l.size(rank)
+		total += l.size(rank)
 	}
-	return digest, total
+	return trace.CountsDetail(l.counts, l.elementSize), total
 }
 
 // give offers data as part number index of that many. A part without content is left out.

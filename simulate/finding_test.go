@@ -43,7 +43,7 @@ func TestMisuseNamesRankAndLine(t *testing.T) {
 		{simulate.BadArgument, "receive buffer of 3 elements, but it has 2", nothing, func(c *mpi.Comm) { mpi.Allreduce(c, ints(3), ints(2), mpi.Sum) }},
 		{simulate.BadArgument, "2 elements for each of 2 ranks, but it has 3", nothing, func(c *mpi.Comm) { mpi.Gather(c, ints(2), ints(3), 1) }},
 		{simulate.BadArgument, "cannot divide a send buffer of 3 elements", nothing, func(c *mpi.Comm) { mpi.Alltoall(c, ints(3), ints(3)) }},
-		{simulate.BadArgument, "has 1 counts for the 2 ranks", nothing, func(c *mpi.Comm) { mpi.Allgatherv(c, ints(1), ints(2), []int{1}, []int{0, 1}) }},
+		{simulate.BadArgument, "has 1 counts for 2 ranks", nothing, func(c *mpi.Comm) { mpi.Allgatherv(c, ints(1), ints(2), []int{1}, []int{0, 1}) }},
 		{simulate.BadArgument, "count 1 and offset 2 for rank 1, outside", nothing, func(c *mpi.Comm) { mpi.Allgatherv(c, ints(1), ints(2), []int{1, 1}, []int{0, 2}) }},
 		{simulate.BadArgument, "count 2 for rank 1, where 1 of", nothing, func(c *mpi.Comm) { mpi.ReduceScatter(c, ints(3), ints(2), []int{2, 2}, mpi.Sum) }},
 		{simulate.BadArgument, "color -1", nothing, func(c *mpi.Comm) { c.Split(-1, 0) }},

@@ -3,6 +3,7 @@ package simulate
 import (
 	"slices"
 
+	"github.com/goskel/skel/simulate/hashing"
 	"github.com/goskel/skel/simulate/machine"
 	"github.com/goskel/skel/simulate/roofline"
 	"github.com/goskel/skel/simulate/vtime"
@@ -33,7 +34,7 @@ func (e *engine) placement() []int32 {
 // rank. So it is the same however that work is cut up, and whatever code is removed.
 func (t *Task) slowdown() float64 {
 	r, node := t.rank, &t.engine.config.Machine.Node
-	draw := mix(mix(mix(noiseStream, r.seedFrom(t.engine.config.Seed)), uint64(t.id)), uint64(r.calls))
+	draw := hashing.Mix(hashing.Mix(hashing.Mix(hashing.NoiseStream, r.seedFrom(t.engine.config.Seed)), uint64(t.id)), uint64(r.calls))
 	factor := 1 + node.Noise*(float64(draw>>11)/(1<<52)-1)
 	if r.Node() == node.SlowNode {
 		factor *= node.SlowFactor

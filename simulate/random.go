@@ -8,22 +8,14 @@ import (
 
 // Every random number is a hash of the seed and of what it is for, never the next
 // of a shared sequence, so that one use does not shift another.
-const (
-	rankStream   = hashing.RankStream
-	jitterStream = hashing.JitterStream
-	noiseStream  = hashing.NoiseStream
-	sharedStream = hashing.SharedStream
-)
-
-func mix(hash, word uint64) uint64 { return hashing.Mix(hash, word) }
 
 // Random returns the next number of a stream that belongs to t's rank and to the
 // place of its site in the original source. A skeleton therefore draws the same
 // numbers as its original, whatever was removed.
 func (t *Task) Random() uint64 {
 	site := t.engine.site(t.site)
-	stream := hashing.MixText(mix(0, uint64(site.Line)), site.File)
-	return mix(mix(t.rank.Seed(), stream), t.rank.draw(stream))
+	stream := hashing.MixText(hashing.Mix(0, uint64(site.Line)), site.File)
+	return hashing.Mix(hashing.Mix(t.rank.Seed(), stream), t.rank.draw(stream))
 }
 
 // draw counts a number drawn from a stream, and returns how many that makes.
@@ -36,7 +28,9 @@ func (r *Rank) draw(stream uint64) uint64 {
 }
 
 // Visit counts a visit to the named region, and returns how many came before.
-func (r *Rank) Visit(region string) uint64 { return r.draw(hashing.MixText(sharedStream, region)) - 1 }
+func (r *Rank) Visit(region string) uint64 {
+	return r.draw(hashing.MixText(hashing.SharedStream, region)) - 1
+}
 
 // jitter delays messages by amounts that depend only on the seed, the two ranks,
 // and how many messages went between them before.
@@ -52,7 +46,7 @@ type jitteredPair struct {
 }
 
 func newJitter(config Config) jitter {
-	return jitter{config.Jitter, mix(jitterStream, config.Seed), map[uint64]jitteredPair{}}
+	return jitter{config.Jitter, hashing.Mix(hashing.JitterStream, config.Seed), map[uint64]jitteredPair{}}
 }
 
 // delay returns when a message that is ready at that time leaves: never before
@@ -60,7 +54,7 @@ func newJitter(config Config) jitter {
 func (j *jitter) delay(from, to *Rank, at Time) Time {
 	key := uint64(from.id)<<32 | uint64(to.id)
 	pair := j.pairs[key]
-	amount, _ := bits.Mul64(mix(mix(j.seed, key), pair.sent), uint64(j.most))
+	amount, _ := bits.Mul64(hashing.Mix(hashing.Mix(j.seed, key), pair.sent), uint64(j.most))
 	pair = jitteredPair{pair.sent + 1, max(pair.last, at.Add(Time(amount)))}
 	j.pairs[key] = pair
 	return pair.last

@@ -1,6 +1,9 @@
 package simulate
 
-import "github.com/goskel/skel/simulate/roofline"
+import (
+	"github.com/goskel/skel/simulate/hashing"
+	"github.com/goskel/skel/simulate/roofline"
+)
 
 // A Rank is one simulated process.
 type Rank struct {
@@ -59,7 +62,9 @@ func (r *Rank) Cores() int { return r.engine.node.cores }
 // run's seed, or that of the recording which the run replays.
 func (r *Rank) Seed() uint64 { return r.seedFrom(r.engine.programSeed) }
 
-func (r *Rank) seedFrom(seed uint64) uint64 { return mix(mix(rankStream, seed), uint64(r.id)) }
+func (r *Rank) seedFrom(seed uint64) uint64 {
+	return hashing.Mix(hashing.Mix(hashing.RankStream, seed), uint64(r.id))
+}
 
 // shared reports whether anything but one task can touch the rank's memory. If
 // so, its tasks must run in time order.

@@ -1,16 +1,13 @@
 package simulate
 
 import (
-	"encoding/json"
 	"fmt"
 	"strings"
-	"time"
 
+	"github.com/goskel/skel/simulate/amount"
 	"github.com/goskel/skel/simulate/machine"
 	"github.com/goskel/skel/simulate/network"
-	"github.com/goskel/skel/simulate/roofline"
 	"github.com/goskel/skel/simulate/stopwatch"
-	"github.com/goskel/skel/simulate/trace"
 	"github.com/goskel/skel/simulate/vtime"
 )
 
@@ -29,6 +26,8 @@ type Result struct {
 	CutOff bool `json:"cut_off,omitempty"`
 	// MemoryBytes is the most that the process has held, if the run had one of its own.
 	MemoryBytes int64 `json:"memory_bytes,omitempty"`
+	// Consulted names the files that a run in a sandbox looked at. A folder's entry is true if it was listed.
+	Consulted map[string]bool `json:"consulted,omitempty"`
 	// Timings are those of a calibration.
 	Timings []*stopwatch.Series `json:"timings,omitempty"`
 }
@@ -92,134 +91,21 @@ const (
 	linksShown = 3
 )
 
-// UnmarshalJSON refuses a summary of a newer version.
-func (s *Summary) UnmarshalJSON(data []byte) error {
-	var stamp struct{ Version int }
-	if err := json.Unmarshal(data, &stamp); err != nil {
-		return err
-	}
-	if stamp.Version > SummaryVersion {
-		return fmt.Errorf("the summary has format %d, and this skel reads up to %d; upgrade skel", stamp.Version, SummaryVersion)
-	}
-	type fields Summary
-	return json.Unmarshal(data, (*fields)(s))
-}
-
-func (e *engine) result() Result {
-	interrupted := e.hooks.Monitor.claim() && e.liveRanks > 0 && e.finding == nil
-	if !e.stopped {
-		e.reportUnattended()
-	}
-	if e.recorder != nil {
-		e.recordLastPolls()
-	}
-	summary, end := e.summarize(e.finding)
-	summary.Interrupted = interrupted
-	summary.BusiestLinks = e.network.Busiest(linksKept, end)
-	result := Result{Summary: summary, Finding: e.finding, Timings: e.timings()}
-	if err := e.saveOutcomes(); err != nil {
-		result.Error = err.Error()
-	}
-	return e.windUp(result, end)
-}
-
-// resultFromOutside is the result of a run whose task does not give way. The task
-// may be running still, so this reads single numbers only, and none of the network's.
-func (e *engine) resultFromOutside() Result {
-	summary, end := e.summarize(nil)
-	summary.Interrupted = true
-	return e.windUp(Result{Summary: summary}, end)
-}
-
-// windUp ends the trace, and stops the clock.
-func (e *engine) windUp(r Result, end Time) Result {
-	if r.Summary.Interrupted {
-		r.Summary.Repeatable = false
-	}
-	if e.recorder != nil {
-		if err := e.recorder.close(trace.Footer{End: end, Finding: string(r.Summary.Finding), Partial: r.Summary.Interrupted}); err != nil {
-			r.Error = err.Error()
-		}
-	}
-	r.Summary.WallSeconds = time.Since(e.started).Seconds()
-	return r
-}
-
-func newSummary(c Config, finding *Finding) Summary {
-	s := Summary{
-		Version: SummaryVersion, Ranks: c.Ranks, Machine: c.Machine, Compute: c.Compute, Seed: c.Seed,
-		Repeatable: c.Compute != Measured,
-	}
-	s.Machine.Node.PlacementList = nil // It has a line for each rank, and its file is named.
-	if finding != nil {
-		s.Finding = finding.Kind
-	}
-	return s
-}
-
-func (e *engine) summarize(finding *Finding) (s Summary, end Time) {
-	c := e.config
-	s = newSummary(c, finding)
-	s.Messages, s.Bytes, s.Unreceived = e.messages, e.bytes, e.messages-e.matched
-	var based [roofline.Bases]float64
-	for i := range e.ranks {
-		r := &e.ranks[i]
-		lifetime := r.usage.end
-		if !r.ended {
-			lifetime = min(max(e.now, r.main.clock), e.limit)
-		}
-		// A rank's tasks may compute and transfer at once; that counts as computing.
-		compute := Time(0)
-		for basis, spent := range r.usage.compute {
-			spent = min(spent, lifetime-compute)
-			compute, based[basis] = compute+spent, based[basis]+spent.Seconds()
-		}
-		transfer := min(r.usage.transfer, lifetime-compute)
-		s.ComputeSeconds += compute.Seconds()
-		s.TransferSeconds += transfer.Seconds()
-		s.WaitingSeconds += (lifetime - compute - transfer).Seconds()
-		end = max(end, lifetime)
-	}
-	if busy := s.ComputeSeconds + s.TransferSeconds; busy > 0 {
-		profiled := based[roofline.Profiled] + based[roofline.Extrapolated]
-		s.GuessedShare, s.ProfiledShare, s.ExtrapolatedShare = based[roofline.Guessed]/busy, profiled/busy, based[roofline.Extrapolated]/busy
-		if !e.node.IsCalibrated() { // The node's parameters then scale even what was measured.
-			profiled = 0
-		}
-		s.AssumedShare = s.assumedSeconds(c.Machine, profiled) / busy
-	}
-	s.ComputeSeconds /= float64(c.Ranks)
-	s.TransferSeconds /= float64(c.Ranks)
-	s.WaitingSeconds /= float64(c.Ranks)
-	s.SimulatedSeconds = end.Seconds()
-	return s, end
-}
-
-func (s *Summary) assumedSeconds(m machine.Machine, measured float64) (seconds float64) {
-	if s.Compute == Modelled && m.AssumesCompute() {
-		seconds += max(s.ComputeSeconds-measured, 0)
-	}
-	if m.AssumesTransferAmong(s.Ranks) {
-		seconds += s.TransferSeconds
-	}
-	return seconds
-}
-
 // String returns the summary as lines for a person, without a final newline.
 func (s Summary) String() string {
 	var text strings.Builder
 	fmt.Fprintf(&text, "%s on %s (%s): %v simulated in %.3g s",
-		plural(int64(s.Ranks), "rank"), s.Machine.Name, s.Machine.Network.Model, vtime.FromSeconds(s.SimulatedSeconds), s.WallSeconds)
+		amount.Count(s.Ranks, "rank"), s.Machine.Name, s.Machine.Network.Model, vtime.FromSeconds(s.SimulatedSeconds), s.WallSeconds)
 	if s.Interrupted {
 		text.WriteString(", until interrupted")
 	}
-	fmt.Fprintf(&text, "\n  traffic  %s, %s", plural(s.Messages, "message"), DescribeBytes(s.Bytes))
+	fmt.Fprintf(&text, "\n  traffic  %s, %s", amount.Count(s.Messages, "message"), amount.Bytes(s.Bytes))
 	if s.Unreceived > 0 && !s.Interrupted {
 		fmt.Fprintf(&text, "; %d never received", s.Unreceived)
 	}
 	label := "busiest"
 	for _, link := range s.BusiestLinks[:min(len(s.BusiestLinks), linksShown)] {
-		fmt.Fprintf(&text, "\n  %-7s  %s: %s, %.1f%% of capacity", label, link.Name, DescribeBytes(link.Bytes), 100*link.Utilisation)
+		fmt.Fprintf(&text, "\n  %-7s  %s: %s, %.1f%% of capacity", label, link.Name, amount.Bytes(link.Bytes), 100*link.Utilisation)
 		label = ""
 	}
 	if total := s.ComputeSeconds + s.TransferSeconds + s.WaitingSeconds; total > 0 {
@@ -243,22 +129,4 @@ func (s Summary) String() string {
 		fmt.Fprintf(&text, "\n  compute  %s (seed %d)", s.Compute, s.Seed)
 	}
 	return text.String()
-}
-
-func plural(n int64, noun string) string {
-	if n == 1 {
-		return "1 " + noun
-	}
-	return fmt.Sprintf("%d %ss", n, noun)
-}
-
-// DescribeBytes writes a size to three digits, such as "1.5 kB".
-func DescribeBytes(bytes float64) string {
-	unit := "B"
-	for _, larger := range []string{"kB", "MB", "GB", "TB", "PB"} {
-		if bytes >= 999.5 {
-			bytes, unit = bytes/1000, larger
-		}
-	}
-	return fmt.Sprintf("%.3g %s", bytes, unit)
 }

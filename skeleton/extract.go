@@ -127,15 +127,9 @@ func Extract(p *program.Program, o Options) (*Skeleton, error) {
 	return s, err
 }
 
-// Place writes a position as file:line.
-func Place(p *program.Program, pos token.Pos) string {
-	file, line := p.Origin(pos)
-	return fmt.Sprintf("%s:%d", file, line)
-}
-
 func places(p *program.Program, positions []token.Pos) (list []string) {
 	for _, pos := range positions {
-		list = append(list, Place(p, pos))
+		list = append(list, p.Place(pos))
 	}
 	return slices.Compact(list)
 }

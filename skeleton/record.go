@@ -7,7 +7,6 @@ import (
 	"go/types"
 	"slices"
 
-	"github.com/goskel/skel/depgraph"
 	"github.com/goskel/skel/depgraph/outline"
 	"github.com/goskel/skel/internal/manifest"
 	"github.com/goskel/skel/internal/program"
@@ -24,7 +23,7 @@ func (a *Analysis) replay(run manifest.Recording, o slicer.Options) error {
 	}
 	a.Slice, a.recording = replaying, &run
 	for _, u := range exact.Unsteady(replaying) {
-		run.Timing = append(run.Timing, Place(exact.Graph.Program, u.Pos)+" "+u.What)
+		run.Timing = append(run.Timing, exact.Graph.Program.Place(u.Pos)+" "+u.What)
 	}
 	run.Timing = slices.Compact(run.Timing)
 	return nil
@@ -51,9 +50,9 @@ func recorder(s *slicer.Slice) (*program.Program, error) {
 		switch {
 		case slot.Replay == outline.ReplayList:
 			note = "NoteInts(%q, %s)"
-		case slot.Replay == outline.ReplayTrips && depgraph.IsBasic(t, types.IsString):
+		case slot.Replay == outline.ReplayTrips && outline.IsBasic(t, types.IsString):
 			note = "NoteInt(%q, len([]rune(%s)))"
-		case depgraph.IsBasic(t, types.IsBoolean):
+		case outline.IsBasic(t, types.IsBoolean):
 			note = "NoteBool(%q, bool(%s))"
 		case slot.Replay == outline.ReplayValue:
 			note = "NoteInt(%q, int(%s))"

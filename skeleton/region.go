@@ -38,7 +38,7 @@ func (a *Analysis) region(site cost.Site, charge cost.Charge) profile.Region {
 	function, _, _ := strings.Cut(host.Fn.String(), "[")
 	hash := sha256.Sum256(fmt.Appendf(nil, "%q", slices.Concat(
 		[]string{function, a.tokens(host, site.Statement.Node), trips, fmt.Sprint(site.Inside, charge.Guess())}, slices.Sorted(maps.Keys(code)))))
-	return profile.Region{Place: Place(p, pos), Code: SourceLine(p, pos), Trips: trips, Fingerprint: fmt.Sprintf("%x", hash[:8]), Uneven: charge.Guess()}
+	return profile.Region{Place: p.Place(pos), Code: p.SourceLine(pos), Trips: trips, Fingerprint: fmt.Sprintf("%x", hash[:8]), Uneven: charge.Guess()}
 }
 
 // tokens returns a node's source without comments and layout, and the values of the constants that it names.

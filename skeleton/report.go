@@ -1,7 +1,6 @@
 package skeleton
 
 import (
-	"bytes"
 	"cmp"
 	"fmt"
 	"go/scanner"
@@ -68,7 +67,7 @@ func (a *Analysis) report(files []output.File) Report {
 		Loosened:  a.loosenings(), Recording: a.recording, Replayed: len(s.Replayed()), PassedOver: a.passedOver,
 	}
 	for _, starved := range s.Starved() {
-		line := fmt.Sprintf("%s needs what %s removes:  %s", Place(p, starved.Pos), starved.Directive.Place, SourceLine(p, starved.Pos))
+		line := fmt.Sprintf("%s needs what %s removes:  %s", p.Place(starved.Pos), starved.Directive.Place, p.SourceLine(starved.Pos))
 		if !slices.Contains(r.Starved, line) {
 			r.Starved = append(r.Starved, line)
 		}
@@ -119,8 +118,8 @@ func decisions(s *slicer.Slice, weight cost.Weight) []Decision {
 		if !pos.IsValid() {
 			continue
 		}
-		d := byPlace[Place(p, pos)]
-		d.Place, d.Source, d.What = Place(p, pos), SourceLine(p, pos), max(what, d.What)
+		d := byPlace[p.Place(pos)]
+		d.Place, d.Source, d.What = p.Place(pos), p.SourceLine(pos), max(what, d.What)
 		d.Share += work / weight.Total
 		byPlace[d.Place] = d
 	}
@@ -152,18 +151,6 @@ func decisionFor(s *slicer.Slice, chain []slicer.Step) (pos token.Pos, what stri
 	return cmp.Or(pos, depgraph.ExecutesOf(in, instr).Pos()), what
 }
 
-// SourceLine returns the line at a position as the user wrote it, without its indentation.
-func SourceLine(p *program.Program, pos token.Pos) string {
-	at := p.Position(pos)
-	source, _ := p.Unedited().ReadFile(at.Filename) // Without it, a report only lacks the quotation.
-	for line := range bytes.Lines(source) {
-		if at.Line--; at.Line == 0 {
-			return string(bytes.TrimSpace(line))
-		}
-	}
-	return ""
-}
-
 // cautions lists the packages kept whole, and the kept calls that may touch whatever they can reach.
 func cautions(s *slicer.Slice) (list []string) {
 	g := s.Graph
@@ -179,11 +166,11 @@ func cautions(s *slicer.Slice) (list []string) {
 		}
 		switch f := external.Function; {
 		case external.Summary.Unsafe:
-			list = append(list, Place(g.Program, consumes.Pos())+" uses unsafe")
+			list = append(list, g.Program.Place(consumes.Pos())+" uses unsafe")
 		case f != nil && g.Whole[g.Program.Package(pathOf(f))] != "":
-			list = append(list, fmt.Sprintf("%s calls %s, which is not written in Go", Place(g.Program, consumes.Pos()), f.FullName()))
+			list = append(list, fmt.Sprintf("%s calls %s, which is not written in Go", g.Program.Place(consumes.Pos()), f.FullName()))
 		case f != nil && (pathOf(f) == "reflect" || external.Summary.State == pathOf(f) && external.Summary.Files != 0):
-			list = append(list, fmt.Sprintf("%s calls %s", Place(g.Program, consumes.Pos()), f.FullName()))
+			list = append(list, fmt.Sprintf("%s calls %s", g.Program.Place(consumes.Pos()), f.FullName()))
 		}
 	}
 	slices.Sort(list)

@@ -42,7 +42,7 @@ func (s *Slice) isBulkWork(n depgraph.Node) bool {
 
 func isArithmetic(n depgraph.Node) bool {
 	operation, ok := n.At.(*ssa.BinOp)
-	return ok && n.Kind == depgraph.Value && depgraph.IsBasic(operation.Type(), types.IsFloat|types.IsComplex)
+	return ok && n.Kind == depgraph.Value && outline.IsBasic(operation.Type(), types.IsFloat|types.IsComplex)
 }
 
 // IsNewValue is the limit of checks and messages, which may use kept numbers but not ask for more (rule 5).
@@ -60,7 +60,7 @@ func (s *Slice) IsNewValue(n depgraph.Node) bool {
 		return false
 	}
 	owner := s.Graph.Owner(n.Instruction())
-	if owner == nil || owner.Stmt == nil || !depgraph.IsBasic(t, types.IsNumeric) || n.Kind != depgraph.Stored && n.Kind != depgraph.Value {
+	if owner == nil || owner.Stmt == nil || !outline.IsBasic(t, types.IsNumeric) || n.Kind != depgraph.Stored && n.Kind != depgraph.Value {
 		return false
 	}
 	switch owner.Stmt.Node.(type) {

@@ -120,17 +120,17 @@ func (c computation) replayOf(in *pointsto.Instance, u *outline.Unit, e ast.Expr
 	if t == nil {
 		return 0
 	}
-	if depgraph.IsBasic(t, types.IsInteger|types.IsBoolean) {
+	if outline.IsBasic(t, types.IsInteger|types.IsBoolean) {
 		return outline.ReplayValue
 	}
 	slice, isSlice := t.Underlying().(*types.Slice)
 	if loop, ok := u.Node.(*ast.RangeStmt); ok {
-		if _, isMap := t.Underlying().(*types.Map); (isSlice || isMap || depgraph.IsBasic(t, types.IsString)) && loop.Tok != token.ASSIGN {
+		if _, isMap := t.Underlying().(*types.Map); (isSlice || isMap || outline.IsBasic(t, types.IsString)) && loop.Tok != token.ASSIGN {
 			return outline.ReplayTrips
 		}
 		return 0
 	}
-	if u.Kind != outline.Slot || u.Parent.Kind != outline.Call || !(isSlice && isElement(slice.Elem()) || depgraph.IsBasic(t, types.IsString)) {
+	if u.Kind != outline.Slot || u.Parent.Kind != outline.Call || !(isSlice && isElement(slice.Elem()) || outline.IsBasic(t, types.IsString)) {
 		return 0
 	}
 	var replay outline.Replay
@@ -144,7 +144,7 @@ func (c computation) replayOf(in *pointsto.Instance, u *outline.Unit, e ast.Expr
 
 func isElement(t types.Type) bool {
 	_, generic := t.(*types.TypeParam)
-	return generic || depgraph.IsBasic(t, 0)
+	return generic || outline.IsBasic(t, 0)
 }
 
 // replayOfArgument is replayOf for a slice or string that is a call's i-th argument.

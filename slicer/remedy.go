@@ -166,7 +166,7 @@ func (c computation) takesValue(n depgraph.Node, statement *outline.Unit) bool {
 		return n.Kind == depgraph.Received
 	}
 	t := c.Graph.Package(n.In.Fn).TypesInfo.TypeOf(assign.Lhs[0])
-	return t != nil && depgraph.IsBasic(t, types.IsNumeric|types.IsBoolean) && c.unitOf(n).Node == assign.Lhs[0]
+	return t != nil && outline.IsBasic(t, types.IsNumeric|types.IsBoolean) && c.unitOf(n).Node == assign.Lhs[0]
 }
 
 // cutBy returns a test for the links that a directive would cut.

@@ -50,10 +50,10 @@ func TestSlice(t *testing.T) {
 
 	// at is the first unit of a kind on a line.
 	at := func(kind outline.Kind, line int) depgraph.Node {
-		for instr := range depgraph.Instructions(g.Main().Fn) {
+		for instr := range depgraph.Instructions(g.Points.Roots[len(g.Points.Roots)-1].Fn) {
 			for u := g.Owner(instr); u != nil; u = u.Parent {
 				if u.Kind == kind && p.Position(u.Pos()).Line == line {
-					return depgraph.SourceOf(g.Main(), u)
+					return depgraph.SourceOf(g.Points.Roots[len(g.Points.Roots)-1], u)
 				}
 			}
 		}
@@ -74,10 +74,10 @@ func TestSlice(t *testing.T) {
 	})
 
 	t.Run("an extra that needs work leaves nothing behind", func(t *testing.T) {
-		before := s.VersionOf(g.Main()).Size()
+		before := s.VersionOf(g.Points.Roots[len(g.Points.Roots)-1]).Size()
 		assert.False(t, s.Try(s.IsWork, depgraph.Counts, at(outline.Statement, 15)))
 		assert.False(t, s.Has(at(outline.Target, 11)))
-		assert.Equal(t, before, s.VersionOf(g.Main()).Size())
+		assert.Equal(t, before, s.VersionOf(g.Points.Roots[len(g.Points.Roots)-1]).Size())
 	})
 
 	t.Run("a failed attempt takes back the extras inside it", func(t *testing.T) {

@@ -19,7 +19,7 @@ the time that the machine's node model gives each of its regions.
 With SKEL_TRACE=FILE set, the run writes a trace for compare and export.`,
 		Example: `  skel build solver-skeleton --mpi -o proxy
   SKEL_TRACE=real.trace mpirun -n 4 ./proxy -steps 20`,
-		Args: cobra.MatchAll(operands("the package to build"), required("output", "the executable to write")),
+		Args: cobra.MatchAll(operands("the package to build"), required("out", "the executable to write")),
 		RunE: func(cmd *cobra.Command, args []string) error {
 			if !forMPI {
 				return usageError(cmd, `missing --mpi; for the simulator, "skel run" builds by itself`)
@@ -30,7 +30,7 @@ With SKEL_TRACE=FILE set, the run writes a trace for compare and export.`,
 	}
 	flags := cmd.Flags()
 	flags.BoolVar(&forMPI, "mpi", false, "build for the MPI library that is installed")
-	flags.StringVarP(&o.Output, "output", "o", "", "write the executable to `BINARY`")
+	flags.StringVarP(&o.Output, "out", "o", "", "write the executable to `BINARY`")
 	addMachineFlags(flags, &o.Machine, &o.Settings)
 	addLoadFlags(flags, &o.Load)
 	return cmd

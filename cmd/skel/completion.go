@@ -20,10 +20,14 @@ func addCompletion(root *cobra.Command) {
 		"vary":    cobra.FixedCompletions(append([]string{"machine="}, keys...), prefix),
 		"format":  cobra.FixedCompletions(export.Names(), word),
 		"compute": cobra.FixedCompletions([]string{"none"}, word),
+		"scaling": cobra.FixedCompletions([]string{"strong", "weak"}, word),
 		"output":  cobra.FixedCompletions([]string{"rank0", "all", "none"}, word),
 	})
 	root.InitDefaultCompletionCmd()
 	completion, _, _ := root.Find([]string{"completion"})
+	completion.Args, completion.RunE = operands(), func(cmd *cobra.Command, _ []string) error {
+		return usageError(cmd, "missing bash, zsh, fish or powershell")
+	}
 	completion.Short, completion.Example = "Print a script that lets your shell complete skel's commands", "  source <(skel completion bash)"
 }
 

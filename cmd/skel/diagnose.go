@@ -1,9 +1,6 @@
 package main
 
 import (
-	"encoding/json"
-	"fmt"
-
 	"github.com/spf13/cobra"
 
 	"github.com/goskel/skel/study/diagnose"
@@ -31,15 +28,4 @@ line, phase and barrier.`,
 	}
 	addJSONFlag(cmd.Flags(), &asJSON)
 	return cmd
-}
-
-// printAnswer writes what a command was asked for to standard output.
-func printAnswer(cmd *cobra.Command, answer fmt.Stringer, asJSON bool) error {
-	if !asJSON {
-		_, err := fmt.Fprint(cmd.OutOrStdout(), answer)
-		return err
-	}
-	encoder := json.NewEncoder(cmd.OutOrStdout())
-	encoder.SetIndent("", "  ")
-	return encoder.Encode(answer)
 }

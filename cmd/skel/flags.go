@@ -1,12 +1,14 @@
 package main
 
 import (
+	"encoding/json"
 	"errors"
 	"fmt"
 	"slices"
 	"strconv"
 	"strings"
 
+	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
 	"github.com/goskel/skel/internal/program"
@@ -105,4 +107,15 @@ func parseRanks(text string) (int, error) {
 		return 0, fmt.Errorf("a rank count is a whole number from 1 to %d", simulate.MaxRanks)
 	}
 	return ranks, nil
+}
+
+// printAnswer writes what a command was asked for to standard output.
+func printAnswer(cmd *cobra.Command, answer fmt.Stringer, asJSON bool) error {
+	if !asJSON {
+		_, err := fmt.Fprint(cmd.OutOrStdout(), answer)
+		return err
+	}
+	encoder := json.NewEncoder(cmd.OutOrStdout())
+	encoder.SetIndent("", "  ")
+	return encoder.Encode(answer)
 }

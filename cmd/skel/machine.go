@@ -38,8 +38,9 @@ func newMachineListCommand() *cobra.Command {
 func newMachineShowCommand() *cobra.Command {
 	r := machinefile.Request{Machine: machine.Default}
 	cmd := &cobra.Command{
-		Use:   "show [NAME|FILE] [flags]",
-		Short: "Print a machine as a file to edit",
+		Use:               "show [NAME|FILE] [flags]",
+		ValidArgsFunction: cobra.FixedCompletions(machine.Presets(), cobra.ShellCompDirectiveDefault),
+		Short:             "Print a machine as a file to edit",
 		Long: `Show prints a preset or a machine file with every key, its meaning, and whether its
 value is published or assumed. The output is itself a machine file. With no operand
 it prints ` + machine.Default + `.`,

@@ -33,7 +33,7 @@ much added latency makes the run 5% longer. ARGS may hold {n}, as in sweep.`,
 		},
 	}
 	points.add(cmd, &o)
-	addSeedFlag(cmd.Flags(), &o.Seed)
+	addSeedFlag(cmd.Flags(), &points.shared.Seed)
 	addJSONFlag(cmd.Flags(), &asJSON)
 	return cmd
 }

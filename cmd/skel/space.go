@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"strconv"
+	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -30,6 +31,9 @@ func (f *spaceFlags) add(cmd *cobra.Command, o *batch.Options) {
 		return err
 	})
 	flags.Func("memory", "keep the points under way within `SIZE`, such as 8GB (default 3/4 of the host's)", func(text string) (err error) {
+		if strings.TrimRight(text, "KMGT") != text { // As Slurm writes it.
+			text += "iB"
+		}
 		if o.Memory, err = machine.ParseSize(text); err == nil && o.Memory == 0 {
 			return errors.New("the budget must be above zero")
 		}
@@ -39,7 +43,7 @@ func (f *spaceFlags) add(cmd *cobra.Command, o *batch.Options) {
 }
 
 func (f *spaceFlags) addVary(cmd *cobra.Command) {
-	cmd.Flags().Func("vary", "try each value in `NAME=A,B,...` of machine, of a machine key, or of {NAME} in ARGS; repeatable", func(text string) error {
+	cmd.Flags().Func("vary", "try each value in `NAME=A,B,...` of machine, of seed, of a machine key, or of {NAME} in ARGS; repeatable", func(text string) error {
 		axis, err := space.ParseAxis(text)
 		f.varied = append(f.varied, axis)
 		return err

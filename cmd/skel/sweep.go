@@ -1,6 +1,7 @@
 package main
 
 import (
+	"errors"
 	"path/filepath"
 
 	"github.com/spf13/cobra"
@@ -12,6 +13,7 @@ import (
 func newSweepCommand() *cobra.Command {
 	var o sweep.Options
 	var points spaceFlags
+	var whole bool
 	cmd := &cobra.Command{
 		Use:   "sweep PKG -n N[,N...] [--vary NAME=A,B]... -o DIR [flags] " + programArgsMark,
 		Short: "Simulate every combination of ranks, machines and arguments",
@@ -34,7 +36,9 @@ Under mpirun or srun, or as a Slurm job array, the processes divide the points.`
 			if o.Space, err = points.space(cmd, args[1:]); err != nil {
 				return err
 			}
-			if o.Share, err = batch.LauncherShare(); err != nil {
+			if o.Share, err = batch.LauncherShare(); whole {
+				o.Share = batch.Share{Count: 1}
+			} else if err != nil {
 				return err
 			}
 			o.Warn, o.Log = warner(cmd), cmd.ErrOrStderr()
@@ -55,7 +59,14 @@ Under mpirun or srun, or as a Slurm job array, the processes divide the points.`
 	}
 	points.add(cmd, &o.Options)
 	points.addVary(cmd)
-	addSeedFlag(cmd.Flags(), &o.Seed)
+	addSeedFlag(cmd.Flags(), &points.shared.Seed)
 	cmd.Flags().StringVarP(&o.Dir, "out", "o", "", "keep the results in `DIR`")
+	cmd.Flags().BoolVar(&whole, "whole", false, "run every point in this process, even under a launcher")
+	cmd.Flags().Func("scaling", "judge efficiency as `KIND` scaling: strong or weak", func(text string) error {
+		if o.Scaling = sweep.Scaling(text); o.Scaling != sweep.Strong && o.Scaling != sweep.Weak {
+			return errors.New("write strong or weak")
+		}
+		return nil
+	})
 	return cmd
 }

@@ -4,12 +4,13 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/goskel/skel/study/run"
+	"github.com/goskel/skel/study/space"
 	"github.com/goskel/skel/study/tune"
 )
 
 func newTuneCommand() *cobra.Command {
 	var o tune.Options
-	var points spaceFlags
+	points := spaceFlags{shared: space.Space{Seed: run.DefaultSeed}}
 	var asJSON bool
 	cmd := &cobra.Command{
 		Use:   "tune PKG -n N --vary NAME=A,B... [flags] " + programArgsMark,
@@ -25,7 +26,7 @@ It tries all of up to 256 points. In a larger space a genetic search tries a ten
 			if o.Space, err = points.space(cmd, args[1:]); err != nil {
 				return err
 			}
-			o.Seed, o.Warn, o.Log = run.DefaultSeed, warner(cmd), cmd.ErrOrStderr()
+			o.Warn, o.Log = warner(cmd), cmd.ErrOrStderr()
 			result, err := tune.Package(cmd.Context(), args[0], o)
 			if err != nil {
 				return err
@@ -44,11 +45,7 @@ It tries all of up to 256 points. In a larger space a genetic search tries a ten
 		return err
 	})
 	flags.Uint64Var(&o.SearchSeed, "seed", 1, "seed `S` for the search")
-	flags.Func("confirm", "run the best `K` on the original too, which takes its real time and memory", func(text string) (err error) {
-		o.Confirm, err = parseCount(text, 100)
-		return err
-	})
-	flags.Lookup("confirm").NoOptDefVal = "3"
+	flags.BoolVar(&o.Confirm, "confirm", false, "run the best three on the original too, which takes its real time and memory")
 	flags.StringVarP(&o.Dir, "out", "o", "", "keep each result in `DIR`, and use those that are there")
 	addJSONFlag(flags, &asJSON)
 	return cmd

@@ -107,7 +107,7 @@ func ZeroFormOf(t types.Type) ZeroForm {
 		return ZeroBool
 	case parameter:
 		return ZeroNew
-	case isComposite(t):
+	case IsComposite(t):
 		return ZeroComposite
 	}
 	return ZeroNil

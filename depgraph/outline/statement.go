@@ -243,3 +243,12 @@ func (b *builder) finalFallthrough(list []ast.Stmt) *Unit {
 	}
 	return nil
 }
+
+// IsClause reports whether a node is a case of a switch or select.
+func IsClause(node ast.Node) bool {
+	switch node.(type) {
+	case *ast.CaseClause, *ast.CommClause:
+		return true
+	}
+	return false
+}

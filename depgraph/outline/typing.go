@@ -65,7 +65,8 @@ func isString(t types.Type) bool { return allBasic(t, types.IsString) }
 
 func isByteSlice(t types.Type) bool { return types.Identical(t, types.NewSlice(types.Typ[types.Byte])) }
 
-func isComposite(t types.Type) bool {
+// IsComposite reports whether t is a struct or an array.
+func IsComposite(t types.Type) bool {
 	switch t.Underlying().(type) {
 	case *types.Struct, *types.Array:
 		return true
@@ -106,4 +107,18 @@ func tupleTypes(tuple *types.Tuple) (list []types.Type) {
 		list = append(list, v.Type())
 	}
 	return list
+}
+
+// Underlying is nil for nil.
+func Underlying(t types.Type) types.Type {
+	if t == nil {
+		return nil
+	}
+	return t.Underlying()
+}
+
+// IsBasic reports whether t is a basic type, with one of the properties if any are given.
+func IsBasic(t types.Type, properties types.BasicInfo) bool {
+	basic, ok := Underlying(t).(*types.Basic)
+	return ok && (properties == 0 || basic.Info()&properties != 0)
 }

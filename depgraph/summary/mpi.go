@@ -3,10 +3,12 @@ package summary
 import (
 	"go/types"
 	"strings"
+
+	"github.com/goskel/skel/internal/program"
 )
 
 // MPIPackage is the import path of the API beneath every binding's adapter.
-const MPIPackage = "github.com/goskel/skel/mpi"
+const MPIPackage = program.MPIPath
 
 // None stands for an argument that a call does not have.
 const None = -1

@@ -11,19 +11,21 @@ import (
 
 // This file checks that the blocks of a collective lie within its buffers. A role is "send" or "receive".
 
+func (k call) check(err error) {
+	if err != nil {
+		fail("%v %v", k.op, err)
+	}
+}
+
 // leading returns the start of a buffer, which must have that many bytes.
 func (k call) leading(role string, buffer payload.Buffer, bytes int) payload.Buffer {
-	if buffer.Size < bytes {
-		fail("%v needs a %s buffer of %d elements, but it has %d", k.op, role, bytes/buffer.Type.Size(), buffer.Len())
-	}
+	k.check(buffer.CheckRoom(role, bytes))
 	return buffer.Slice(0, bytes)
 }
 
 // share returns the bytes of each rank's equal share of whole.
 func (k call) share(c *Comm, whole payload.Buffer, role string) int {
-	if whole.Len()%c.size != 0 {
-		fail("%v cannot divide a %s buffer of %d elements among %d ranks", k.op, role, whole.Len(), c.size)
-	}
+	k.check(whole.CheckDivisible(role, c.size))
 	return whole.Size / c.size
 }
 
@@ -51,13 +53,11 @@ func (k call) unevenBlock(c *Comm, block, whole payload.Buffer, counts, offsets 
 
 // appendLayout checks counts and offsets against whole, and adds them to a table for the library.
 func (k call) appendLayout(table []int32, c *Comm, whole payload.Buffer, counts, offsets []int, role string) []int32 {
+	k.check(whole.CheckLayout(role, counts, offsets, c.size))
 	table = k.appendCounts(table, c, counts)
-	k.checkPerRank(c, "offsets", offsets)
 	for rank, offset := range offsets {
-		if count := counts[rank]; count == 0 {
+		if counts[rank] == 0 {
 			offset = 0 // It may be anything.
-		} else if offset < 0 || count > whole.Len()-offset {
-			fail("%v has count %d and offset %d for rank %d, outside the %s buffer of %d elements", k.op, count, offset, rank, role, whole.Len())
 		}
 		table = append(table, k.narrow("offset", offset, rank))
 	}
@@ -65,17 +65,11 @@ func (k call) appendLayout(table []int32, c *Comm, whole payload.Buffer, counts,
 }
 
 func (k call) appendCounts(table []int32, c *Comm, counts []int) []int32 {
-	k.checkPerRank(c, "counts", counts)
+	k.check(payload.CheckPerRank("counts", counts, c.size))
 	for rank, count := range counts {
 		table = append(table, k.narrow("count", count, rank))
 	}
 	return table
-}
-
-func (k call) checkPerRank(c *Comm, name string, list []int) {
-	if len(list) != c.size {
-		fail("%v has %d %s for %d ranks", k.op, len(list), name, c.size)
-	}
 }
 
 func (k call) narrow(name string, value, rank int) int32 {

@@ -108,6 +108,10 @@ func (r *run) finish(result simulate.Result) {
 	memory := []metrics.Sample{{Name: "/memory/classes/total:bytes"}}
 	metrics.Read(memory)
 	result.MemoryBytes = int64(memory[0].Value.Uint64())
+	// Otherwise a task may still be running.
+	if r.files.overlay != nil && !result.CutOff && !result.Summary.Interrupted {
+		result.Consulted = r.files.overlay.Consulted()
+	}
 	data, err := json.Marshal(result)
 	if err == nil {
 		err = os.WriteFile(r.Result, data, 0o600)

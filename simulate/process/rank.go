@@ -4,6 +4,7 @@ import (
 	"unsafe"
 
 	"github.com/goskel/skel/simulate"
+	"github.com/goskel/skel/simulate/hashing"
 )
 
 // A Rank is the process that one rank believes it has.
@@ -47,17 +48,9 @@ func Local[T any]() *T {
 
 // Stream returns a seed that depends only on the run's seed, the rank and purpose.
 func (r *Rank) Stream(purpose string) uint64 {
-	seed := Mix(Mix(r.Seed()) + uint64(r.ID()))
+	seed := hashing.Mix(0, hashing.Mix(0, r.Seed())+uint64(r.ID()))
 	for i := range len(purpose) {
-		seed = Mix(seed + uint64(purpose[i]))
+		seed = hashing.Mix(0, seed+uint64(purpose[i]))
 	}
 	return seed
-}
-
-// Mix scrambles x, one to one. It is the SplitMix64 output function.
-func Mix(x uint64) uint64 {
-	x += 0x9e3779b97f4a7c15
-	x = (x ^ x>>30) * 0xbf58476d1ce4e5b9
-	x = (x ^ x>>27) * 0x94d049bb133111eb
-	return x ^ x>>31
 }

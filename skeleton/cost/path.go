@@ -119,7 +119,7 @@ func (p *planner) cells(in *pointsto.Instance, at *path, read *[]pointsto.Cell) 
 		case at.step == fieldStep && part.Opaque:
 			cells = append(cells, cell)
 		case at.step == fieldStep:
-			if structure, ok := underlying(part.Type).(*types.Struct); ok && at.field < structure.NumFields() {
+			if structure, ok := outline.Underlying(part.Type).(*types.Struct); ok && at.field < structure.NumFields() {
 				cells = append(cells, cell+pointsto.Cell(points.Offset(part.Type, at.field)))
 			}
 		case at.step == indexStep && isArray:
@@ -132,13 +132,6 @@ func (p *planner) cells(in *pointsto.Instance, at *path, read *[]pointsto.Cell) 
 		}
 	}
 	return cells
-}
-
-func underlying(t types.Type) types.Type {
-	if t == nil {
-		return nil
-	}
-	return t.Underlying()
 }
 
 // A located value is an SSA value in one instance.

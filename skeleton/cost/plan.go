@@ -187,23 +187,15 @@ func (p *planner) statement(in *pointsto.Instance, u *outline.Unit) outcome {
 	if keep(p.slice.IsNewValue, &guarded.charged) || keep(p.slice.IsWork, &guarded.counted) {
 		return first.and(guarded)
 	}
-	if isClause(u) {
+	if outline.IsClause(u.Node) {
 		return first
 	}
 	return first.and(p.place(in, site{statement: u, part: branches}, func(r *region) { r.addBranches(in, u, once, everything) }))
 }
 
-func isClause(u *outline.Unit) bool {
-	switch u.Node.(type) {
-	case *ast.CaseClause, *ast.CommClause:
-		return true
-	}
-	return false
-}
-
 // simple charges for what a statement does apart from the statements inside it.
 func (p *planner) simple(in *pointsto.Instance, u *outline.Unit) (o outcome) {
-	if isClause(u) {
+	if outline.IsClause(u.Node) {
 		return o
 	}
 	instructions := p.header(in, u)

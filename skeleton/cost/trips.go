@@ -194,6 +194,6 @@ func (r *region) bound(in *pointsto.Instance, condition ast.Expr, variable types
 }
 
 func isInteger(t types.Type) bool {
-	basic, ok := underlying(outline.CoreType(t)).(*types.Basic)
+	basic, ok := outline.Underlying(outline.CoreType(t)).(*types.Basic)
 	return ok && basic.Info()&types.IsInteger != 0
 }

@@ -7,7 +7,6 @@ import (
 	"strings"
 
 	"github.com/goskel/skel/depgraph"
-	"github.com/goskel/skel/skeleton"
 	"github.com/goskel/skel/slicer"
 )
 
@@ -44,14 +43,14 @@ func (l *line) whyKept(chain []slicer.Step) string {
 		}
 		switch pos := l.Slice.Pos(step.Node); {
 		case !pos.IsValid():
-		case len(stops) > 0 && skeleton.Place(l.program, pos) == skeleton.Place(l.program, stops[len(stops)-1].pos):
+		case len(stops) > 0 && l.program.Place(pos) == l.program.Place(stops[len(stops)-1].pos):
 			reasons = nil
 		default:
 			stops, reasons = append(stops, stop{pos, reasons}), nil
 		}
 	}
 	var text strings.Builder
-	fmt.Fprintf(&text, "%s stays:\n\n", skeleton.Place(l.program, l.pos()))
+	fmt.Fprintf(&text, "%s stays:\n\n", l.program.Place(l.pos()))
 	for i, s := range slices.Backward(stops) {
 		words := ending(chain)
 		if i > 0 {

@@ -89,7 +89,7 @@ func (l *line) find(place string) error {
 		return fmt.Errorf("%s: the file has only %d lines", place, tokens.LineCount())
 	}
 	if l.units = l.unitsAt(file, number); l.units == nil {
-		return fmt.Errorf("%s: no statement or function starts on that line, which reads %q", place, skeleton.SourceLine(l.program, tokens.LineStart(number)))
+		return fmt.Errorf("%s: no statement or function starts on that line, which reads %q", place, l.program.SourceLine(tokens.LineStart(number)))
 	}
 	return nil
 }
@@ -156,7 +156,7 @@ func (l *line) findFile(name string) (*ast.File, error) {
 
 func (l *line) whyRemoved() string {
 	var text strings.Builder
-	fmt.Fprintf(&text, "%s is removed:\n\n%s\n", skeleton.Place(l.program, l.pos()), quote(l.program, l.pos()))
+	fmt.Fprintf(&text, "%s is removed:\n\n%s\n", l.program.Place(l.pos()), quote(l.program, l.pos()))
 	for _, d := range l.Directives {
 		if d.Drops(l.pos()) {
 			return text.String() + fmt.Sprintf("%s drops it.\n", d.Place)
@@ -175,11 +175,11 @@ func (l *line) whyRemoved() string {
 		fmt.Fprintf(&text, "\n      %s, as at\n%s", purpose[use.Purpose], quote(l.program, use.Pos))
 	}
 	if at := l.Plan.ChargeFor(l.Slice, l.units[0]); at.IsValid() {
-		fmt.Fprintf(&text, "\nIts time is charged in front of %s.\n", skeleton.Place(l.program, at))
+		fmt.Fprintf(&text, "\nIts time is charged in front of %s.\n", l.program.Place(at))
 	}
 	return text.String()
 }
 
 func quote(p *program.Program, pos token.Pos) string {
-	return fmt.Sprintf("  %s  %s\n", skeleton.Place(p, pos), skeleton.SourceLine(p, pos))
+	return fmt.Sprintf("  %s  %s\n", p.Place(pos), p.SourceLine(pos))
 }

@@ -30,9 +30,9 @@ func Overview(a *skeleton.Analysis) string {
 		}
 		shown++
 		meaning, placeholder := describe(r)
-		fmt.Fprintf(&text, "\n%d. %s %s. Cutting that frees %s.\n", shown, skeleton.Place(p, r.Statement.Pos()), meaning, skeleton.Percent(r.Freed/total))
+		fmt.Fprintf(&text, "\n%d. %s %s. Cutting that frees %s.\n", shown, p.Place(r.Statement.Pos()), meaning, skeleton.Percent(r.Freed/total))
 		fmt.Fprintf(&text, "   Put this on the line above it%s:\n\n", placeholder)
-		fmt.Fprintf(&text, "       %s\n       %s\n", r.Kind.Form(), skeleton.SourceLine(p, r.Statement.Pos()))
+		fmt.Fprintf(&text, "       %s\n       %s\n", r.Kind.Form(), p.SourceLine(r.Statement.Pos()))
 	}
 	switch {
 	case weight.Kept/total < worthwhile:

@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"github.com/goskel/skel/depgraph"
+	"github.com/goskel/skel/depgraph/outline"
 	"github.com/goskel/skel/internal/program"
 )
 
@@ -175,12 +176,12 @@ func (t *target) announce(d *Directive) error {
 		if basic, ok := amount.Type.(*types.Basic); ok && basic.Info()&types.IsNumeric != 0 && (amount.Value == nil || constant.Sign(amount.Value) != 0) {
 			return d.Errorf("a cost is a time.Duration, and this number has no unit\nwrite, say, %scost time.Duration(%s) * time.Microsecond", Prefix, d.operands[0].text)
 		}
-		if amount.Value != nil && isBasic(amount.Type, types.IsInteger) && constant.Sign(amount.Value) < 0 {
+		if amount.Value != nil && outline.IsBasic(amount.Type, types.IsInteger) && constant.Sign(amount.Value) < 0 {
 			return d.Errorf("a cost cannot be negative")
 		}
 		call = fmt.Sprintf("%s(%s)", t.runtime("Spend"), t.expression(d.operands[0]))
 	}
-	if _, function := t.node.(*ast.FuncDecl); function || isClause(t.node) {
+	if _, function := t.node.(*ast.FuncDecl); function || outline.IsClause(t.node) {
 		pos, _ := t.extent()
 		t.insert(pos, " "+call+";")
 		return nil
@@ -203,10 +204,10 @@ func (t *target) tossCoin(d *Directive) error {
 		return d.Errorf("the next line is no branch\nput it above an if, or above a case of a switch without a tag")
 	}
 	chance := d.operands[0]
-	if quotient, ok := ast.Unparen(chance.syntax).(*ast.BinaryExpr); ok && quotient.Op == token.QUO && isBasic(t.evaluate(chance).Type, types.IsInteger) {
+	if quotient, ok := ast.Unparen(chance.syntax).(*ast.BinaryExpr); ok && quotient.Op == token.QUO && outline.IsBasic(t.evaluate(chance).Type, types.IsInteger) {
 		return d.Errorf("this divides integers, and so comes to a whole number\nwrite %sbranch prob float64(%s) / float64(%s)", Prefix, types.ExprString(quotient.X), types.ExprString(quotient.Y))
 	}
-	if value := t.evaluate(chance).Value; value != nil && isBasic(t.evaluate(chance).Type, types.IsInteger|types.IsFloat) &&
+	if value := t.evaluate(chance).Value; value != nil && outline.IsBasic(t.evaluate(chance).Type, types.IsInteger|types.IsFloat) &&
 		(constant.Sign(value) < 0 || constant.Compare(value, token.GTR, constant.MakeInt64(1))) {
 		return d.Errorf("a probability is from 0 to 1\nwrite 0.25 for 25%%")
 	}
@@ -219,4 +220,8 @@ func (t *target) tossCoin(d *Directive) error {
 	return nil
 }
 
-func isBasic(t types.Type, kinds types.BasicInfo) bool { return t != nil && depgraph.IsBasic(t, kinds) }
+// ApplyPhases carries out only the directives that name phases, as for a run of an original.
+func ApplyPhases(p *program.Program) (*program.Program, error) {
+	p, _, err := Apply(p, func(kind Kind) bool { return kind == Phase })
+	return p, err
+}

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/goskel/skel/depgraph/outline"
 	"github.com/goskel/skel/internal/program"
 )
 
@@ -99,7 +100,7 @@ func (f *file) candidates() map[int]*target {
 					s = labeled.Stmt
 				}
 				if _, declares := s.(*ast.DeclStmt); !declares {
-					add(start, target{node: s, wedged: isClause(s), labelled: start != s.Pos(), isCondition: conditions[s]})
+					add(start, target{node: s, wedged: outline.IsClause(s), labelled: start != s.Pos(), isCondition: conditions[s]})
 					add(s.Pos(), target{node: s, wedged: true, labelled: true})
 				}
 			}
@@ -137,14 +138,6 @@ func (f *file) candidates() map[int]*target {
 		})
 	}
 	return byLine
-}
-
-func isClause(s ast.Node) bool {
-	switch s.(type) {
-	case *ast.CaseClause, *ast.CommClause:
-		return true
-	}
-	return false
 }
 
 // CanGovern reports whether a directive above a statement's line would be about that statement,

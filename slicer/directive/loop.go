@@ -12,6 +12,8 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+
+	"github.com/goskel/skel/depgraph/outline"
 )
 
 // A loop is one whose trips directives fix or bound.
@@ -62,7 +64,7 @@ func (l *loop) count(d *Directive) (string, error) {
 	result := l.evaluate(o)
 	_, isLiteral := o.syntax.(*ast.BasicLit)
 	switch {
-	case result.Type != nil && !isBasic(result.Type, types.IsInteger) && (result.Value == nil || constant.ToInt(result.Value).Kind() != constant.Int):
+	case result.Type != nil && !outline.IsBasic(result.Type, types.IsInteger) && (result.Value == nil || constant.ToInt(result.Value).Kind() != constant.Int):
 		return "", d.Errorf("a number of trips is an integer, and this is %s\nconvert it, as in int(%s)", l.spell(types.Default(result.Type)), o.text)
 	case result.Value != nil && constant.Sign(result.Value) < 0:
 		return "", d.Errorf("a number of trips cannot be negative")

@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/goskel/skel/depgraph/outline"
 	"github.com/goskel/skel/internal/program"
 )
 
@@ -182,7 +183,7 @@ func (t *target) isStatus(e ast.Expr) bool {
 		return ok // error
 	}
 	kind := t.program.Kind(t.program.Package(named.Obj().Pkg().Path()))
-	return (kind == program.Runtime || kind == program.Adapter) && !isBasic(own, 0)
+	return (kind == program.Runtime || kind == program.Adapter) && !outline.IsBasic(own, 0)
 }
 
 // isElement reports whether an operand is meant for each element of a slice, rather than for the whole.
@@ -238,7 +239,7 @@ func (t *target) giveResults(d *Directive, ret *ast.ReturnStmt) error {
 			return d.Errorf("a return can be given only whole, single values\nassign its results to variables, and put the directive there")
 		}
 		value := t.expression(o)
-		if isBasic(own, types.IsNumeric) {
+		if outline.IsBasic(own, types.IsNumeric) {
 			value = t.converted(o, own)
 		}
 		if t.isInert(result) && t.line(result.Pos()) == t.line(result.End()) {

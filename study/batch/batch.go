@@ -6,7 +6,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"path/filepath"
 	"slices"
 	"strings"
 	"sync"
@@ -17,6 +16,8 @@ import (
 	"github.com/goskel/skel/internal/launch"
 	"github.com/goskel/skel/internal/program"
 	"github.com/goskel/skel/simulate"
+	"github.com/goskel/skel/study/internal/caution"
+	"github.com/goskel/skel/study/internal/wording"
 	"github.com/goskel/skel/study/space"
 )
 
@@ -25,7 +26,6 @@ type Options struct {
 	Load program.Options
 	// Compute, if "", is modelled for a skeleton and measured for an original.
 	Compute simulate.ComputeMode
-	Seed    uint64
 	MaxTime simulate.Time
 	// Dir is the folder of results, or "" to keep none.
 	Dir string
@@ -42,18 +42,17 @@ type Batch struct {
 	subject *subject
 	store   store
 	budget  *budget
-	inputs  map[string]string
-	// Ran counts the points that it has simulated.
-	Ran int
+	inputs  *inputCache
 }
 
 // Open prepares to run the skeleton pkg, or that of the original pkg. The caller must Close the batch.
 func Open(ctx context.Context, pkg string, o Options) (*Batch, error) {
+	o.Warn = once(o.Warn)
 	subject, err := loadSkeleton(ctx, pkg, o)
 	if err != nil {
 		return nil, err
 	}
-	b := &Batch{Options: o, pkg: pkg, subject: subject, budget: newBudget(o), inputs: map[string]string{}}
+	b := &Batch{Options: o, pkg: pkg, subject: subject, budget: newBudget(o), inputs: new(inputCache)}
 	if b.store, err = openStore(o.Dir); err != nil {
 		b.Close()
 		return nil, err
@@ -61,11 +60,21 @@ func Open(ctx context.Context, pkg string, o Options) (*Batch, error) {
 	return b, nil
 }
 
+func once(warn func(string)) func(string) {
+	said := map[string]bool{}
+	return func(message string) {
+		if !said[message] && warn != nil {
+			said[message] = true
+			warn(message)
+		}
+	}
+}
+
 // Original returns a batch of the skeleton's original, which runs one point at a time so that their times are not disturbed.
 func (b *Batch) Original(ctx context.Context) (*Batch, error) {
 	var p *program.Program
 	var err error
-	if b.subject.scratch != "" {
+	if b.Extracted() {
 		p, err = program.Load(ctx, b.pkg, b.Load)
 	} else if p, err = program.LoadOriginal(ctx, b.subject.program.SkeletonDir, b.subject.program.Manifest, b.Load); err != nil {
 		err = fmt.Errorf("cannot load the original of %s: %w", b.pkg, err)
@@ -76,7 +85,10 @@ func (b *Batch) Original(ctx context.Context) (*Batch, error) {
 	o := b.Options
 	o.Dir, o.Jobs = "", 1
 	subject, err := newSubject(ctx, p, "")
-	return &Batch{Options: o, pkg: b.pkg, subject: subject, budget: newBudget(o), inputs: b.inputs}, err
+	if err != nil {
+		return nil, err
+	}
+	return &Batch{Options: o, pkg: b.pkg, subject: subject, budget: newBudget(o), inputs: b.inputs}, nil
 }
 
 // Close removes what was built.
@@ -87,11 +99,11 @@ func (b *Batch) Program() string { return b.subject.name() }
 
 func (b *Batch) provenance(p space.Point) Provenance {
 	provenance := Provenance{
-		Program: b.subject.name(), Source: b.subject.hash, Inputs: inputsOf(p.Args, b.inputs), Ranks: p.Ranks, Args: append([]string{}, p.Args...),
-		Machine: p.Machine, Compute: cmp.Or(b.Compute, b.subject.computeMode()), Seed: b.Seed, MaxTime: b.MaxTime,
+		Program: b.subject.name(), Source: b.subject.hash, Ranks: p.Ranks, Args: append([]string{}, p.Args...),
+		Machine: p.Machine, Compute: cmp.Or(b.Compute, b.subject.computeMode()), Seed: p.Seed, MaxTime: b.MaxTime,
 	}
-	if p.Refusal != nil { // It has no machine to be told apart by.
-		provenance.Machine.Name = strings.Join(append([]string{p.Request.Machine}, p.Request.Settings...), " ")
+	if p.Refusal != nil {
+		provenance.Refused = append([]string{p.Request.Machine}, p.Request.Settings...)
 	}
 	if list := p.Machine.Node.PlacementList; list != nil {
 		provenance.Placement, provenance.Machine.Node.PlacementList = hashOf(fmt.Sprint(list)), nil
@@ -99,8 +111,22 @@ func (b *Batch) provenance(p space.Point) Provenance {
 	return provenance
 }
 
-// Stored returns a point's result, or nil if it has none yet.
-func (b *Batch) Stored(p space.Point) (*Result, error) { return b.store.load(b.provenance(p).key()) }
+// Extracted reports whether the batch was given an original.
+func (b *Batch) Extracted() bool { return b.subject.scratch != "" }
+
+// Stored returns a point's result, or nil if it has none that still holds.
+func (b *Batch) Stored(p space.Point) (*Result, error) { return b.load(b.store, p) }
+
+func (b *Batch) load(from store, p space.Point) (*Result, error) {
+	r, err := from.load(b.provenance(p).key())
+	if r == nil || !b.inputs.unchanged(r.Inputs) || p.Refusal != nil && p.Refusal.Error() != r.Failure {
+		return nil, err
+	}
+	if r.Skel != skel.Version() {
+		b.Warn(fmt.Sprintf("%s has results of skel %s, and this is %s; to have all from one simulator, name a new folder", b.Dir, wording.Printable(r.Skel), skel.Version()))
+	}
+	return r, nil
+}
 
 // A task is one run, and the points that it stands for.
 type task struct {
@@ -113,12 +139,24 @@ type task struct {
 // Run returns each point's result. done is told of each as it becomes known, and whether it was stored before.
 // A point that fails is a result, and an error means that the batch cannot go on.
 func (b *Batch) Run(ctx context.Context, points []space.Point, done func(point int, r *Result, stored bool)) ([]*Result, error) {
+	return b.run(ctx, b.store, points, done)
+}
+
+// RunVariants is Run for what-if changes to the user's points, which are stored apart from those.
+func (b *Batch) RunVariants(ctx context.Context, points []space.Point) ([]*Result, error) {
+	return b.run(ctx, b.store.variants(), points, func(int, *Result, bool) {})
+}
+
+func (b *Batch) run(ctx context.Context, into store, points []space.Point, done func(int, *Result, bool)) ([]*Result, error) {
 	results, byKey := make([]*Result, len(points)), map[string]*task{}
 	var tasks []*task
 	for i, p := range points {
 		fresh := &Result{Version: Version, Skel: skel.Version(), Provenance: b.provenance(p)}
 		key := fresh.key()
-		stored, err := b.store.load(key)
+		if m := b.subject.program.Manifest; m != nil && b.Compute != simulate.None {
+			caution.Arguments(m, p.Args, b.Warn)
+		}
+		stored, err := b.load(into, p)
 		switch {
 		case err != nil:
 			return nil, err
@@ -144,10 +182,11 @@ func (b *Batch) Run(ctx context.Context, points []space.Point, done func(point i
 		running.Go(func() error {
 			if err := b.simulate(runCtx, t); err != nil {
 				return err
+			} else if err := into.save(t.key, t.result); err != nil {
+				return err
 			}
 			finishing.Lock()
 			defer finishing.Unlock()
-			b.Ran++
 			for _, i := range t.places {
 				results[i] = t.result
 				done(i, t.result, false)
@@ -158,21 +197,12 @@ func (b *Batch) Run(ctx context.Context, points []space.Point, done func(point i
 	return results, cmp.Or(running.Wait(), ctx.Err())
 }
 
-// RunAside is Run for points that the user did not ask for. They are stored apart, and not counted.
-func (b *Batch) RunAside(ctx context.Context, points []space.Point) ([]*Result, error) {
-	aside := *b
-	if b.Dir != "" {
-		aside.store = store{filepath.Join(b.Dir, asideDir)}
-	}
-	return aside.Run(ctx, points, func(int, *Result, bool) {})
-}
-
-// simulate completes and stores a task's result.
+// simulate completes a task's result.
 func (b *Batch) simulate(ctx context.Context, t *task) error {
 	r, p := t.result, t.point
 	if err := cmp.Or(p.Refusal, b.subject.program.Manifest.Admit(p.Ranks, p.Args)); err != nil {
 		r.Failure = err.Error()
-		return b.store.save(t.key, r)
+		return nil
 	}
 	executable, err := b.subject.executable()
 	if err != nil {
@@ -197,7 +227,12 @@ func (b *Batch) simulate(ctx context.Context, t *task) error {
 	default:
 		r.Totals = totalsOf(outcome.Summary)
 	}
-	return b.store.save(t.key, r)
+	if len(outcome.Consulted) > mostInputs {
+		r.Retry = true
+	} else {
+		r.Inputs = b.inputs.describe(outcome.Consulted)
+	}
+	return nil
 }
 
 // describeFailure puts the rank's last words on the finding's first line, since they usually give the

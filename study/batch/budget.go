@@ -11,7 +11,7 @@ import (
 	"golang.org/x/sync/semaphore"
 
 	"github.com/goskel/skel/internal/launch"
-	"github.com/goskel/skel/simulate"
+	"github.com/goskel/skel/simulate/amount"
 	"github.com/goskel/skel/study/space"
 )
 
@@ -67,7 +67,7 @@ func (b *budget) estimate(p space.Point) int64 {
 // expected to need more than all of it goes alone, and one that is sure to is refused.
 func (b *budget) spend(ctx context.Context, p space.Point, run func() (int64, error)) error {
 	if least, _ := launch.MemoryNeed(p.Ranks, p.Machine.Network.Model); least > b.memory {
-		return fmt.Errorf("%d ranks need at least %s of memory, and the budget is %s; raise --memory", p.Ranks, simulate.DescribeBytes(float64(least)), simulate.DescribeBytes(float64(b.memory)))
+		return fmt.Errorf("%d ranks need at least %s of memory, and the budget is %s; raise --memory", p.Ranks, amount.Bytes(float64(least)), amount.Bytes(float64(b.memory)))
 	}
 	need := min(b.estimate(p), b.memory)
 	if err := b.free.Acquire(ctx, need); err != nil {

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"slices"
 
 	"github.com/schollz/progressbar/v3"
 	"golang.org/x/term"
@@ -59,7 +60,10 @@ func Basis(results []*Result) string {
 	for _, r := range results {
 		guessed, assumed, extrapolated = max(guessed, r.GuessedShare), max(assumed, r.AssumedShare), max(extrapolated, r.ExtrapolatedShare)
 	}
-	text := fmt.Sprintf("Up to %.0f%% of a time rests on guessed trip counts, and %.0f%% on assumed machine parameters.", 100*guessed, 100*assumed)
+	text := fmt.Sprintf("Guessed trip counts are behind up to %.0f%% of a point's time, and assumed machine parameters up to %.0f%%.", 100*guessed, 100*assumed)
+	if !slices.ContainsFunc(results, func(r *Result) bool { return !r.Failed() }) {
+		return "No point has a time."
+	}
 	if extrapolated >= 0.005 {
 		text += fmt.Sprintf(" Up to %.0f%% is far outside the sizes that were calibrated.", 100*extrapolated)
 	}

@@ -18,24 +18,27 @@ type Result struct {
 	// Skel is the version that ran it.
 	Skel string `json:"skel"`
 	Provenance
-	// Failure says why the point has no time. Retry marks one for which the host may be to blame.
+	// Inputs holds the state of each file that the run looked at. The result is void once one has changed.
+	Inputs map[string]string `json:"inputs,omitempty"`
+	// Failure says why the point has no time. Retry marks a result that is not to be used again.
 	Failure string `json:"failure,omitempty"`
 	Retry   bool   `json:"retry,omitempty"`
 	Totals
 }
 
-// Provenance is all that decides a result.
+// Provenance is all that is known of a point before it runs.
 type Provenance struct {
 	Program string `json:"program"`
-	// Source is a hash of the code that ran, and Inputs holds one for each file that Args names.
+	// Source is a hash of the code that ran.
 	Source  string               `json:"source"`
-	Inputs  map[string]string    `json:"inputs,omitempty"`
 	Ranks   int                  `json:"ranks"`
 	Args    []string             `json:"args"`
 	Machine machine.Machine      `json:"machine"`
 	Compute simulate.ComputeMode `json:"compute"`
 	Seed    uint64               `json:"seed"`
 	MaxTime simulate.Time        `json:"max_time_ps,omitempty"`
+	// Refused is the machine and its settings, for a point that has no Machine because they do not resolve.
+	Refused []string `json:"refused,omitempty"`
 	// Placement is a hash of a placement file's nodes.
 	Placement string `json:"placement,omitempty"`
 }

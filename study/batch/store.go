@@ -21,7 +21,10 @@ import (
 const maxResultBytes = 4 << 20
 
 // The folders of the points that were asked for, and of those that were run to explain them.
-const pointsDir, asideDir = "points", "what-if"
+const pointsDir, variantsDir = "points", "what-if"
+
+// markName is the file that tells a folder of results from any other.
+const markName = "skel.results"
 
 // A store is a folder of results. The zero value keeps none.
 type store struct{ dir string }
@@ -31,22 +34,22 @@ func openStore(dir string) (store, error) {
 	if dir == "" {
 		return store{}, nil
 	}
+	// Other processes may be here at the same moment, so the mark is made first and looked for last.
 	entries, _ := os.ReadDir(dir)
-	if slices.ContainsFunc(entries, func(e fs.DirEntry) bool { return !strings.HasPrefix(e.Name(), ".") }) &&
-		!slices.ContainsFunc(entries, func(e fs.DirEntry) bool { return e.Name() == pointsDir && e.IsDir() }) {
+	_, unmarked := os.Stat(filepath.Join(dir, markName))
+	if unmarked != nil && slices.ContainsFunc(entries, func(e fs.DirEntry) bool { return !strings.HasPrefix(e.Name(), ".") }) {
 		return store{}, fmt.Errorf("-o %s holds other files and no results; name a new or empty folder, or one of an earlier sweep", dir)
 	}
-	s := store{filepath.Join(dir, pointsDir)}
-	if err := os.MkdirAll(s.dir, 0o777); err != nil {
+	if err := cmp.Or(os.MkdirAll(dir, 0o777), os.WriteFile(filepath.Join(dir, markName), nil, 0o666)); err != nil {
 		return store{}, fmt.Errorf("cannot write -o %s: %w", dir, outfile.Cause(err))
 	}
-	return s, nil
+	return store{filepath.Join(dir, pointsDir)}, nil
 }
 
 // key names a point by its machine's keys that are not at their defaults, so that a new key in a later skel renames nothing.
 func (p Provenance) key() string {
 	hash := sha256.New()
-	fmt.Fprintf(hash, "%q %q %q %d %q %q %d %d %q %q", p.Program, p.Source, p.Inputs, p.Ranks, p.Args, p.Compute, p.Seed, p.MaxTime, p.Placement, p.Machine.Name)
+	fmt.Fprintf(hash, "%q %q %q %d %q %q %d %d %q %q", p.Program, p.Source, p.Refused, p.Ranks, p.Args, p.Compute, p.Seed, p.MaxTime, p.Placement, p.Machine.Name)
 	defaults := machine.Star().Entries()
 	for i, e := range p.Machine.Entries() {
 		if e.Value != defaults[i].Value || e.Assumed != defaults[i].Assumed {
@@ -54,6 +57,13 @@ func (p Provenance) key() string {
 		}
 	}
 	return fmt.Sprintf("n%d-%x", p.Ranks, hash.Sum(nil)[:12])
+}
+
+func (s store) variants() store {
+	if s.dir == "" {
+		return s
+	}
+	return store{filepath.Join(filepath.Dir(s.dir), variantsDir)}
 }
 
 func (s store) path(key string) string { return filepath.Join(s.dir, key+".json") }

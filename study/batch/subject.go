@@ -2,12 +2,9 @@ package batch
 
 import (
 	"context"
-	"crypto/sha256"
 	"fmt"
-	"io"
 	"os"
 	"path/filepath"
-	"strings"
 	"sync"
 
 	"github.com/goskel/skel/internal/launch"
@@ -15,7 +12,7 @@ import (
 	"github.com/goskel/skel/internal/program"
 	"github.com/goskel/skel/simulate"
 	"github.com/goskel/skel/study/extract"
-	"github.com/goskel/skel/study/internal/wording"
+	"github.com/goskel/skel/study/internal/caution"
 )
 
 // A subject is the program that a batch runs. It is built when a point first needs it.
@@ -35,9 +32,7 @@ func loadSkeleton(ctx context.Context, pkg string, o Options) (*subject, error) 
 		return nil, err
 	}
 	if p.Manifest != nil {
-		if changed := p.Manifest.StaleOnDisk(p.SkeletonDir); len(changed) > 0 {
-			o.Warn(wording.Stale(pkg, changed))
-		}
+		caution.Skeleton(pkg, p, o.Warn)
 		return newSubject(ctx, p, "")
 	}
 	defer p.Close()
@@ -69,7 +64,7 @@ func newSubject(ctx context.Context, p *program.Program, scratch string) (*subje
 	}
 	recording := ""
 	if p.Manifest != nil {
-		recording = hashOfFile(filepath.Join(p.SkeletonDir, manifest.RecordingName))
+		recording = stateOf(filepath.Join(p.SkeletonDir, manifest.RecordingName))
 	}
 	s.hash = hashOf(fmt.Sprint(sources, recording))
 	return s, nil
@@ -98,42 +93,3 @@ func (s *subject) computeMode() simulate.ComputeMode {
 }
 
 func hashOf(text string) string { return manifest.Hash("", []byte(text)) }
-
-// hashOfFile returns "" for what is not a file.
-func hashOfFile(path string) string {
-	const largestRead = 64 << 20
-	info, err := os.Stat(path)
-	switch {
-	case err != nil || !info.Mode().IsRegular():
-		return ""
-	case info.Size() > largestRead:
-		return hashOf(fmt.Sprint(info.Size(), info.ModTime().Unix()))
-	}
-	file, err := os.Open(path)
-	if err != nil {
-		return ""
-	}
-	defer file.Close()
-	hash := sha256.New()
-	io.Copy(hash, file) // The run reports a file that cannot be read.
-	return fmt.Sprintf("%x", hash.Sum(nil)[:16])
-}
-
-// inputsOf hashes the files that arguments name. known holds the hashes so far.
-func inputsOf(args []string, known map[string]string) (inputs map[string]string) {
-	for _, arg := range args {
-		_, value, _ := strings.Cut(arg, "=")
-		for _, path := range []string{arg, value} {
-			if _, seen := known[path]; !seen {
-				known[path] = hashOfFile(path)
-			}
-			if known[path] == "" {
-				continue
-			} else if inputs == nil {
-				inputs = map[string]string{}
-			}
-			inputs[path] = known[path]
-		}
-	}
-	return inputs
-}

@@ -8,14 +8,13 @@ import (
 	"errors"
 	"fmt"
 	"os"
-	"strings"
 
 	"github.com/goskel/skel/internal/launch"
 	"github.com/goskel/skel/internal/program"
 	"github.com/goskel/skel/simulate/machine"
 	"github.com/goskel/skel/slicer/directive"
+	"github.com/goskel/skel/study/internal/caution"
 	"github.com/goskel/skel/study/internal/outfile"
-	"github.com/goskel/skel/study/internal/wording"
 	"github.com/goskel/skel/study/machinefile"
 	"github.com/goskel/skel/study/run"
 )
@@ -57,22 +56,13 @@ func Package(ctx context.Context, pkg string, o Options) error {
 	}
 	defer p.Close()
 	if p.Manifest == nil {
-		if p, _, err = directive.Apply(p, func(kind directive.Kind) bool { return kind == directive.Phase }); err != nil {
+		if p, err = directive.ApplyPhases(p); err != nil {
 			return err
 		}
 	} else {
-		o.warnOfSkeleton(pkg, p)
+		caution.Skeleton(pkg, p, o.Warn)
 	}
 	return launch.BuildForMPI(ctx, p, launch.RealOptions{MPI: mpi, Machine: target, Seed: run.DefaultSeed, Output: o.Output})
-}
-
-func (o Options) warnOfSkeleton(pkg string, p *program.Program) {
-	if changed := p.Manifest.StaleOnDisk(p.SkeletonDir); len(changed) > 0 {
-		o.Warn(wording.Stale(pkg, changed))
-	}
-	if r := p.Manifest.Recording; r != nil && len(r.Timing) > 0 {
-		o.Warn("on real MPI the original might go another way than its recording, since\n" + strings.TrimRight(wording.Indent(strings.Join(r.Timing, "\n")), "\n"))
-	}
 }
 
 // checkOutput lets a build replace nothing but an executable that Go made.

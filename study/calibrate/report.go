@@ -6,8 +6,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/goskel/skel/simulate/amount"
 	"github.com/goskel/skel/skeleton/profile"
-	"github.com/goskel/skel/study/internal/wording"
 )
 
 // A Report is the outcome of a calibration.
@@ -25,7 +25,7 @@ type Report struct {
 func (r *Report) String() string {
 	const listed, unsteady, brief = 5, 0.1, 0.01
 	var text strings.Builder
-	fmt.Fprintf(&text, "wrote %s, which now holds %s\nmeasured %d of %s", r.File, wording.Count(r.Runs, "calibration"), len(r.Run.Regions), wording.Count(r.Planned, "region"))
+	fmt.Fprintf(&text, "wrote %s, which now holds %s\nmeasured %d of %s", r.File, amount.Count(r.Runs, "calibration"), len(r.Run.Regions), amount.Count(r.Planned, "region"))
 	regions := slices.SortedStableFunc(slices.Values(r.Run.Regions), func(a, b profile.Region) int { return cmp.Compare(b.Seconds(), a.Seconds()) })
 	total := 0.0
 	for _, region := range regions {

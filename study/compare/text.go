@@ -5,6 +5,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/goskel/skel/simulate/amount"
 	"github.com/goskel/skel/simulate/trace"
 	"github.com/goskel/skel/study/internal/wording"
 )
@@ -17,7 +18,7 @@ func (r Result) String() string {
 	case r.First != nil:
 		return r.describeFirst()
 	}
-	agreed := fmt.Sprintf("the same %s on %s", wording.Count(r.Calls, "call"), wording.Count(r.Ranks[0], "rank"))
+	agreed := fmt.Sprintf("the same %s on %s", amount.Count(r.Calls, "call"), amount.Count(r.Ranks[0], "rank"))
 	switch {
 	case r.Stopped[0] != r.Stopped[1]:
 		return fmt.Sprintf("different endings after %s: %s %s and %s %s\n",
@@ -131,7 +132,7 @@ func (c *Call) describe() string {
 		parts = append(parts, "tag "+number(int64(c.Tag)))
 	}
 	if c.Bytes != trace.None {
-		parts = append(parts, wording.Count(c.Bytes, "byte"))
+		parts = append(parts, amount.Count(c.Bytes, "byte"))
 	}
 	if c.Task != 0 {
 		parts = append(parts, fmt.Sprint("in task ", c.Task))

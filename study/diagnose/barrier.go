@@ -16,10 +16,10 @@ type barrier struct {
 	beside tally[lineID]
 }
 
-// lastCollective is a rank's last call, if that synchronised and nothing has been said of it.
+// lastCollective is a rank's last call, if that synchronised, but for needless barriers since.
 type lastCollective struct {
 	comm        *comm
-	barrier     *barrier // nil for another collective, and for a barrier that is known to be needless
+	barrier     *barrier // nil for another collective
 	line        lineID
 	ended, took vtime.Time
 }
@@ -44,10 +44,10 @@ func (r *replay) noteNeighbours(k *rank) {
 		k.before.barrier = r.barrierAt(k.line)
 	}
 	switch {
-	case before.comm == nil || k.since-before.ended > max(before.took, brief):
+	case before.comm == nil || before.line == k.line || k.since-before.ended > max(before.took, brief):
 	case k.before.barrier != nil && (before.comm == c || before.comm.size == r.world.size):
 		k.before.barrier.beside[before.line]++
-		k.before.barrier = nil
+		k.before = before // A needless barrier makes no other one so.
 	case before.barrier != nil && (before.comm == c || c.size == r.world.size):
 		before.barrier.beside[k.line]++
 	}
@@ -83,8 +83,7 @@ func (r *replay) describeBarriers() []Barrier {
 }
 
 func (r *replay) barrierAdvice() (advice []finding) {
-	// A barrier with no such neighbour may well have a purpose, so it takes more to bring it up.
-	const mostly, costly = 0.5, 0.2
+	const mostly = 0.5
 	for _, line := range sortedKeys(r.barriers) {
 		b, cost := r.barriers[line], r.lines[line].Critical.Communication()
 		neighbour, share := b.beside.top()
@@ -94,7 +93,7 @@ func (r *replay) barrierAdvice() (advice []finding) {
 			f.Seconds *= min(needless, 1)
 			f.Text = fmt.Sprintf("It is next to %s, which already makes every rank wait for all the others.", r.call(neighbour))
 			f.Advice = "Remove it, unless it starts a timer or orders the use of files."
-		case cost >= costly*r.end.Seconds():
+		case cost >= everydayShare*r.end.Seconds():
 			f.Fault, f.Text = CostlyBarrier, fmt.Sprintf("That is what its %d visits take once the last rank has come.", b.visits)
 			f.Advice = "Messages need no barrier to stay in order. Remove it, unless wildcard receives, timers or files rely on it."
 		default:

@@ -5,8 +5,9 @@ import (
 	"fmt"
 	"maps"
 	"slices"
+	"strings"
 
-	"github.com/goskel/skel/simulate"
+	"github.com/goskel/skel/simulate/amount"
 	"github.com/goskel/skel/simulate/trace"
 	"github.com/goskel/skel/simulate/vtime"
 	"github.com/goskel/skel/study/internal/wording"
@@ -26,8 +27,8 @@ type blame struct {
 	// direct is the part that was not passed on, by kind, by where it was spent and by the call that was late.
 	direct       Times
 	waits, calls tally[lineID]
-	// common is the part of that in which both ranks did the same work, and one took longer.
-	common float64
+	// uneven is the part of that in which both ranks did the same work, and one took longer.
+	uneven float64
 }
 
 func (r *replay) blame(c cause, length vtime.Time) *blame {
@@ -59,8 +60,8 @@ const (
 	// A rank is slow if it takes this many times as long as the others, and a link hot if it is
 	// this many times as busy as the mean.
 	slow, hot = 1.1, 2
-	// Ranks that were timed on a host differ by this much, and wait for this share of the run, by chance.
-	noisyRatio, noisyShare = 1.4, 0.25
+	// Ranks that were timed on a host differ by this much by chance.
+	noisyRatio = 1.5
 )
 
 func (r *replay) waitingFindings() (findings []finding) {
@@ -78,8 +79,11 @@ func (r *replay) waitingFindings() (findings []finding) {
 			r.describeUnevenness(&f, b, kind)
 		default:
 			r.describeLateness(&f, b, kind)
-			r.describeFullLink(&f, b)
+			if r.describeFullLink(&f, b); f.Fault != HotLink && r.lines[key.line].op().IsCollective() {
+				continue // Ranks leave a collective at different times, which is just part of its cost.
+			}
 		}
+		f.everyday = f.communicates && f.Rank == nil && f.Fault != HotLink
 		findings = append(findings, f)
 	}
 	return findings
@@ -89,7 +93,7 @@ func (r *replay) describeContention(f *finding, b *blame) {
 	wait, _ := b.waits.top()
 	hotspot, share := b.hotspots.top()
 	link := r.trace.Footer.Hotspot(hotspot).Link
-	f.Fault, f.Text = LinkContention, fmt.Sprintf("Its messages share %s with others, which holds up %s.", wording.Count(len(b.hotspots), "link"), r.call(wait))
+	f.Fault, f.Text = LinkContention, fmt.Sprintf("Its messages share %s with others, which holds up %s.", amount.Count(len(b.hotspots), "link"), r.call(wait))
 	f.Advice = "Send fewer bytes, overlap them with computation, or place ranks that talk nearer each other."
 	if link != "" && (share >= dominant || r.isHot(link)) {
 		f.Fault, f.Link = HotLink, link
@@ -125,7 +129,7 @@ func (r *replay) describeLateness(f *finding, b *blame, kind Kind) {
 	wait, _ := b.waits.top()
 	call, _ := b.calls.top()
 	who := "Some ranks are"
-	if rank, share := b.ranks.top(); share > dominant {
+	if rank, share := b.ranks.top(); share > dominant && (f.communicates || !r.hasEquals(f.line, rank)) {
 		who, f.Rank = fmt.Sprintf("Rank %d is", rank), new(int(rank))
 	}
 	busy := "these messages"
@@ -152,21 +156,31 @@ func (r *replay) describeLateness(f *finding, b *blame, kind Kind) {
 
 const shareWork = "Share that work out more evenly."
 
+// hasEquals reports whether a rank is the heaviest at a line, but not by much. Whichever of such ranks
+// comes last takes all the blame.
+func (r *replay) hasEquals(line lineID, rank int32) bool {
+	load := r.loads[line]
+	return load.heaviest == int(rank) && load.most < 1.05*load.second
+}
+
 // describeUnevenness renames a finding that comes down to how work is shared, and plays down one that may be chance.
 func (r *replay) describeUnevenness(f *finding, b *blame, kind Kind) {
-	if b.common > dominant*b.direct.Total() {
-		f.Fault, f.Advice = Uneven, shareWork
-	}
 	load := r.loads[f.line]
 	shared := 2*load.ranks > len(r.ranks)
-	if f.Rank != nil && *f.Rank == load.heaviest && (shared && load.ratio() >= slow || !shared && kind == Imbalance) {
+	heavy := shared && load.ratio() >= slow
+	switch {
+	case f.Rank != nil && *f.Rank == load.heaviest && (heavy || !shared && kind == Imbalance):
 		f.Fault, f.Advice = SlowRank, shareWork
-		if shared {
-			f.Text += fmt.Sprintf(" It takes %.3g times as long as the others.", load.ratio())
-		}
+	case heavy || b.uneven > dominant*b.direct.Total():
+		f.Fault, f.Advice = Uneven, shareWork
+	case shared && kind != Imbalance:
+		f.Text += " The work is even, but the ranks wait for one another in a chain."
+		f.Advice = "Pass on smaller pieces sooner, or give the ranks other work meanwhile."
 	}
-	timed := r.real || r.trace.Header.Compute == string(simulate.Measured)
-	if timed && shared && load.ratio() < noisyRatio && f.Seconds < noisyShare*r.end.Seconds() {
+	if ratio := load.ratio(); heavy {
+		f.Text += fmt.Sprintf(" Rank %d takes %.*f times as long here as the others' mean.", load.heaviest, min(int(20/ratio), 1), ratio)
+	}
+	if r.timed() && shared && load.ratio() < noisyRatio && f.Fault != LateSend && f.Fault != LateReceive {
 		f.Text, f.chance = f.Text+" The host's noise may explain this.", true
 	}
 }
@@ -184,6 +198,8 @@ func (r *replay) call(id lineID) string {
 // computation names that which is charged to a line.
 func (r *replay) computation(id lineID) string {
 	switch l, after := &r.lines[id], lineID(r.lines[id].after.Label); {
+	case l.charged && strings.Contains(l.Text, "Sleep("):
+		return "this sleep"
 	case l.charged && l.Calls == 0:
 		return "this computation"
 	case after == r.unknown() || after == id || l.charged:

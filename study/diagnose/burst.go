@@ -2,11 +2,11 @@ package diagnose
 
 import (
 	"fmt"
+	"slices"
 
-	"github.com/goskel/skel/simulate"
+	"github.com/goskel/skel/simulate/amount"
 	"github.com/goskel/skel/simulate/vtime"
 	"github.com/goskel/skel/study/internal/calls"
-	"github.com/goskel/skel/study/internal/wording"
 )
 
 const (
@@ -16,15 +16,24 @@ const (
 	shortestBurst = 4
 )
 
-// A burst is a rank's present runs of small messages, one for each of a few peers. They end at a
-// collective, and where the rank has received something and then computed, as from one step to the next.
+// A burst is a rank's present runs of small messages, one for each peer. They end at a collective, and after
+// a receive: at once, or if sends and receives have alternated so far, once the rank has computed too.
 type burst struct {
-	peers    [8]int32
-	count    int
-	received bool
+	runs []run
+	// receives counts the rank's, and seen is that count at the last small message.
+	receives, seen int32
+	// backToBack says that two messages of a run had no receive between them.
+	backToBack bool
 	// spent is the time since the last small message.
 	spent [Transfer + 1]vtime.Time
 }
+
+type run struct{ peer, receives int32 }
+
+// mostRuns is ample for a stencil. Messages to further peers are not counted.
+const mostRuns = 128
+
+func (b *burst) end() { b.runs, b.backToBack = b.runs[:0], false }
 
 // bursts sums up the runs of one line.
 type bursts struct {
@@ -38,23 +47,23 @@ func (b *burst) add(send *calls.End, totals *bursts) (follows bool) {
 	if send.Bytes > smallMessage {
 		return false
 	}
-	if b.received && 2*b.spent[Compute] > b.spent[Transfer] {
-		b.count = 0
+	if b.receives != b.seen && (b.backToBack || 2*b.spent[Compute] > b.spent[Transfer]) {
+		b.end()
 	}
-	for _, peer := range b.peers[:b.count] {
-		follows = follows || peer == int32(send.Peer)
+	b.seen, b.spent = b.receives, [Transfer + 1]vtime.Time{}
+	i := slices.IndexFunc(b.runs, func(r run) bool { return r.peer == int32(send.Peer) })
+	switch {
+	case i < 0 && len(b.runs) == mostRuns:
+		return false
+	case i < 0:
+		b.runs = append(b.runs, run{int32(send.Peer), b.receives})
+	case b.runs[i].receives == b.receives:
+		totals.following, b.backToBack = totals.following+1, true
+	default:
+		totals.following, totals.answered, b.runs[i].receives = totals.following+1, totals.answered+1, b.receives
 	}
 	totals.small, totals.bytes = totals.small+1, totals.bytes+send.Bytes
-	switch {
-	case follows && b.received:
-		totals.following, totals.answered = totals.following+1, totals.answered+1
-	case follows:
-		totals.following++
-	case b.count < len(b.peers):
-		b.peers[b.count], b.count = int32(send.Peer), b.count+1
-	}
-	b.received, b.spent = false, [Transfer + 1]vtime.Time{}
-	return follows
+	return i >= 0
 }
 
 func (r *replay) burstAdvice() (advice []finding) {
@@ -66,7 +75,7 @@ func (r *replay) burstAdvice() (advice []finding) {
 			continue
 		}
 		text := fmt.Sprintf("It sends %s of about %s, in runs of about %d to one peer.",
-			wording.Count(b.small, "message"), simulate.DescribeBytes(float64(b.bytes)/float64(b.small)), b.small/runs)
+			amount.Count(b.small, "message"), amount.Bytes(float64(b.bytes)/float64(b.small)), b.small/runs)
 		remedy := "Pack each run into one message."
 		if 2*b.answered > b.following {
 			remedy = "If they do not depend on what is received between them, pack each run into one message."

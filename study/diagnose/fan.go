@@ -19,6 +19,10 @@ type fan struct {
 	line   lineID
 	peers  int
 	digest uint64
+	// These follow a fan of receives to its end. whole is nil until it is.
+	finished int
+	lastSent vtime.Time
+	whole    *fans
 }
 
 // fewestInFan is the size of a communicator from which a tree has fewer steps than a loop.
@@ -34,6 +38,8 @@ type fans struct {
 	size     int // of the largest communicator
 	messages int64
 	roots    tally[int32]
+	// tails is the seconds that fans of receives went on for after their last send began.
+	tails float64
 }
 
 func (r *replay) noteFan(k *rank, end *calls.End) {
@@ -57,10 +63,28 @@ func (r *replay) noteFan(k *rank, end *calls.End) {
 	all := r.fans[key]
 	all.size, all.messages = max(all.size, c.size), all.messages+int64(f.peers)
 	all.roots[k.id]++
+	f.whole = all
 }
 
-// indexed matches a call whose buffer seems to differ from peer to peer, as in parts[r] or all[r*n:].
-var indexed = regexp.MustCompile(`[\w)]\[[^\]]*[A-Za-z_][^\]]*\]([^(]|$)`)
+// noteGathered is told of each receive that a rank finishes.
+func (k *rank) noteGathered(m *message) {
+	if f := &k.fans[1]; f.comm != nil && m.receive.line == f.line && m.send.rank != k.id {
+		if f.finished, f.lastSent = f.finished+1, max(f.lastSent, m.send.at); f.whole != nil && f.finished == f.peers {
+			f.whole.tails += max(k.until-f.lastSent, 0).Seconds()
+		}
+	}
+}
+
+var (
+	// beforeArguments matches a line up to a call's arguments, unless the call returns the buffer.
+	beforeArguments = regexp.MustCompile(`^.*?(Isend|Irecv|Send\w*|RecvPrealloc\w*|\.Recv\b)[^(]*\(|len\([^()]*\)`)
+	index           = regexp.MustCompile(`[\w)]\[[^\]]*[A-Za-z_][^\]]*\]([^(]|$)`)
+)
+
+// indexesBuffer reports whether a call's buffer seems to differ from peer to peer, as in parts[r] or all[r*n:].
+func indexesBuffer(text string) bool {
+	return index.MatchString(beforeArguments.ReplaceAllString(text, ""))
+}
 
 func (r *replay) fanAdvice() (advice []finding) {
 	for _, key := range slices.SortedFunc(maps.Keys(r.fans), func(a, b fanKey) int { return cmp.Compare(2*a.line+a.direction(), 2*b.line+b.direction()) }) {
@@ -70,10 +94,11 @@ func (r *replay) fanAdvice() (advice []finding) {
 			continue
 		}
 		// Where ranks take turns as the root the fans follow one another, and in separate communicators they do not.
-		count := float64(all.messages) / float64(all.size-1) / max(float64(len(all.roots))/float64(all.size), 1)
+		sideBySide := max(float64(len(all.roots))/float64(all.size), 1)
 		if len(all.roots)*all.size <= len(r.ranks) {
-			count /= float64(len(all.roots))
+			sideBySide = float64(len(all.roots))
 		}
+		count := float64(all.messages) / float64(all.size-1) / sideBySide
 		m := &r.trace.Header.Machine
 		moving := float64(f.bytes) / float64(f.messages) / m.Network.Bandwidth
 		step := 2*(m.MPI.Overhead+m.Network.Latency).Seconds() + moving
@@ -82,10 +107,13 @@ func (r *replay) fanAdvice() (advice []finding) {
 		}
 		rounds := float64(bits.Len(uint(all.size - 1)))
 		tree, form := rounds*step, fanForms[key.direction()]
-		if indexed.MatchString(r.lines[key.line].Text) {
+		if indexesBuffer(r.lines[key.line].Text) {
 			tree, form.likely, form.other = tree+(float64(all.size-1)-rounds)*moving, form.other, form.likely
 		}
 		now := r.criticalTime(f, func(s *stop) int64 { return s.all }) * min(float64(all.messages)/float64(f.messages), 1)
+		if key.receives { // A tree too must wait for the last sender.
+			now = min(now, all.tails/sideBySide)
+		}
 		root := "Each root"
 		if len(all.roots) == 1 {
 			root = fmt.Sprint("Rank ", sortedKeys(all.roots)[0])

@@ -37,7 +37,7 @@ type Finding struct {
 	// Share is that over the run's length.
 	Seconds float64 `json:"seconds"`
 	Share   float64 `json:"share"`
-	// Notable says that the share is at least 5%, and more than the noise of a host explains.
+	// Notable says that the share is at least 5%, and more than the noise of a host or everyday traffic explains.
 	Notable bool `json:"notable"`
 	// Rank or Link is set if one is to blame.
 	Rank   *int   `json:"rank,omitempty"`
@@ -48,8 +48,10 @@ type Finding struct {
 
 const (
 	notableShare = 0.05
-	leastShare   = 0.005
-	mostFindings = 50
+	// everydayShare is for what any program has some of: barriers, and messages that hold each other up.
+	everydayShare = 0.2
+	leastShare    = 0.005
+	mostFindings  = 50
 )
 
 type finding struct {
@@ -57,6 +59,7 @@ type finding struct {
 	line lineID
 	// communicates marks waiting that messages caused, and chance that which noise may have.
 	communicates, chance bool
+	everyday             bool
 	// covers lists the lines whose messages a piece of advice would change.
 	covers []lineID
 }
@@ -69,7 +72,7 @@ func (r *replay) findings() []Finding {
 			case !w.communicates || !slices.Contains(a.covers, w.line):
 			case w.Fault == HotLink && a.Fault != TinyMessages && w.Seconds >= notableShare*r.end.Seconds(): // It is the fault, and the advice one way out.
 				w.Seconds = max(w.Seconds, a.Seconds)
-			case a.Seconds >= w.Seconds/2: // It is only a symptom.
+			case a.Seconds >= min(w.Seconds/2, notableShare*r.end.Seconds()): // It is only a symptom.
 				w.Seconds = 0
 			}
 		}
@@ -77,7 +80,7 @@ func (r *replay) findings() []Finding {
 	findings := []Finding{}
 	for _, f := range slices.Concat(waiting, advice) {
 		if f.Place, f.Share = r.place(f.line), f.Seconds/r.end.Seconds(); f.Share >= leastShare && f.Seconds <= r.end.Seconds()*(1+leastShare) {
-			f.Notable = f.Share >= notableShare && !f.chance
+			f.Notable = f.Share >= notableShare && !f.chance && (!f.everyday || f.Share >= everydayShare)
 			findings = append(findings, f.Finding)
 		}
 	}

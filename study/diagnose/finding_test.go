@@ -69,7 +69,7 @@ func TestTheFirstFindingNamesThePlantedFault(t *testing.T) {
 
 		"a slow node, whose delay spreads through a ring": {
 			tt.Run{Ranks: 16, Settings: []string{"node.slow_node", "9", "node.slow_factor", "2"}, Program: tt.Halo(40, 4096)},
-			diagnose.SlowRank, "main.go:10", "It takes 2 times as long"},
+			diagnose.SlowRank, "main.go:10", "Rank 9 takes 2.0 times as long"},
 
 		"a slow rank that nobody waits for but the end": {tt.Run{Ranks: 4, Program: func(_ *mpi.Comm, rank int) { tt.Work(5, on(rank, 1, 300, 100)) }},
 			diagnose.SlowRank, "main.go:5", "late for the end of the run"},
@@ -139,6 +139,37 @@ func TestTheFirstFindingNamesThePlantedFault(t *testing.T) {
 			}
 		})}, diagnose.TinyMessages, "main.go:6", "in runs of about 100"},
 
+		"cells that go to each of 26 neighbours in turn": {tt.Run{Ranks: 32, Program: steps(3, func(world *mpi.Comm, rank int) {
+			tt.Work(5, 20)
+			for i := range 26 * 50 {
+				tt.At(6)
+				mpi.Send(world, tt.Bytes(8), (rank+1+i%26)%32, 0)
+			}
+			for i := range 26 * 50 {
+				tt.At(7)
+				mpi.Recv(world, tt.Bytes(8), (rank+31-i%26)%32, 0)
+			}
+		})}, diagnose.TinyMessages, "main.go:6", "in runs of about 50 "},
+
+		"a barrier that is next only to itself": {tt.Run{Ranks: 64, Program: steps(9, func(world *mpi.Comm, _ int) { tt.Work(5, 1); tt.At(6); world.Barrier() })},
+			diagnose.CostlyBarrier, "main.go:6", "9 visits"},
+
+		"work that grows with the rank": {tt.Run{Ranks: 64, Program: steps(3, func(world *mpi.Comm, rank int) { tt.Work(5, 10*rank); allreduce(world, 6) })},
+			diagnose.Uneven, "main.go:5", "Some ranks are"},
+
+		"a pipeline of equal stages": {tt.Run{Ranks: 8, Program: steps(4, func(world *mpi.Comm, rank int) {
+			if tt.At(4); rank > 0 {
+				mpi.Recv(world, tt.Bytes(2000), rank-1, 0)
+			}
+			tt.Work(5, 100)
+			if tt.At(6); rank < 7 {
+				mpi.Send(world, tt.Bytes(2000), rank+1, 0)
+			}
+			allreduce(world, 7)
+		})}, diagnose.LateSend, "main.go:5", "in a chain"},
+
+		"a broadcast whose requests are indexed": {tt.Run{Ranks: 256, Program: steps(3, fromRoot(8, true)), Texts: map[int]string{20: "all[r] = mpi.Isend(c, buf[:len(buf)], r, 0)"}},
+			diagnose.HandBroadcast, "main.go:20", "Rank 0 sends"},
 		"a broadcast by hand": {tt.Run{Ranks: 256, Program: steps(3, fromRoot(8, true))}, diagnose.HandBroadcast, "main.go:20", "Rank 0 sends to the 255 others"},
 		"a reduction by hand": {tt.Run{Ranks: 256, Program: steps(3, fromRoot(8, false))}, diagnose.HandReduction, "main.go:21", "a tree needs 8 steps"},
 		"a gather by hand": {tt.Run{Ranks: 256, Program: steps(3, fromRoot(8, false)), Texts: map[int]string{21: "mpi.Recv(c, all[r:r+1], r, 0)"}},
@@ -157,11 +188,12 @@ func TestTheFirstFindingNamesThePlantedFault(t *testing.T) {
 
 func TestBalancedProgramsDrawNoFindingOfNote(t *testing.T) {
 	for name, run := range map[string]tt.Run{
-		"a ring":           {Ranks: 16, Program: tt.Halo(20, 8)},
-		"with some noise":  {Ranks: 16, Settings: []string{"node.noise", "3%"}, Program: tt.Halo(20, 4096)},
-		"one rank":         {Ranks: 1, Program: func(*mpi.Comm, int) { tt.Work(5, 100) }},
-		"nothing at all":   {Ranks: 2, Program: func(*mpi.Comm, int) {}},
-		"barriers at work": {Ranks: 8, Program: steps(5, func(world *mpi.Comm, _ int) { tt.Work(5, 30); world.Barrier(); tt.Work(6, 30); allreduce(world, 7) })},
+		"a ring":             {Ranks: 16, Program: tt.Halo(20, 8)},
+		"with some noise":    {Ranks: 16, Settings: []string{"node.noise", "3%"}, Program: tt.Halo(20, 4096)},
+		"one rank":           {Ranks: 1, Program: func(*mpi.Comm, int) { tt.Work(5, 100) }},
+		"nothing at all":     {Ranks: 2, Program: func(*mpi.Comm, int) {}},
+		"barriers at work":   {Ranks: 8, Program: steps(5, func(world *mpi.Comm, _ int) { tt.Work(5, 30); world.Barrier(); tt.Work(6, 30); allreduce(world, 7) })},
+		"a costly allreduce": {Ranks: 100, Program: steps(5, func(world *mpi.Comm, _ int) { tt.Work(5, 10); allreduce(world, 7) })},
 		"all to all by hand": {Ranks: 8, Program: func(world *mpi.Comm, rank int) {
 			for shift := 1; shift < 8; shift++ {
 				mpi.Sendrecv(world, tt.Bytes(8), (rank+shift)%8, 0, tt.Bytes(8), (rank+8-shift)%8, 0)

@@ -35,7 +35,8 @@ func (r *replay) noteFinish(k *rank, end *calls.End, m *message) {
 	if !end.Receives {
 		return
 	}
-	if k.burst.received = true; m.receive.line != k.line {
+	k.burst.receives++
+	if k.noteGathered(m); m.receive.line != k.line {
 		r.stopAt(m.receive.line, m)
 	}
 	if f := r.flows[m.send.line]; m.send.at >= k.since && k.until-k.call.Delay > m.send.at {

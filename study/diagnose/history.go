@@ -74,8 +74,13 @@ type excess struct {
 	cause  cause
 	waited bool
 	time   vtime.Time
-	// common says that the waiting rank has done some of it too.
-	common bool
+	// longest holds the longest single stretch of it, on the late rank and on the waiting one.
+	longest [2]vtime.Time
+}
+
+// isUneven reports whether both ranks did it, and the late one took longer at a time.
+func (e *excess) isUneven() bool {
+	return e.longest[1] > 0 && e.longest[0] > e.longest[1]+e.longest[1]/100
 }
 
 func (e *excess) covers(a *activity) bool {
@@ -92,20 +97,23 @@ func (r *replay) explain(k *rank, late partner) excess {
 	met = theirs.lastWaitFor(k.id, k.history.lastWaitFor(late.rank, met, k.since), k.since)
 
 	r.excesses = r.excesses[:0]
-	compare := func(h *history, sign vtime.Time) {
+	for side, h := range [...]*history{theirs, &k.history} {
 		for i := len(h.activities) - 1; i >= 0 && h.activities[i].to > met; i-- {
 			a := &h.activities[i]
-			length := max(min(a.to, late.at)-max(a.from, met), 0)
-			if j := slices.IndexFunc(r.excesses, func(e excess) bool { return e.covers(a) }); j >= 0 {
-				r.excesses[j].time += sign * length
-				r.excesses[j].common = r.excesses[j].common || sign < 0 && length > 0
-			} else if sign > 0 && length > 0 {
-				r.excesses = append(r.excesses, excess{cause: a.cause, waited: a.awaited != nobody, time: length})
+			length := min(a.to, late.at) - max(a.from, met)
+			if length <= 0 {
+				continue
+			}
+			j := slices.IndexFunc(r.excesses, func(e excess) bool { return e.covers(a) })
+			if j < 0 && side == 0 {
+				j, r.excesses = len(r.excesses), append(r.excesses, excess{cause: a.cause, waited: a.awaited != nobody})
+			}
+			if j >= 0 {
+				e := &r.excesses[j]
+				e.time, e.longest[side] = e.time+vtime.Time(1-2*side)*length, max(e.longest[side], a.to-a.from)
 			}
 		}
 	}
-	compare(theirs, +1)
-	compare(&k.history, -1)
 	if len(r.excesses) == 0 {
 		return excess{cause: cause{line: late.line, rank: late.rank, kind: Transfer}}
 	}

@@ -16,6 +16,8 @@ type lane struct {
 	// The step is computation from free until since, and then the call until until.
 	call               *calls.Call
 	free, since, until vtime.Time
+	// slowPolls is the time between failed polls that has counted as computation.
+	slowPolls vtime.Time
 	// marks are the phases that began before the call, and that have not been entered yet.
 	marks []mark
 }
@@ -50,6 +52,8 @@ func (l *lane) next() bool {
 		case c.Polls > 0:
 			if !l.real || (c.End-c.Start)/vtime.Time(c.Polls) < busyPolls {
 				pollsBegan, pollsEnded = min(pollsBegan, c.Start), c.End
+			} else {
+				l.slowPolls += c.End - c.Start
 			}
 		default:
 			since := c.Start

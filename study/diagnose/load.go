@@ -3,17 +3,20 @@ package diagnose
 import (
 	"cmp"
 	"context"
+
+	"github.com/goskel/skel/simulate"
 )
 
 // A load is how something was shared out among the ranks that had any of it.
 type load struct {
-	ranks     int
-	sum, most float64
-	heaviest  int
+	ranks             int
+	sum, most, second float64
+	heaviest          int
 }
 
 func (l *load) add(rank int, amount float64) {
-	if l.ranks, l.sum = l.ranks+1, l.sum+amount; amount > l.most {
+	l.ranks, l.sum, l.second = l.ranks+1, l.sum+amount, max(l.second, min(amount, l.most))
+	if amount > l.most {
 		l.most, l.heaviest = amount, rank
 	}
 }
@@ -28,25 +31,31 @@ func (l load) ratio() float64 {
 
 // weighLines finds how each line's computation was shared out. It may run beside the replay.
 func (r *replay) weighLines(ctx context.Context) error {
-	computed, seen := make([]float64, len(r.loads)), []lineID{}
+	visits, seen := make([]load, len(r.loads)), []lineID{} // a rank's visits to each line
 	for id := range r.trace.Header.Ranks {
 		l := r.newLane(id, false)
 		for l.next() {
 			if line, length := r.lineOf(l.call.Site), l.computedUntil()-l.free; length > 0 {
-				if computed[line] == 0 {
+				if visits[line].add(id, length.Seconds()); visits[line].ranks == 1 {
 					seen = append(seen, line)
 				}
-				computed[line] += length.Seconds()
 			}
 		}
 		if err := cmp.Or(l.calls.Err(), ctx.Err()); err != nil {
 			return err
 		}
 		for _, line := range seen {
-			r.loads[line].add(id, computed[line])
-			computed[line] = 0
+			v := visits[line]
+			if r.timed() && v.ranks > 4 { // The host may have interrupted the longest two.
+				v.sum -= v.most + v.second
+			}
+			r.loads[line].add(id, v.sum)
+			visits[line] = load{}
 		}
 		seen = seen[:0]
 	}
 	return nil
 }
+
+// timed reports whether a host's clock gave the computation its time.
+func (r *replay) timed() bool { return r.real || r.trace.Header.Compute == string(simulate.Measured) }

@@ -68,7 +68,8 @@ func (r *replay) join(k *rank) {
 	if m.joined++; m.joined == 1 || k.since > m.last.at {
 		m.last = k.side(k.since)
 	}
-	k.meeting, k.burst, k.fans = m, burst{}, [2]fan{}
+	k.meeting, k.fans = m, [2]fan{}
+	k.burst.end()
 	r.noteNeighbours(k)
 }
 

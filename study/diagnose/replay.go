@@ -200,7 +200,9 @@ func (r *replay) conclude() error {
 	r.end = max(last.until, r.trace.Footer.End)
 	for id := range r.ranks {
 		k := &r.ranks[id]
-		if k.until < last.until {
+		if r.trace.Footer.Partial || r.trace.Footer.Finding != "" {
+			r.spend(k, Imbalance, r.unknown(), k.until, last.until) // Its last call is missing, and nobody was late.
+		} else if k.until < last.until {
 			r.wait(k, partner{side: last.side(last.until), kind: Imbalance}, k.until, last.until)
 		}
 		// A trace does not tell which rank went on after its last call.
@@ -236,8 +238,8 @@ func (r *replay) wait(k *rank, late partner, from, to vtime.Time) {
 	r.spend(k, late.kind, k.line, from, to)
 	k.history.add(activity{from: from, to: to, cause: e.cause, awaited: late.rank})
 	if b := r.blame(e.cause, to-from); !e.waited && e.cause.kind != Contention {
-		if b.addDirect(late.kind, k.line, late.line, to-from); e.common {
-			b.common += (to - from).Seconds()
+		if b.addDirect(late.kind, k.line, late.line, to-from); e.isUneven() {
+			b.uneven += (to - from).Seconds()
 		}
 	}
 }

@@ -7,6 +7,7 @@ import (
 	"github.com/goskel/skel/simulate"
 	"github.com/goskel/skel/simulate/machine"
 	"github.com/goskel/skel/simulate/trace"
+	"github.com/goskel/skel/study/internal/wording"
 )
 
 // diagnosis sums up a replay that has ended.
@@ -31,13 +32,15 @@ func (r *replay) diagnosis() *Diagnosis {
 	return d
 }
 
+const measuredNote = "This host timed the computation, noise and all. The skeleton's trace has none, and names the lines that compute."
+
 func (r *replay) notes() (notes []string) {
 	h, footer := &r.trace.Header, &r.trace.Footer
 	switch {
 	case footer.Partial:
-		notes = append(notes, "The run was interrupted, so its ranks stop at different times and seem to wait at the end.")
+		notes = append(notes, "The run was interrupted, so its ranks stop at different times. The rest counts as imbalance.")
 	case footer.Finding != "":
-		notes = append(notes, fmt.Sprintf("The run failed (%s), and the calls that never returned are missing.", footer.Finding))
+		notes = append(notes, fmt.Sprintf("The run failed (%s), and the calls that never returned count as imbalance, at no line.", footer.Finding))
 	}
 	switch {
 	case h.Compute == trace.RealCompute:
@@ -46,6 +49,16 @@ func (r *replay) notes() (notes []string) {
 		notes = append(notes, "This trace has format 1, which holds neither links nor the lines of computation; trace the run again for those.")
 	case h.Machine.Network.Model == machine.LogGP:
 		notes = append(notes, "The network model loggp has no contention.")
+	}
+	var slowPolls float64
+	for i := range r.ranks {
+		slowPolls += r.ranks[i].slowPolls.Seconds() / float64(len(r.ranks))
+	}
+	if share := slowPolls / r.end.Seconds(); share >= notableShare {
+		notes = append(notes, fmt.Sprintf("%s of the time lies between failed polls, and counts as compute. If the program sleeps there, it is waiting for a late sender.", wording.Percent(share)))
+	}
+	if h.Compute == string(simulate.Measured) {
+		notes = append(notes, measuredNote)
 	}
 	if h.Compute == string(simulate.None) {
 		notes = append(notes, "Computation took no time in this run.")

@@ -8,6 +8,7 @@ import (
 	"strings"
 	"text/tabwriter"
 
+	"github.com/goskel/skel/simulate/amount"
 	"github.com/goskel/skel/study/internal/wording"
 )
 
@@ -16,23 +17,25 @@ func (d *Diagnosis) Brief() string {
 	const most = 3
 	var text strings.Builder
 	notable := d.Notable()
-	d.writeFindings(&text, notable[:min(len(notable), most)])
+	if d.writeFindings(&text, notable[:min(len(notable), most)]); len(d.Findings) > 0 && d.Findings[0].Share >= notableShare && slices.Contains(d.Notes, measuredNote) {
+		fmt.Fprintln(&text, measuredNote)
+	}
 	return wording.Printable(text.String())
 }
 
 // String returns the whole diagnosis, as lines.
 func (d *Diagnosis) String() string {
 	var text strings.Builder
-	fmt.Fprintf(&text, "%s: %s on %s, %s, %s\n", d.Program, wording.Count(d.Ranks, "rank"), d.Machine, wording.Seconds(d.Seconds), wording.Count(d.Calls, "call"))
+	fmt.Fprintf(&text, "%s: %s on %s, %s, %s\n", d.Program, amount.Count(d.Ranks, "rank"), d.Machine, wording.Seconds(d.Seconds), amount.Count(d.Calls, "call"))
 	fmt.Fprintf(&text, "  time           %s\n", d.split(d.Times))
-	fmt.Fprintf(&text, "  critical path  %s; through %s\n", d.split(d.Critical), wording.Count(d.CriticalRanks, "rank"))
+	fmt.Fprintf(&text, "  critical path  %s; through %s\n", d.split(d.Critical), amount.Count(d.CriticalRanks, "rank"))
 	for _, note := range d.Notes {
 		fmt.Fprintf(&text, "  %s\n", note)
 	}
 	text.WriteString("\n")
 	const most = 10
 	if d.writeFindings(&text, d.Notable()); len(d.Notable()) < min(len(d.Findings), most) {
-		text.WriteString("smaller ones:\n")
+		text.WriteString("not of note:\n")
 		for _, f := range d.Findings[:min(len(d.Findings), most)] {
 			if !f.Notable {
 				fmt.Fprintf(&text, "  %s\n", f.Title())

@@ -55,6 +55,9 @@ func File(ctx context.Context, tracePath string, format Format, outPath string, 
 	if t.Footer.Partial {
 		warn(wording.Partial(tracePath, t.Footer.End) + "; these are the calls that had returned")
 	}
+	if t.Footer.Finding != "" && format.Name != "csv" {
+		warn(fmt.Sprintf("%s is of a run that failed (%s); the calls that never returned are missing, so a replay cannot end", tracePath, t.Footer.Finding))
+	}
 	out := outfile.File{Flag: "-o", Path: outPath}
 	switch {
 	case format.folder != nil:

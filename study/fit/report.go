@@ -7,6 +7,7 @@ import (
 	"strings"
 	"text/tabwriter"
 
+	"github.com/goskel/skel/simulate/amount"
 	"github.com/goskel/skel/simulate/machine"
 	"github.com/goskel/skel/study/fit/benchmark"
 	"github.com/goskel/skel/study/internal/wording"
@@ -51,7 +52,7 @@ func (r Result) errorsOf(m measure) (middle, worst float64, worstAt int) {
 // Report says what was measured, what that means for the machine, and how well it fits.
 func (r Result) Report() string {
 	var b strings.Builder
-	fmt.Fprintf(&b, "Measured under %q: %d sizes, %s.\n", strings.Join(r.Launcher, " "), len(r.Measured.Samples), wording.Count(r.Measured.Rounds, "round"))
+	fmt.Fprintf(&b, "Measured under %q: %d sizes, %s.\n", strings.Join(r.Launcher, " "), len(r.Measured.Samples), amount.Count(r.Measured.Rounds, "round"))
 	r.writeScope(&b)
 	b.WriteString("\n")
 	r.writeValues(&b)
@@ -90,7 +91,7 @@ func (r Result) writeValues(b *strings.Builder) {
 	for _, bytes := range r.Starts {
 		starts = append(starts, size(bytes))
 	}
-	fmt.Fprintf(b, "  %-17s  from %s\n", wording.Count(len(starts), "piece"), wording.List(starts))
+	fmt.Fprintf(b, "  %-17s  from %s\n", amount.Count(len(starts), "piece"), wording.List(starts))
 }
 
 // writeTable shows sizes a factor of 8 apart, and those on either side of the eager limit.

@@ -13,8 +13,8 @@ import (
 	"unicode"
 
 	"github.com/goskel/skel/simulate"
+	"github.com/goskel/skel/simulate/amount"
 	"github.com/goskel/skel/simulate/machine"
-	"github.com/goskel/skel/study/internal/wording"
 )
 
 const placementForm = "each line is a node number, or a rank and its node number"
@@ -150,7 +150,7 @@ func headerLayout(line string) (layout, bool) {
 
 func (p *placement) add(row []string, columns layout, line int) error {
 	if len(row) != columns.cells {
-		return fmt.Errorf("expected %s; %s, the same throughout", wording.Count(columns.cells, "column"), placementForm)
+		return fmt.Errorf("expected %s; %s, the same throughout", amount.Count(columns.cells, "column"), placementForm)
 	}
 	node, err := index(row[columns.node], "node", machine.MaxNodes)
 	if err != nil {

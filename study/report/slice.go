@@ -101,10 +101,15 @@ func (s *sliced) annotate(name string, rows []row) {
 		return
 	}
 	for number, answer := range s.answers(name) {
-		if number <= len(rows) {
-			if rows[number-1].Why, rows[number-1].Fate = answer.Text, removed; answer.Kept {
-				rows[number-1].Fate = kept
-			}
+		if number > len(rows) {
+			break
+		}
+		r := &rows[number-1]
+		// A function that only charges for its time is still there.
+		if r.Why = answer.Text; answer.Kept {
+			r.Fate = kept
+		} else if !strings.HasPrefix(r.Text, "func ") {
+			r.Fate = removed
 		}
 	}
 }
@@ -119,7 +124,7 @@ func rowOf(text string, origins []int, rows []row, at int) int {
 	} else if i > 0 && origins[i] > at {
 		end = origins[i]
 	}
-	if i := slices.IndexFunc(rows[at:end], func(r row) bool { return r.Text == text && r.Skeleton == nil }); i >= 0 {
+	if i := slices.IndexFunc(rows[at:end], func(r row) bool { return r.Text == text && r.Fate != kept }); i >= 0 {
 		return at + i
 	}
 	return -1

@@ -12,6 +12,7 @@ import (
 	"strings"
 
 	"github.com/goskel/skel/internal/manifest"
+	"github.com/goskel/skel/simulate/amount"
 	"github.com/goskel/skel/simulate/trace"
 	"github.com/goskel/skel/study/diagnose"
 	"github.com/goskel/skel/study/internal/wording"
@@ -107,7 +108,7 @@ func (s *source) fill(d *diagnose.Diagnosis, texts map[string][]byte, slice *sli
 		}
 	}
 	if cut > 0 {
-		s.note("To keep the page small, only the lines that the trace holds are shown of %s.", wording.Count(cut, "file"))
+		s.note("To keep the page small, only the lines that the trace holds are shown of %s.", amount.Count(cut, "file"))
 	}
 }
 

@@ -9,7 +9,7 @@ import (
 	"github.com/schollz/progressbar/v3"
 
 	"github.com/goskel/skel/simulate"
-	"github.com/goskel/skel/study/internal/wording"
+	"github.com/goskel/skel/simulate/amount"
 )
 
 // A display shares a terminal between the program's output and a progress bar.
@@ -60,7 +60,7 @@ func (d *display) show(p simulate.Progress) {
 	if d.midLine || elapsed < quietStart || room <= 0 {
 		return
 	}
-	text := fmt.Sprintf("%v simulated in %v, %s", p.Simulated, elapsed.Round(time.Second), wording.Count(p.Messages, "message"))
+	text := fmt.Sprintf("%v simulated in %v, %s", p.Simulated, elapsed.Round(time.Second), amount.Count(p.Messages, "message"))
 	if p.EndedRanks > 0 {
 		text += fmt.Sprintf(", %d%% of ranks ended", 100*p.EndedRanks/d.ranks)
 	}

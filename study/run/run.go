@@ -16,8 +16,8 @@ import (
 	"github.com/goskel/skel/simulate"
 	"github.com/goskel/skel/slicer/directive"
 	"github.com/goskel/skel/study/diagnose"
+	"github.com/goskel/skel/study/internal/caution"
 	"github.com/goskel/skel/study/internal/outfile"
-	"github.com/goskel/skel/study/internal/wording"
 	"github.com/goskel/skel/study/machinefile"
 )
 
@@ -125,20 +125,14 @@ func (o Options) build(ctx context.Context, pkg string, config *simulate.Config)
 	config.Program = p.Main.PkgPath
 	if p.Manifest != nil {
 		config.Skeleton, config.Compute = true, cmp.Or(o.Compute, simulate.Modelled)
-		if changed := p.Manifest.StaleOnDisk(p.SkeletonDir); len(changed) > 0 {
-			o.Warn(wording.Stale(pkg, changed))
-		}
 		if err := p.Manifest.Admit(o.Ranks, o.Args); err != nil {
 			return nil, fmt.Errorf("%s: %w", pkg, err)
 		}
-		if r := p.Manifest.Recording; r != nil && len(r.Timing) > 0 {
-			o.Warn("in this run the original might go another way than its recording, since\n" + strings.TrimRight(wording.Indent(strings.Join(r.Timing, "\n")), "\n"))
-		}
-		if uneven := p.Manifest.Profile.Unmeasured(o.Args); len(uneven) > 0 && config.Compute != simulate.None {
-			o.Warn("the profile was measured with other arguments, and the trips at " + wording.List(uneven) + " depend on the data; their time may not follow these")
+		if caution.Skeleton(pkg, p, o.Warn); config.Compute != simulate.None {
+			caution.Arguments(p.Manifest, o.Args, o.Warn)
 		}
 	} else if o.Trace != "" {
-		if p, _, err = directive.Apply(p, func(kind directive.Kind) bool { return kind == directive.Phase }); err != nil {
+		if p, err = directive.ApplyPhases(p); err != nil {
 			return nil, err
 		}
 	}

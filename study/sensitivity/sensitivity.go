@@ -9,6 +9,7 @@ import (
 	"text/tabwriter"
 
 	"github.com/goskel/skel/simulate"
+	"github.com/goskel/skel/simulate/amount"
 	"github.com/goskel/skel/study/batch"
 	"github.com/goskel/skel/study/internal/wording"
 	"github.com/goskel/skel/study/run"
@@ -85,10 +86,10 @@ func Package(ctx context.Context, pkg string, s *space.Space, o batch.Options) (
 
 // runAll is for points that must all succeed.
 func runAll(ctx context.Context, b *batch.Batch, points ...space.Point) ([]*batch.Result, error) {
-	results, err := b.RunAside(ctx, points)
+	results, err := b.RunVariants(ctx, points)
 	for i := 0; err == nil && i < len(results); i++ {
 		if r := results[i]; r.Failed() {
-			err = &run.Failure{Finding: &simulate.Finding{Text: r.Failure}, Consequence: fmt.Sprintf("there is no sensitivity: a run on %s failed", wording.Count(r.Ranks, "rank"))}
+			err = &run.Failure{Finding: &simulate.Finding{Text: r.Failure}, Consequence: fmt.Sprintf("there is no sensitivity: a run on %s failed", amount.Count(r.Ranks, "rank"))}
 		}
 	}
 	return results, err
@@ -98,14 +99,14 @@ func runAll(ctx context.Context, b *batch.Batch, points ...space.Point) ([]*batc
 func (r *Result) String() string {
 	var text strings.Builder
 	for _, s := range r.Studies {
-		fmt.Fprintf(&text, "%s on %s: %s\n", wording.Count(s.Ranks, "rank"), s.Machine, wording.Seconds(s.Seconds))
+		fmt.Fprintf(&text, "%s on %s: %s\n", amount.Count(s.Ranks, "rank"), s.Machine, wording.Seconds(s.Seconds))
 		w := tabwriter.NewWriter(&text, 0, 0, 2, ' ', 0)
 		for _, e := range s.Upgrades {
 			fmt.Fprintf(w, "  %s\t%s\tsaves %s\n", e.Upgrade, wording.Seconds(e.Seconds), wording.Percent(e.Saving))
 		}
 		w.Flush()
 		if s.BearableLatency == nil {
-			text.WriteString("  no added latency between nodes costs 5%\n\n")
+			text.WriteString("  the run does not wait for messages between nodes, so their latency costs nothing\n\n")
 		} else {
 			fmt.Fprintf(&text, "  %s more latency on each message between nodes costs 5%%\n\n", wording.Seconds(*s.BearableLatency))
 		}

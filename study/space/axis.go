@@ -15,7 +15,7 @@ const MaxValues = 100_000
 
 // An Axis is one thing that varies.
 type Axis struct {
-	// Name is Ranks, Machine, a machine's key, or a name for the program's arguments to use.
+	// Name is Ranks, Machine, Seed, a machine's key, or a name for the program's arguments to use.
 	Name   string
 	Values []string
 }
@@ -24,6 +24,7 @@ type Axis struct {
 const (
 	Ranks   = "n"
 	Machine = "machine"
+	Seed    = "seed"
 )
 
 // ParseAxis reads "name=a,b,c".

@@ -25,6 +25,7 @@ type Space struct {
 	Machine  string
 	Settings []string
 	Args     []string
+	Seed     uint64
 	// Warn is told once of each setting that is of no effect at some point.
 	Warn func(message string)
 
@@ -37,6 +38,7 @@ type Point struct {
 	Indexes []int
 	Ranks   int
 	Args    []string
+	Seed    uint64
 	Request machinefile.Request
 	// Machine is what Request resolves to, unless there is a Refusal, as when the ranks do not fit.
 	Machine machine.Machine
@@ -63,7 +65,7 @@ func New(ranks []int, varied []Axis, s Space) (*Space, error) {
 	}
 	first := s.scope(make([]int, len(s.Axes)))
 	for _, text := range slices.Concat(s.Args, s.Settings) {
-		if _, err := first.expand(text); err != nil {
+		if _, err := first.expand(text); err != nil && !errors.Is(err, errOutOfRange) {
 			return nil, err
 		}
 	}
@@ -76,8 +78,9 @@ func New(ranks []int, varied []Axis, s Space) (*Space, error) {
 		return nil, err
 	}
 	for _, setting := range s.Settings {
-		setting, _ = first.expand(setting)
-		if err := machinefile.CheckSetting(setting); err != nil {
+		if setting, err := first.expand(setting); err != nil {
+			continue
+		} else if err := machinefile.CheckSetting(setting); err != nil {
 			return nil, err
 		}
 	}
@@ -87,7 +90,7 @@ func New(ranks []int, varied []Axis, s Space) (*Space, error) {
 func (a Axis) isKey() bool { return slices.Contains(machine.Keys(), a.Name) }
 
 func (s *Space) check(axis Axis, used bool) (err error) {
-	if axis.Name != Machine && !axis.isKey() && !used {
+	if axis.Name != Machine && axis.Name != Seed && !axis.isKey() && !used {
 		if near, ok := machine.Nearest(axis.Name, machine.Keys()); ok {
 			return fmt.Errorf("it is not a machine key, and no argument has {%s}; did you mean %s?", axis.Name, near)
 		}
@@ -97,6 +100,8 @@ func (s *Space) check(axis Axis, used bool) (err error) {
 	for i := 0; i < len(axis.Values) && err == nil; i++ {
 		if axis.Name == Machine {
 			_, err = machinefile.Resolve(machinefile.Request{Machine: axis.Values[i]})
+		} else if axis.Name == Seed {
+			_, err = strconv.ParseUint(axis.Values[i], 10, 64)
 		} else if isKey {
 			err = scratch.Set(axis.Name, axis.Values[i])
 		}
@@ -116,7 +121,7 @@ func (s *Space) scope(indexes []int) scope {
 func (s *Space) ArgsFollowRanks() bool {
 	first := s.scope(make([]int, len(s.Axes)))
 	for _, arg := range s.Args {
-		first.expand(arg) // New has seen it succeed.
+		first.expand(arg) // It notes the names, whatever comes of them.
 	}
 	return first.used[Ranks]
 }
@@ -145,6 +150,7 @@ func (s *Space) At(indexes []int) Point {
 	names := s.scope(indexes)
 	p := Point{Indexes: indexes, Request: machinefile.Request{Machine: cmp.Or(names.values[Machine], s.Machine)}}
 	p.Ranks, _ = strconv.Atoi(names.values[Ranks])
+	p.Seed, _ = strconv.ParseUint(cmp.Or(names.values[Seed], fmt.Sprint(s.Seed)), 10, 64)
 	expand := func(texts []string) (expanded []string) {
 		for _, text := range texts {
 			value, err := names.expand(text)

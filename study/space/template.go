@@ -23,9 +23,13 @@ type scope struct {
 // maxExpression is far more than arithmetic for scaling needs.
 const maxExpression = 1000
 
+// errOutOfRange is the fault of one point, where other errors are of all.
+var errOutOfRange = errors.New("which is out of range")
+
 // expand replaces each {name} or {arithmetic} in text. {{ and }} stand for braces.
 func (s scope) expand(text string) (string, error) {
 	var out strings.Builder
+	var failure error
 	for rest := text; rest != ""; {
 		switch {
 		case strings.HasPrefix(rest, "{{"), strings.HasPrefix(rest, "}}"):
@@ -37,7 +41,9 @@ func (s scope) expand(text string) (string, error) {
 			if !closed {
 				err = errors.New("a brace is not closed")
 			}
-			if err != nil {
+			if errors.Is(err, errOutOfRange) {
+				failure = err // The names after it still count as used.
+			} else if err != nil {
 				return "", fmt.Errorf("in %.200q: %w; for a brace itself, write {{", text, err)
 			}
 			out.WriteString(value)
@@ -47,7 +53,7 @@ func (s scope) expand(text string) (string, error) {
 			rest = rest[1:]
 		}
 	}
-	return out.String(), nil
+	return out.String(), failure
 }
 
 func (s scope) substitute(source string) (string, error) {
@@ -67,8 +73,8 @@ func (s scope) substitute(source string) (string, error) {
 	case e.err != nil:
 		return "", e.err
 	case math.IsNaN(x) || math.Abs(x) > 1<<53:
-		return "", fmt.Errorf("{%s} comes to %g", source, x)
-	case e.fractional:
+		return "", fmt.Errorf("{%s} comes to %g, %w", source, x, errOutOfRange)
+	case e.fractional && x != math.Trunc(x):
 		return strconv.FormatFloat(x, 'g', 12, 64), nil
 	default:
 		return strconv.FormatInt(int64(math.Round(x)), 10), nil

@@ -5,7 +5,7 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/goskel/skel/simulate"
+	"github.com/goskel/skel/simulate/amount"
 	"github.com/goskel/skel/simulate/machine"
 	"github.com/goskel/skel/study/batch"
 	"github.com/goskel/skel/study/internal/wording"
@@ -16,18 +16,15 @@ import (
 // the point at which scaling stops is run again without limits on bandwidth, and then without latency too.
 
 func unlimitedBandwidth(p space.Point) space.Point {
-	const unlimited = 1e18
-	m := &p.Machine
-	m.Network.Model = machine.LogGP
-	m.Network.Bandwidth, m.Network.GlobalBandwidth, m.Node.NICBandwidth, m.Node.Bandwidth, m.MPI.OverheadPerByte = unlimited, 0, 0, unlimited, 0
+	p.Machine.Network.Model = machine.LogGP // There is nothing left to share.
+	p.Machine.ScaleBandwidth(1e6)
 	return p
 }
 
 func instantNetwork(p space.Point) space.Point {
 	p = unlimitedBandwidth(p)
-	m := &p.Machine
-	m.Network.Latency, m.Network.GlobalLatency, m.Node.NICLatency, m.Node.Latency, m.MPI.Overhead, m.MPI.InjectionRate = 0, 0, 0, 0, 0, 0
-	m.Network.BySize, m.Node.BySize = machine.BySize{}, machine.BySize{}
+	p.Machine.ScaleLatency(0)
+	p.Machine.ScaleOverhead(0)
 	return p
 }
 
@@ -39,7 +36,7 @@ func (s *Sweep) judge(ctx context.Context, b *batch.Batch) error {
 			points = append(points, unlimitedBandwidth(c.rows[knee].Point), instantNetwork(c.rows[knee].Point))
 		}
 	}
-	results, err := b.RunAside(ctx, points)
+	results, err := b.RunVariants(ctx, points)
 	if err != nil {
 		return err
 	}
@@ -64,7 +61,7 @@ func (c Curve) cause(r row, unlimited, instant *batch.Result) string {
 	}
 	causes := []string{
 		"computation that more ranks do not divide", "uneven or serial work, which no network would cure",
-		"latency and overhead, on messages of about " + simulate.DescribeBytes(r.Bytes/float64(max(r.Messages, 1))), "bandwidth",
+		"latency and host overhead, on messages of about " + amount.Bytes(r.Bytes/float64(max(r.Messages, 1))), "bandwidth",
 	}
 	if c.Weak {
 		causes[0] = "computation that grows on each rank"

@@ -19,8 +19,6 @@ type chart struct {
 	Title          string
 	XTicks, YTicks []tick
 	Lines          []plotted
-	// Ideal is the dashed line of perfect scaling.
-	Ideal string
 }
 
 type tick struct {
@@ -30,8 +28,9 @@ type tick struct {
 
 type plotted struct {
 	Colour int
-	Points string
-	Dots   []dot
+	// Ideal is the dashed line of perfect scaling.
+	Points, Ideal string
+	Dots          []dot
 }
 
 type dot struct {
@@ -47,7 +46,7 @@ func (s scale) at(value float64) float64 {
 }
 
 // newChart plots what height gives for each row, on a scale that the caller labels.
-func newChart(title string, curves []Curve, y scale, height func(row) float64, ideal func(ranks int) float64) chart {
+func newChart(title string, curves []Curve, y scale, height func(row) float64, ideal func(Curve, row) float64) chart {
 	c, x := chart{Title: title}, scale{math.Inf(1), 0, plotLeft + 10, plotRight - 10}
 	counts := map[int]bool{}
 	for _, curve := range curves {
@@ -65,8 +64,8 @@ func newChart(title string, curves []Curve, y scale, height func(row) float64, i
 		line := plotted{Colour: i}
 		for _, r := range curve.rows {
 			d := dot{x.at(logOf(r.Point.Ranks)), y.at(height(r)), strings.TrimSpace(fmt.Sprintf("%s n=%d: %s, %s efficiency", curve.Label, r.Point.Ranks, wording.Seconds(r.Seconds), wording.Percent(r.Efficiency)))}
-			if line.Points, line.Dots = line.Points+fmt.Sprintf("%g,%g ", d.X, d.Y), append(line.Dots, d); i == 0 && y.at(ideal(r.Point.Ranks)) <= plotBottom {
-				c.Ideal += fmt.Sprintf("%g,%g ", d.X, y.at(ideal(r.Point.Ranks)))
+			if line.Points, line.Dots = line.Points+fmt.Sprintf("%g,%g ", d.X, d.Y), append(line.Dots, d); y.at(ideal(curve, r)) <= plotBottom {
+				line.Ideal += fmt.Sprintf("%g,%g ", d.X, y.at(ideal(curve, r)))
 			}
 		}
 		c.Lines = append(c.Lines, line)
@@ -84,8 +83,7 @@ func timeChart(curves []Curve) chart {
 			y.low, y.high = min(y.low, height(r)-0.05), max(y.high, height(r)+0.05)
 		}
 	}
-	first := curves[0]
-	c := newChart("Time", curves, y, height, func(ranks int) float64 { return math.Log10(first.rows[0].Seconds * first.ideal(ranks)) })
+	c := newChart("Time", curves, y, height, func(c Curve, r row) float64 { return math.Log10(c.rows[0].Seconds * c.ideal(r.Point.Ranks)) })
 	steps := []float64{1}
 	if span := y.high - y.low; span < 0.8 {
 		steps = []float64{1, 1.2, 1.5, 2, 2.5, 3, 4, 5, 6, 7, 8}
@@ -109,7 +107,7 @@ func efficiencyChart(curves []Curve) chart {
 			y.high = max(y.high, 1.05*r.Efficiency)
 		}
 	}
-	c := newChart("Efficiency", curves, y, func(r row) float64 { return r.Efficiency }, func(int) float64 { return 1 })
+	c := newChart("Efficiency", curves, y, func(r row) float64 { return r.Efficiency }, func(Curve, row) float64 { return 1 })
 	for at, step := 0.0, 0.25*math.Ceil(y.high/1.6); at <= y.high; at += step {
 		c.YTicks = append(c.YTicks, tick{y.at(at), fmt.Sprintf("%.0f%%", 100*at)})
 	}

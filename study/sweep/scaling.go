@@ -3,14 +3,20 @@ package sweep
 import (
 	"cmp"
 	"fmt"
-	"math"
 	"slices"
 
+	"github.com/goskel/skel/simulate/amount"
 	"github.com/goskel/skel/study/internal/wording"
 )
 
 // efficient is the least efficiency at which a program still counts as scaling.
 const efficient = 0.7
+
+// Scaling says what perfect scaling would be. If it is "", that is judged from the arguments and the work.
+type Scaling string
+
+// The problem stays the same, or grows with the ranks.
+const Strong, Weak Scaling = "strong", "weak"
 
 // A Curve is the points that differ only in their ranks.
 type Curve struct {
@@ -20,18 +26,23 @@ type Curve struct {
 	Weak bool
 	// Verdict says where scaling stops and why. It is "" with fewer than two points.
 	Verdict string
-	rows    []row // that have a time
+	// doubtful says that the arguments and the work disagree on whether it is Weak.
+	doubtful bool
+	tried    []row
+	rows     []row // that have a time
 }
 
 // curves also sets the rows' efficiency.
-func (s *Sweep) curves() (curves []Curve) {
+func (s *Sweep) curves(scaling Scaling) (curves []Curve) {
 	for rows := range slices.Chunk(s.rows, len(s.space.Axes[0].Values)) {
-		c := Curve{Label: s.space.Label(rows[0].Indexes, 0)}
+		c := Curve{Label: s.space.Label(rows[0].Indexes, 0), tried: rows}
 		timed := func() []row {
 			return slices.DeleteFunc(slices.Clone(rows), func(r row) bool { return r.Failed() || r.Seconds == 0 })
 		}
 		if c.rows = timed(); len(c.rows) > 0 {
-			c.Weak = isWeak(c.rows[0], c.rows[len(c.rows)-1], s.space.ArgsFollowRanks())
+			// Arguments may follow the ranks just to give their grid.
+			level := isLevel(c.rows[0], c.rows[len(c.rows)-1])
+			c.Weak, c.doubtful = scaling == Weak || scaling == "" && level && s.space.ArgsFollowRanks(), scaling == "" && level != s.space.ArgsFollowRanks()
 			for i, r := range rows {
 				if !r.Failed() && r.Seconds > 0 {
 					rows[i].Efficiency = c.rows[0].Seconds * c.ideal(r.Point.Ranks) / r.Seconds
@@ -44,15 +55,8 @@ func (s *Sweep) curves() (curves []Curve) {
 	return curves
 }
 
-// isWeak reports whether a rank's work is meant to stay the same. Arguments may follow the ranks for
-// other reasons, and a program may take its size for each rank.
-func isWeak(first, last row, argsFollowRanks bool) bool {
-	const level = 0.95
-	if argsFollowRanks {
-		return last.ComputeSeconds >= first.ComputeSeconds*math.Sqrt(float64(first.Point.Ranks)/float64(last.Point.Ranks))
-	}
-	return last.ComputeSeconds > level*first.ComputeSeconds && first.ComputeSeconds > level*last.ComputeSeconds
-}
+// isLevel reports whether a rank's work stays about the same from one row to another.
+func isLevel(first, last row) bool { return last.ComputeSeconds >= first.ComputeSeconds/1.25 }
 
 // ideal returns the time that perfect scaling would give, as a share of the first point's.
 func (c Curve) ideal(ranks int) float64 {
@@ -71,23 +75,31 @@ func (c Curve) knee() int {
 	return knee
 }
 
+func (c Curve) kind() Scaling {
+	if c.Weak {
+		return Weak
+	}
+	return Strong
+}
+
 func (c Curve) verdict(cause string) string {
 	if len(c.rows) < 2 {
 		return ""
 	}
-	kind, last := "Strong", c.rows[len(c.rows)-1]
-	if c.Weak {
-		kind = "Weak"
+	last := c.rows[len(c.rows)-1]
+	text := fmt.Sprintf("holds to %d ranks, at %s efficiency.", last.Point.Ranks, wording.Percent(last.Efficiency))
+	if knee := c.knee(); knee < len(c.rows) {
+		bad := c.rows[knee]
+		text = fmt.Sprintf("stops after %s: at %d the efficiency is %s%s.", amount.Count(c.rows[knee-1].Point.Ranks, "rank"), bad.Point.Ranks, wording.Percent(bad.Efficiency), cause)
 	}
-	knee := c.knee()
-	if knee == len(c.rows) {
-		return fmt.Sprintf("%s scaling holds to %d ranks, the most tried, at %s efficiency.", kind, last.Point.Ranks, wording.Percent(last.Efficiency))
-	}
-	bad := c.rows[knee]
-	text := fmt.Sprintf("%s scaling stops after %s: at %d the efficiency is %s%s.",
-		kind, wording.Count(c.rows[knee-1].Point.Ranks, "rank"), bad.Point.Ranks, wording.Percent(bad.Efficiency), cause)
-	if fastest := slices.MinFunc(c.rows, func(a, b row) int { return cmp.Compare(a.Seconds, b.Seconds) }); !c.Weak && fastest.Seconds < last.Seconds {
+	if fastest := slices.MinFunc(c.rows, func(a, b row) int { return cmp.Compare(a.Seconds, b.Seconds) }); !c.Weak && 1.02*fastest.Seconds < last.Seconds {
 		text += fmt.Sprintf(" It is fastest on %d.", fastest.Point.Ranks)
 	}
-	return text
+	if i := slices.IndexFunc(c.tried, func(r row) bool { return r.Failed() && r.Point.Ranks > last.Point.Ranks }); i >= 0 {
+		text += fmt.Sprintf(" It fails on %d.", c.tried[i].Point.Ranks)
+	}
+	if c.doubtful {
+		text += " If the problem is meant to grow with the ranks, give --scaling weak."
+	}
+	return map[Scaling]string{Strong: "Strong", Weak: "Weak"}[c.kind()] + " scaling " + text
 }

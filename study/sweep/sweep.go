@@ -9,9 +9,9 @@ import (
 	"path/filepath"
 	"slices"
 
+	"github.com/goskel/skel/simulate/amount"
 	"github.com/goskel/skel/study/batch"
 	"github.com/goskel/skel/study/internal/outfile"
-	"github.com/goskel/skel/study/internal/wording"
 	"github.com/goskel/skel/study/space"
 )
 
@@ -29,7 +29,8 @@ type Options struct {
 	batch.Options
 	Space *space.Space
 	// Share is the part of the points that this process runs.
-	Share batch.Share
+	Share   batch.Share
+	Scaling Scaling
 	// Log gets the progress.
 	Log io.Writer
 }
@@ -65,7 +66,8 @@ func Package(ctx context.Context, pkg string, o Options) (*Sweep, error) {
 	for i := range points {
 		points[i] = o.Space.At(o.Space.Indexes(i))
 	}
-	if err := o.runShare(ctx, b, points); err != nil {
+	ran, err := o.runShare(ctx, b, points)
+	if err != nil {
 		return nil, err
 	}
 	s := &Sweep{Program: b.Program(), space: o.Space}
@@ -78,12 +80,12 @@ func Package(ctx context.Context, pkg string, o Options) (*Sweep, error) {
 		}
 	}
 	if missing := len(points) - len(s.rows); missing > 0 {
-		fmt.Fprintf(o.Log, "process %d of %d is done, and others have yet to finish %s\n", o.Share.Index+1, o.Share.Count, wording.Count(missing, "point"))
+		fmt.Fprintf(o.Log, "process %d of the launcher's %d is done, and others have yet to finish %s; with --whole, one process runs them all\n", o.Share.Index+1, o.Share.Count, amount.Count(missing, "point"))
 		return nil, nil
-	} else if b.Ran == 0 && o.Share.Index > 0 {
+	} else if ran == 0 && o.Share.Index > 0 {
 		return nil, nil
 	}
-	s.Curves = s.curves()
+	s.Curves = s.curves(o.Scaling)
 	if err := s.judge(ctx, b); err != nil {
 		return nil, err
 	}
@@ -91,7 +93,7 @@ func Package(ctx context.Context, pkg string, o Options) (*Sweep, error) {
 }
 
 // runShare deals out the points in the order of their ranks, so that the shares cost about the same.
-func (o Options) runShare(ctx context.Context, b *batch.Batch, points []space.Point) error {
+func (o Options) runShare(ctx context.Context, b *batch.Batch, points []space.Point) (ran int, err error) {
 	var own []space.Point
 	for i, p := range slices.SortedStableFunc(slices.Values(points), func(a, b space.Point) int { return cmp.Compare(a.Ranks, b.Ranks) }) {
 		if i%o.Share.Count == o.Share.Index {
@@ -99,17 +101,18 @@ func (o Options) runShare(ctx context.Context, b *batch.Batch, points []space.Po
 		}
 	}
 	progress, earlier := batch.NewProgress(o.Log, len(own)), 0
-	_, err := b.Run(ctx, own, func(i int, r *batch.Result, stored bool) {
+	_, err = b.Run(ctx, own, func(i int, r *batch.Result, stored bool) {
 		if stored {
 			earlier++
 			progress.Add("", r)
 		} else {
+			ran++
 			progress.Add(o.Space.Label(own[i].Indexes), r)
 		}
 	})
 	progress.Close()
-	fmt.Fprintf(o.Log, "ran %s, and found %d in %s\n", wording.Count(b.Ran, "point"), earlier, o.Dir)
-	return err
+	fmt.Fprintf(o.Log, "ran %s, and found %d in %s\n", amount.Count(ran, "point"), earlier, o.Dir)
+	return ran, err
 }
 
 func write(dir, name string, content func() ([]byte, error)) error {

@@ -28,7 +28,7 @@ func TestThePageSaysWhereScalingStopsAndWhy(t *testing.T) {
 	require.NoError(t, err)
 	for i, want := range []string{
 		`Strong scaling holds to 128 ranks`, `stops after \d+ ranks: .* computation that more ranks do not divide`, `uneven or serial work`,
-		`latency and overhead, on messages of about 8 B`, `bandwidth; the busiest link, switch 0 → node 0.* It is fastest on`, `^$`,
+		`latency and host overhead, on messages of about 8 B`, `bandwidth; the busiest link, switch 0 → node 0.* It is fastest on`, `^$`,
 	} {
 		assert.Regexp(t, want, result.Curves[i].Verdict)
 	}
@@ -41,7 +41,7 @@ func TestThePageSaysWhereScalingStopsAndWhy(t *testing.T) {
 	require.NoError(t, err)
 	require.Len(t, records, 25)
 	assert.Equal(t, []string{"128", "'" + markup, "flow", ""}, records[24][:4])
-	assert.Contains(t, records[24][15], "unknown limit")
+	assert.Contains(t, records[24][16], "unknown limit")
 
 	tab := pagetest.NewTab(t)
 	tab.Open(filepath.Join(dir, sweep.PageName))

@@ -5,6 +5,7 @@ import (
 	"cmp"
 	"encoding/csv"
 	"fmt"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -68,10 +69,13 @@ func (s *Sweep) String() string {
 	return wording.Printable(text.String())
 }
 
+var negativeNumber = regexp.MustCompile(`^-\d+(\.\d+)?$`)
+
 func (s *Sweep) csv() ([]byte, error) {
 	records := [][]string{append(s.axisNames(), "simulated_seconds", "efficiency", "compute_seconds", "transfer_seconds", "waiting_seconds",
-		"messages", "bytes", "guessed_share", "assumed_share", "args", "seed", "source", "failure")}
-	for _, r := range s.rows {
+		"messages", "bytes", "guessed_share", "assumed_share", "scaling", "args", "run_seed", "source", "failure")}
+	for i, r := range s.rows {
+		scaling := s.Curves[i/len(s.space.Axes[0].Values)].kind()
 		figures, failure := make([]string, 9), r.Cause()
 		if !r.Failed() {
 			failure = ""
@@ -79,11 +83,13 @@ func (s *Sweep) csv() ([]byte, error) {
 				figures[i] = strconv.FormatFloat(x, 'g', 12, 64)
 			}
 		}
-		records = append(records, slices.Concat(s.space.Values(r.Indexes), figures, []string{strings.Join(r.Point.Args, " "), fmt.Sprint(r.Seed), r.Source, failure}))
+		records = append(records, slices.Concat(s.space.Values(r.Indexes), figures, []string{string(scaling), strings.Join(r.Point.Args, " "), fmt.Sprint(r.Point.Seed), r.Source, failure}))
 	}
 	for _, record := range records {
 		for i := range record {
-			record[i] = wording.Cell(record[i], "'")
+			if !negativeNumber.MatchString(record[i]) {
+				record[i] = wording.Cell(record[i], "'")
+			}
 		}
 	}
 	var out bytes.Buffer

@@ -10,16 +10,18 @@ import (
 	"strings"
 	"text/tabwriter"
 
+	"github.com/goskel/skel/simulate/amount"
 	"github.com/goskel/skel/simulate/machine"
 	"github.com/goskel/skel/study/batch"
 	"github.com/goskel/skel/study/internal/wording"
+	"github.com/goskel/skel/study/run"
 )
 
 // String returns the best few, as lines.
 func (r *Result) String() string {
 	var text strings.Builder
 	if size := r.space.Size(); len(r.trials) == size {
-		fmt.Fprintf(&text, "tried all %s\n", wording.Count(size, "point"))
+		fmt.Fprintf(&text, "tried all %s\n", amount.Count(size, "point"))
 	} else {
 		fmt.Fprintf(&text, "tried %d of %d points, by a genetic search with seed %d\n", len(r.trials), size, r.seed)
 	}
@@ -43,24 +45,21 @@ func (r *Result) writeBest(text *strings.Builder, timed []trial) {
 	for _, axis := range r.space.Axes {
 		fmt.Fprint(w, axis.Name, "\t")
 	}
-	if fmt.Fprint(w, "predicted\tslower by"); r.confirm > 0 {
+	if fmt.Fprint(w, "predicted\tslower by"); best.originals != nil {
 		fmt.Fprint(w, "\tthe original")
 	}
 	var results []*batch.Result
-	for _, t := range timed[:min(len(timed), max(shown, r.confirm))] {
+	for _, t := range timed[:min(len(timed), shown)] {
 		fmt.Fprintf(w, "\n%s\t%s\t%s", strings.Join(r.space.Values(t.Indexes), "\t"), t.result.Outcome(), wording.Percent(t.result.Seconds/cmp.Or(best.result.Seconds, 1)-1))
-		if results = append(results, t.result); t.original != nil {
-			fmt.Fprint(w, "\t", t.original.Outcome())
+		if results = append(results, t.result); t.originals != nil {
+			fmt.Fprint(w, "\t", t.originals[0].Outcome())
 		}
 	}
 	fmt.Fprintln(w)
 	w.Flush()
 	fmt.Fprintf(text, "\nbest: %s, at %s; the median of those tried takes %s\n      %s\n",
 		r.space.Label(best.Indexes), best.result.Outcome(), timed[len(timed)/2].result.Outcome(), r.command(best))
-	if r.confirm > 1 {
-		fastest := slices.MinFunc(timed[:r.confirm], func(a, b trial) int { return cmp.Compare(timeOf(a.original), timeOf(b.original)) })
-		fmt.Fprintf(text, "The original, timed once on this host, was fastest at %s.\n", r.space.Label(fastest.Indexes))
-	}
+	text.WriteString(r.confirmation())
 	fmt.Fprintln(text, batch.Basis(results))
 }
 
@@ -68,12 +67,18 @@ var plainWord = regexp.MustCompile(`^[\w./:=,+@%-]+$`)
 
 // command returns a shell's line that runs a point.
 func (r *Result) command(t trial) string {
-	words := []string{"skel", "run", r.pkg, "-n", strconv.Itoa(t.Ranks)}
+	words := []string{"skel", "run", r.skeleton, "-n", strconv.Itoa(t.Ranks)}
 	if t.Request.Machine != machine.Default {
 		words = append(words, "--machine", t.Request.Machine)
 	}
 	for _, setting := range t.Request.Settings {
 		words = append(words, "--set", setting)
+	}
+	if r.compute != "" {
+		words = append(words, "--compute", string(r.compute))
+	}
+	if t.Seed != run.DefaultSeed {
+		words = append(words, "--seed", fmt.Sprint(t.Seed))
 	}
 	if len(t.Args) > 0 {
 		words = append(append(words, "--"), t.Args...)
@@ -103,8 +108,8 @@ func (r *Result) MarshalJSON() ([]byte, error) {
 		for i, value := range r.space.Values(t.Indexes) {
 			e.Values[r.space.Axes[i].Name] = value
 		}
-		if t.original != nil {
-			e.Original = &outcome{t.original.Seconds, t.original.Failure}
+		if t.originals != nil {
+			e.Original = &outcome{t.originals[0].Seconds, t.originals[0].Failure}
 		}
 		entries = append(entries, e)
 	}
@@ -113,5 +118,5 @@ func (r *Result) MarshalJSON() ([]byte, error) {
 		Size    int     `json:"size"`
 		Seed    uint64  `json:"seed"`
 		Trials  []entry `json:"trials"`
-	}{1, r.space.Size(), r.seed, entries})
+	}{Version, r.space.Size(), r.seed, entries})
 }

@@ -4,11 +4,11 @@ package tune
 import (
 	"cmp"
 	"context"
-	"fmt"
 	"io"
 	"math"
 	"slices"
 
+	"github.com/goskel/skel/simulate"
 	"github.com/goskel/skel/study/batch"
 	"github.com/goskel/skel/study/space"
 )
@@ -22,6 +22,9 @@ const (
 	MaxBudget = 100_000
 )
 
+// Version is that of a Result's JSON form.
+const Version = 1
+
 // Options describe a search.
 type Options struct {
 	batch.Options
@@ -29,8 +32,8 @@ type Options struct {
 	// Budget is the most points to try. Zero leaves that to the size of the space.
 	Budget     int
 	SearchSeed uint64
-	// Confirm is how many of the best points to run on the original.
-	Confirm int
+	// Confirm runs the best few points on the original.
+	Confirm bool
 	// Log gets the progress.
 	Log io.Writer
 }
@@ -38,16 +41,19 @@ type Options struct {
 // A trial is a point and its result.
 type trial struct {
 	space.Point
-	result, original *batch.Result
+	result *batch.Result
+	// originals are the runs of the original, fastest first.
+	originals []*batch.Result
 }
 
 // A Result holds what was tried, best first.
 type Result struct {
-	pkg     string
-	space   *space.Space
-	seed    uint64
-	trials  []trial
-	confirm int
+	// skeleton and compute are for the command that runs a point.
+	skeleton string
+	compute  simulate.ComputeMode
+	space    *space.Space
+	seed     uint64
+	trials   []trial
 }
 
 // Package searches with the skeleton pkg, or that of the original pkg.
@@ -64,13 +70,16 @@ func Package(ctx context.Context, pkg string, o Options) (*Result, error) {
 	defer b.Close()
 	// An original that cannot be loaded should not be found out only after the search.
 	var original *batch.Batch
-	if o.Confirm > 0 {
+	if o.Confirm {
 		if original, err = b.Original(ctx); err != nil {
 			return nil, err
 		}
 		defer original.Close()
 	}
-	r := &Result{pkg: pkg, space: o.Space, seed: o.SearchSeed}
+	r := &Result{skeleton: pkg, compute: o.Compute, space: o.Space, seed: o.SearchSeed}
+	if b.Extracted() {
+		r.skeleton = "SKELETON"
+	}
 	if err := r.search(ctx, b, o); err != nil {
 		return nil, err
 	}
@@ -78,7 +87,7 @@ func Package(ctx context.Context, pkg string, o Options) (*Result, error) {
 	if original == nil {
 		return r, nil
 	}
-	return r, r.runOriginal(ctx, original, o)
+	return r, r.runOriginal(ctx, original, o.Log)
 }
 
 func timeOf(r *batch.Result) float64 {
@@ -126,25 +135,7 @@ func (r *Result) search(ctx context.Context, b *batch.Batch, o Options) error {
 	return minimise(dimensions, o.Budget, o.SearchSeed, evaluate)
 }
 
-func (r *Result) runOriginal(ctx context.Context, original *batch.Batch, o Options) error {
-	var points []space.Point
-	for _, t := range r.trials[:min(o.Confirm, len(r.trials))] {
-		if !t.result.Failed() {
-			points = append(points, t.Point)
-		}
-	}
-	r.confirm = len(points)
-	fmt.Fprintf(o.Log, "running the best %d on the original\n", len(points))
-	progress := batch.NewProgress(o.Log, len(points))
-	defer progress.Close()
-	_, err := original.Run(ctx, points, func(i int, result *batch.Result, _ bool) {
-		r.trials[i].original = result
-		progress.Add(o.Space.Label(points[i].Indexes), result)
-	})
-	return err
-}
-
 // Failed reports whether every point did, or the original at one of those that were confirmed.
 func (r *Result) Failed() bool {
-	return r.trials[0].result.Failed() || slices.ContainsFunc(r.trials[:r.confirm], func(t trial) bool { return t.original.Failed() })
+	return r.trials[0].result.Failed() || slices.ContainsFunc(r.trials, func(t trial) bool { return t.originals != nil && t.originals[0].Failed() })
 }

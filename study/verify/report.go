@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/goskel/skel/internal/manifest"
+	"github.com/goskel/skel/simulate/amount"
 	"github.com/goskel/skel/simulate/trace"
 	"github.com/goskel/skel/study/compare"
 	"github.com/goskel/skel/study/internal/wording"
@@ -110,9 +111,9 @@ func (a *Agreement) add(r trialResult) {
 
 // String has no final newline.
 func (a Agreement) String() string {
-	ranks, runs := wording.Count(a.Ranks, "rank"), wording.Count(a.Trials, "run")
+	ranks, runs := amount.Count(a.Ranks, "rank"), amount.Count(a.Trials, "run")
 	if a.Farthest == nil {
-		return fmt.Sprintf("%s: no difference in %s over %s", ranks, wording.Count(a.Calls, "call"), runs)
+		return fmt.Sprintf("%s: no difference in %s over %s", ranks, amount.Count(a.Calls, "call"), runs)
 	}
 	text := fmt.Sprintf("%s: the calls differ in %d of %s", ranks, a.Differing, runs)
 	distance := a.Farthest.Distance

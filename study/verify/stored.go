@@ -2,7 +2,6 @@ package verify
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"io"
 	"os"
@@ -11,6 +10,7 @@ import (
 	"github.com/goskel/skel/internal/program"
 	"github.com/goskel/skel/simulate/trace"
 	"github.com/goskel/skel/study/compare"
+	"github.com/goskel/skel/study/internal/outfile"
 	"github.com/goskel/skel/study/internal/wording"
 )
 
@@ -114,17 +114,12 @@ func install(from, to string, replace bool) error {
 	if err := os.MkdirAll(filepath.Dir(to), 0o777); err != nil {
 		return err
 	}
-	draft, err := os.CreateTemp(filepath.Dir(to), "."+filepath.Base(to)+"-")
-	if err != nil {
-		return err
-	}
-	defer os.Remove(draft.Name())
-	_, err = io.Copy(draft, source)
-	if err := errors.Join(err, draft.Chmod(0o644), draft.Close()); err != nil {
-		return err
-	}
+	write := outfile.Create
 	if replace {
-		return os.Rename(draft.Name(), to)
+		write = outfile.Stream
 	}
-	return os.Link(draft.Name(), to) // Unlike a rename, it fails if the file has appeared meanwhile.
+	return write(to, func(w io.Writer) error {
+		_, err := io.Copy(w, source)
+		return err
+	})
 }

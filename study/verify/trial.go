@@ -7,10 +7,10 @@ import (
 
 	"github.com/goskel/skel/internal/manifest"
 	"github.com/goskel/skel/simulate"
+	"github.com/goskel/skel/simulate/amount"
 	"github.com/goskel/skel/simulate/trace"
 	"github.com/goskel/skel/simulate/vtime"
 	"github.com/goskel/skel/study/compare"
-	"github.com/goskel/skel/study/internal/wording"
 	"github.com/goskel/skel/study/run"
 )
 
@@ -21,7 +21,7 @@ type Trial struct {
 	Jitter simulate.Time
 }
 
-func (t Trial) String() string { return "on " + wording.Count(t.Ranks, "rank") + t.jitterText() }
+func (t Trial) String() string { return "on " + amount.Count(t.Ranks, "rank") + t.jitterText() }
 
 func (t Trial) jitterText() string {
 	if t.Jitter == 0 {

@@ -2,6 +2,7 @@ package channel
 
 import (
 	"github.com/goskel/skel/simulate"
+	"github.com/goskel/skel/simulate/hashing"
 	"github.com/goskel/skel/simulate/process"
 )
 
@@ -35,7 +36,7 @@ func (t *table) tryAny(cases []Case) int {
 		random = simulate.Current().Random()
 	}
 	for i := range cases {
-		random = process.Mix(random)
+		random = hashing.Mix(0, random)
 		j := int(random % uint64(i+1))
 		order = append(order, i)
 		order[i], order[j] = order[j], order[i]

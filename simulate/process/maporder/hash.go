@@ -7,7 +7,7 @@ import (
 	"slices"
 	"unsafe"
 
-	"github.com/goskel/skel/simulate/process"
+	"github.com/goskel/skel/simulate/hashing"
 )
 
 // hasherFor returns the function that ranks the keys of m.
@@ -60,7 +60,7 @@ func (s *state) rank(key reflect.Value, m *byte, inserted **history) uint64 {
 
 type digest uint64
 
-func (d digest) word(w uint64) digest { return digest(process.Mix(uint64(d) ^ w)) }
+func (d digest) word(w uint64) digest { return digest(hashing.Mix(0, uint64(d)^w)) }
 
 func (d digest) string(s string) digest {
 	d = d.word(uint64(len(s)))

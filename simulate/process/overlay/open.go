@@ -38,6 +38,9 @@ func (f *FS) hostToOpen(name string, flag int) (string, error) {
 	const exclusive = os.O_CREATE | os.O_EXCL
 	p, err := f.resolve(name, flag&exclusive != exclusive)
 	writes := flag&(os.O_WRONLY|os.O_RDWR|os.O_TRUNC) != 0
+	if flag&(os.O_WRONLY|os.O_TRUNC|os.O_EXCL) == 0 {
+		f.consult(name, p, p.node != nil && p.node.mode.IsDir())
+	}
 	switch {
 	case err != nil:
 		return "", err

@@ -32,7 +32,7 @@ func (f *FS) stat(op, name string, follow bool) (fs.FileInfo, error) {
 		return os.Stat(name)
 	}
 	p, err := f.find(name, follow)
-	if err != nil {
+	if f.consult(name, p, false); err != nil {
 		return nil, pathError(op, name, err)
 	}
 	info, err := p.node.stat(filepath.Base(name))
@@ -57,7 +57,7 @@ func (i renamedInfo) Name() string { return i.name }
 // ReadDir lists a directory in order.
 func (f *FS) ReadDir(name string) ([]fs.DirEntry, error) {
 	p, err := f.find(name, true)
-	if err == nil && !p.node.mode.IsDir() {
+	if f.consult(name, p, true); err == nil && !p.node.mode.IsDir() {
 		err = syscall.ENOTDIR
 	}
 	var names []string

@@ -17,10 +17,11 @@ const maxLinks = 40
 
 // An FS is an overlay. Its methods behave as the functions of package os do.
 type FS struct {
-	root    *node
-	private string
-	created int
-	workDir func() string
+	root      *node
+	private   string
+	created   int
+	workDir   func() string
+	consulted map[string]bool
 }
 
 // A node is a file, directory or link of the view.
@@ -41,7 +42,7 @@ type place struct {
 // New returns an overlay that keeps its files in a new folder. Relative paths
 // start from what workDir returns.
 func New(folder string, workDir func() string) (*FS, error) {
-	return &FS{root: &node{host: "/", mode: fs.ModeDir}, private: folder, workDir: workDir}, os.Mkdir(folder, 0o700)
+	return &FS{root: &node{host: "/", mode: fs.ModeDir}, private: folder, workDir: workDir, consulted: map[string]bool{}}, os.Mkdir(folder, 0o700)
 }
 
 // newHost returns an unused path in the private folder.

@@ -10,7 +10,6 @@ import (
 
 	"github.com/dave/dst"
 
-	"github.com/goskel/skel/depgraph"
 	"github.com/goskel/skel/depgraph/outline"
 	"github.com/goskel/skel/internal/program"
 	"github.com/goskel/skel/skeleton/internal/draft"
@@ -49,7 +48,7 @@ func (p pruner) replay(e dst.Expr, slot *outline.Unit) dst.Expr {
 			element = slice.Elem()
 		}
 		value, own = p.buffer(at, at.Type(element), recorded("RecordedInt")), types.NewSlice(element)
-	case depgraph.IsBasic(t, types.IsBoolean):
+	case outline.IsBasic(t, types.IsBoolean):
 		value, own = recorded("RecordedBool"), types.Typ[types.Bool]
 	default:
 		value, own = recorded("RecordedInt"), types.Typ[types.Int]

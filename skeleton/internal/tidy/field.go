@@ -9,6 +9,7 @@ import (
 	"github.com/dave/dst"
 	"github.com/dave/dst/dstutil"
 
+	"github.com/goskel/skel/depgraph/outline"
 	"github.com/goskel/skel/skeleton/internal/draft"
 )
 
@@ -63,7 +64,7 @@ type fixedFields map[types.Object]bool
 
 // add fixes the layout of a type, and of its elements or keys.
 func (fixed fixedFields) add(typ types.Type) {
-	switch typ := underlying(typ).(type) {
+	switch typ := outline.Underlying(typ).(type) {
 	case *types.Struct:
 		for field := range typ.Fields() {
 			if !fixed[field] {
@@ -101,7 +102,7 @@ func (t *tidier) findFixedFields(file *draft.File, fixed fixedFields) {
 			}
 		case *dst.CompositeLit:
 			if len(n.Elts) > 0 && !isKeyed(n.Elts[0]) {
-				typ := underlying(t.TypeOf(n))
+				typ := outline.Underlying(t.TypeOf(n))
 				if pointer, ok := typ.(*types.Pointer); ok {
 					typ = pointer.Elem().Underlying()
 				}
@@ -158,11 +159,4 @@ func twinFields(d *draft.Draft) map[types.Object]bool {
 		}
 	}
 	return fields
-}
-
-func underlying(typ types.Type) types.Type {
-	if typ == nil {
-		return nil
-	}
-	return typ.Underlying()
 }

@@ -6,6 +6,7 @@ import (
 
 	"github.com/dave/dst"
 
+	"github.com/goskel/skel/depgraph/outline"
 	"github.com/goskel/skel/skeleton/internal/draft"
 )
 
@@ -68,7 +69,7 @@ func (t *tidier) tripsOf(file *draft.File, s dst.Stmt) (dst.Expr, types.Object) 
 	}
 	switch loop := s.(type) {
 	case *dst.RangeStmt:
-		_, isSlice := underlying(file.TypeOf(loop.X)).(*types.Slice)
+		_, isSlice := outline.Underlying(file.TypeOf(loop.X)).(*types.Slice)
 		switch {
 		case loop.Key != nil || !t.isIdle(loop.X):
 		case isInt(loop.X):

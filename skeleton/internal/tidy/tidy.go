@@ -14,6 +14,7 @@ import (
 	"github.com/dave/dst"
 	"golang.org/x/tools/go/packages"
 
+	"github.com/goskel/skel/depgraph/outline"
 	"github.com/goskel/skel/skeleton/internal/draft"
 )
 
@@ -97,7 +98,7 @@ func (t *tidier) onlyMakesValue(call *dst.CallExpr) bool {
 	case *types.Builtin:
 		switch callee.Name() {
 		case "len": // that of a channel lets other goroutines run
-			_, synchronises := underlying(t.TypeOf(call.Args[0])).(*types.Chan)
+			_, synchronises := outline.Underlying(t.TypeOf(call.Args[0])).(*types.Chan)
 			return !synchronises
 		case "cap", "make", "new", "min", "max", "real", "imag", "complex":
 			return true

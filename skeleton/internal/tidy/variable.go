@@ -7,6 +7,7 @@ import (
 
 	"github.com/dave/dst"
 
+	"github.com/goskel/skel/depgraph/outline"
 	"github.com/goskel/skel/skeleton/internal/draft"
 )
 
@@ -82,7 +83,7 @@ func (t *tidier) pinFetches(decl dst.Decl, reads map[types.Object]int) {
 		if !ok || !t.Recovers || draft.IsBlank(loop.Value) || t.Object(loop.Value) == nil {
 			return t.Recovers
 		}
-		if _, pointer := underlying(t.TypeOf(loop.X)).(*types.Pointer); pointer && reads[t.Object(loop.Value)] == 0 {
+		if _, pointer := outline.Underlying(t.TypeOf(loop.X)).(*types.Pointer); pointer && reads[t.Object(loop.Value)] == 0 {
 			use := []dst.Stmt{t.Discard(t.Ident(t.Object(loop.Value)), 1)}
 			draft.Inherit(use, dst.NodeDecs{})
 			loop.Body.List, t.pinned[use[0]] = append(use, loop.Body.List...), true

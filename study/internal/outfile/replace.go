@@ -38,6 +38,16 @@ func Stream(path string, write func(io.Writer) error) error {
 	return os.Rename(draft, path)
 }
 
+// Create is Stream for a file that must not exist, even if it appears meanwhile.
+func Create(path string, write func(io.Writer) error) error {
+	draft := draftFor(path)
+	defer os.Remove(draft)
+	if err := create(draft, write); err != nil {
+		return err
+	}
+	return os.Link(draft, path)
+}
+
 func create(path string, write func(io.Writer) error) error {
 	file, err := os.Create(path)
 	if err != nil {

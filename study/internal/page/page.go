@@ -9,7 +9,7 @@ import (
 	"html/template"
 	"maps"
 
-	"github.com/goskel/skel/simulate"
+	"github.com/goskel/skel/simulate/amount"
 	"github.com/goskel/skel/study/internal/wording"
 )
 
@@ -30,7 +30,7 @@ type Layout struct {
 
 // Render returns the page for some content.
 func Render[Content any](l Layout, title string, content Content) ([]byte, error) {
-	funcs := template.FuncMap{"seconds": wording.Seconds, "percent": wording.Percent, "bytes": simulate.DescribeBytes, "count": wording.Count[int]}
+	funcs := template.FuncMap{"seconds": wording.Seconds, "percent": wording.Percent, "bytes": amount.Bytes, "count": amount.Count[int]}
 	maps.Copy(funcs, l.Funcs)
 	t := template.Must(template.New("frame").Funcs(funcs).Parse(frame))
 	template.Must(t.New("body").Parse(l.Body))

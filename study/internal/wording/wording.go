@@ -11,14 +11,6 @@ import (
 	"github.com/goskel/skel/simulate/vtime"
 )
 
-// Count returns n with a noun whose plural ends in s: "1 rank", "4 ranks".
-func Count[N int | int64](n N, noun string) string {
-	if n == 1 {
-		return "1 " + noun
-	}
-	return fmt.Sprintf("%d %ss", n, noun)
-}
-
 // List joins items as a sentence would: "a", "a and b", "a, b and c".
 func List(items []string) string {
 	last := len(items) - 1

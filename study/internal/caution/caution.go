@@ -1,0 +1,27 @@
+// Package caution says what a user should know before running a skeleton.
+package caution
+
+import (
+	"strings"
+
+	"github.com/goskel/skel/internal/manifest"
+	"github.com/goskel/skel/internal/program"
+	"github.com/goskel/skel/study/internal/wording"
+)
+
+// Skeleton warns of what holds for any run of p, which the user calls name.
+func Skeleton(name string, p *program.Program, warn func(message string)) {
+	if changed := p.Manifest.StaleOnDisk(p.SkeletonDir); len(changed) > 0 {
+		warn(wording.Stale(name, changed))
+	}
+	if r := p.Manifest.Recording; r != nil && len(r.Timing) > 0 {
+		warn("here the original might go another way than its recording, since\n" + strings.TrimRight(wording.Indent(strings.Join(r.Timing, "\n")), "\n"))
+	}
+}
+
+// Arguments warns if a skeleton's profile cannot follow these.
+func Arguments(m *manifest.Manifest, args []string, warn func(message string)) {
+	if uneven := m.Profile.Unmeasured(args); len(uneven) > 0 {
+		warn("the profile was measured with other arguments, and the trips at " + wording.List(uneven) + " depend on the data; their time may not follow these")
+	}
+}
