@@ -102,7 +102,18 @@ Exit status: 0 success; 1 a finding (traces differ, deadlock, a rank failed);
 	}
 	root.AddCommand(newVersionCommand())
 	addCompletion(root)
+	refuseUnknownTopics(root)
 	return root
+}
+
+// refuseUnknownTopics makes help on a misspelt command an error, as running it is.
+func refuseUnknownTopics(root *cobra.Command) {
+	root.InitDefaultHelpCmd()
+	help, _, _ := root.Find([]string{"help"})
+	help.Args = func(_ *cobra.Command, topic []string) error {
+		_, _, err := root.Find(topic)
+		return err
+	}
 }
 
 // warner returns a function that prints a warning.

@@ -60,10 +60,14 @@ func Basis(results []*Result) string {
 	for _, r := range results {
 		guessed, assumed, extrapolated = max(guessed, r.GuessedShare), max(assumed, r.AssumedShare), max(extrapolated, r.ExtrapolatedShare)
 	}
-	text := fmt.Sprintf("Guessed trip counts are behind up to %.0f%% of a point's time, and assumed machine parameters up to %.0f%%.", 100*guessed, 100*assumed)
 	if !slices.ContainsFunc(results, func(r *Result) bool { return !r.Failed() }) {
 		return "No point has a time."
 	}
+	text := fmt.Sprintf("Up to %.0f%% of a point's time rests on assumed machine parameters", 100*assumed)
+	if guessed >= 0.005 {
+		text += fmt.Sprintf(", and up to %.0f%% on guessed trip counts", 100*guessed)
+	}
+	text += "."
 	if extrapolated >= 0.005 {
 		text += fmt.Sprintf(" Up to %.0f%% is far outside the sizes that were calibrated.", 100*extrapolated)
 	}
