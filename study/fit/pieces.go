@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/goskel/skel/study/fit/benchmark"
+	"github.com/goskel/skel/study/internal/average"
 )
 
 // A piece is the costs of a range of sizes.
@@ -72,7 +73,7 @@ func towardsExchange(measured benchmark.Results) []benchmark.Sample {
 		}
 	}
 	samples := slices.Clone(measured.Samples)
-	if surplus := median(surpluses); surplus > leastSurplus*samples[0].PingPong {
+	if surplus := average.Median(surpluses); surplus > leastSurplus*samples[0].PingPong {
 		for i := range samples {
 			s := &samples[i]
 			s.PingPong, s.Send, s.Receive = s.PingPong+surplus/2, s.Send+surplus/4, s.Receive+surplus/4
@@ -171,7 +172,7 @@ func (m model) fitTwoWayPenalty(samples []benchmark.Sample) float64 {
 			penalties = append(penalties, (s.Exchange-s.PingPong)/data)
 		}
 	}
-	if penalty := median(penalties); penalty > negligible {
+	if penalty := average.Median(penalties); penalty > negligible {
 		return min(penalty, 1)
 	}
 	return 0
@@ -183,13 +184,4 @@ func (m model) pieceFor(bytes int) piece {
 		i--
 	}
 	return m.pieces[i]
-}
-
-// median returns 0 for no values.
-func median(values []float64) float64 {
-	if len(values) == 0 {
-		return 0
-	}
-	sorted := slices.Sorted(slices.Values(values))
-	return (sorted[(len(sorted)-1)/2] + sorted[len(sorted)/2]) / 2
 }

@@ -10,6 +10,7 @@ import (
 	"github.com/goskel/skel/simulate/amount"
 	"github.com/goskel/skel/simulate/machine"
 	"github.com/goskel/skel/study/fit/benchmark"
+	"github.com/goskel/skel/study/internal/average"
 	"github.com/goskel/skel/study/internal/wording"
 )
 
@@ -46,7 +47,7 @@ func (r Result) errorsOf(m measure) (middle, worst float64, worstAt int) {
 			}
 		}
 	}
-	return median(misses), worst, worstAt
+	return average.Median(misses), worst, worstAt
 }
 
 // Report says what was measured, what that means for the machine, and how well it fits.
@@ -129,7 +130,7 @@ func (r Result) Warnings() []string {
 	for _, s := range r.Measured.Samples {
 		spreads = append(spreads, s.Spread)
 	}
-	if spread := median(spreads); spread > noisy {
+	if spread := average.Median(spreads); spread > noisy {
 		warnings = append(warnings, fmt.Sprintf("the timings were noisy: one trial in four took over %.0f%% longer than those that were fitted; use idle nodes, or a longer --duration", 100*spread))
 	}
 	if empty := r.Measured.Samples[0].PingPong; empty > timeSlice {
