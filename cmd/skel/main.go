@@ -110,6 +110,7 @@ Exit status: 0 success; 1 a finding (traces differ, deadlock, a rank failed);
 func refuseUnknownTopics(root *cobra.Command) {
 	root.InitDefaultHelpCmd()
 	help, _, _ := root.Find([]string{"help"})
+	help.Example = "  skel help sweep"
 	help.Args = func(_ *cobra.Command, topic []string) error {
 		_, _, err := root.Find(topic)
 		return err
