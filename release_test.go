@@ -39,8 +39,8 @@ export GOPROXY=off GOMODCACHE="$T/none" GOFLAGS=
 `
 
 func TestAReleaseWorksOfflineWithoutItsCheckout(t *testing.T) {
-	if os.Getenv("SKEL_RELEASE") == "" {
-		t.Skip("set SKEL_RELEASE=1 to build and try a release")
+	if os.Getenv("SKEL_SLOW") == "" {
+		t.Skip("set SKEL_SLOW=1 to build and try a release")
 	}
 	dir := t.TempDir()
 	shell := func(script string, environment ...string) string {

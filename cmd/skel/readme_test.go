@@ -24,6 +24,9 @@ func TestReadme(t *testing.T) {
 
 // TestStudy runs the walk-through, and looks in what it prints for each line that its text blocks show.
 func TestStudy(t *testing.T) {
+	if os.Getenv("SKEL_SLOW") == "" {
+		t.Skip("set SKEL_SLOW=1 to run the walk-through")
+	}
 	t.Parallel()
 	const page = "docs/study.md"
 	printed := runBlocks(t, page, copyRepository(t))

@@ -10,7 +10,7 @@ import (
 )
 
 // A buildCache is the go command's cache for the programs that skel builds. The user's own is trimmed
-// only by age, and each edit of a program would leave an executable there. This one is emptied
+// only by age, and each edit of a program would leave an executable there. This one is trimmed
 // when it outgrows its limit, at a moment when no skel is building.
 type buildCache struct {
 	dir   string
@@ -38,22 +38,33 @@ func (c buildCache) use(build func(dir string) error) error {
 }
 
 func (c buildCache) trim(lock *flock.Flock, entries string) {
-	var size int64
-	filepath.WalkDir(entries, func(_ string, entry fs.DirEntry, err error) error {
-		if err == nil && !entry.IsDir() {
-			if info, err := entry.Info(); err == nil {
-				size += info.Size()
-			}
+	var linked, compiled int64
+	var executables []string
+	filepath.WalkDir(entries, func(path string, entry fs.DirEntry, err error) error {
+		if err != nil || entry.IsDir() {
+			return nil
+		}
+		if info, err := entry.Info(); err == nil && info.Mode()&0o100 != 0 {
+			linked, executables = linked+info.Size(), append(executables, path)
+		} else if err == nil {
+			compiled += info.Size()
 		}
 		return nil
 	})
-	if size > c.limit {
-		// A file system without locks gets a cache that is never emptied, rather than no build.
+	if linked+compiled > c.limit {
+		// A file system without locks gets a cache that is never trimmed, rather than no build.
 		if idle, _ := lock.TryLock(); !idle {
 			return
 		}
 		defer lock.Unlock()
-		os.RemoveAll(entries)
+		// Linking a program again is quick, and compiling the standard library is not.
+		doomed := executables
+		if compiled > c.limit/2 {
+			doomed = []string{entries}
+		}
+		for _, path := range doomed {
+			os.RemoveAll(path)
+		}
 	}
 	os.WriteFile(filepath.Join(c.dir, "looked"), nil, 0o666)
 }

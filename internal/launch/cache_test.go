@@ -33,3 +33,14 @@ func TestTheCacheIsEmptiedOnlyWhenItIsFullAndIdle(t *testing.T) {
 	require.NoError(t, c.use(nothing))
 	assert.NoFileExists(t, entry)
 }
+
+func TestExecutablesLeaveTheCacheFirst(t *testing.T) {
+	c := buildCache{dir: t.TempDir(), limit: 1000}
+	archive, executable := filepath.Join(c.dir, "go", "archive"), filepath.Join(c.dir, "go", "executable")
+	require.NoError(t, os.Mkdir(filepath.Dir(archive), 0o777))
+	require.NoError(t, os.WriteFile(archive, make([]byte, 500), 0o666))
+	require.NoError(t, os.WriteFile(executable, make([]byte, 501), 0o777))
+	require.NoError(t, c.use(func(string) error { return nil }))
+	assert.FileExists(t, archive)
+	assert.NoFileExists(t, executable)
+}

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"fmt"
 	"go/types"
+	"os"
 	"slices"
 	"testing"
 
@@ -69,6 +70,9 @@ func newCase(name string) proof.Case {
 }
 
 func TestHarnessBlamesOnlyTheFaultyPrograms(t *testing.T) {
+	if os.Getenv("SKEL_SLOW") == "" {
+		t.Skip("set SKEL_SLOW=1 to plant a fault of each kind")
+	}
 	t.Parallel()
 	good, text, failing := newCase("good"), newCase("text"), newCase("failing")
 	good.Gone, good.Kept = []string{"7001"}, []string{"17"}
