@@ -68,8 +68,11 @@ func (t *Task) measure() {
 }
 
 func (t *Task) chargeHostTime() {
-	now := time.Since(t.engine.started)
+	now := t.engine.hostTime()
 	t.occupyCore(vtime.FromDuration(now-t.mark), roofline.Counted)
+	if t.engine.gate != nil {
+		t.engine.gate.Count(now - t.mark)
+	}
 	if t.timing != nil {
 		t.timing.Elapsed += t.engine.visits.Net(now - t.mark)
 	}
@@ -79,6 +82,15 @@ func (t *Task) chargeHostTime() {
 // restartMeasure keeps the engine's own time, and other tasks', from being charged to t.
 func (t *Task) restartMeasure() {
 	if t.measured {
-		t.mark = time.Since(t.engine.started)
+		t.markHostTime()
 	}
 }
+
+func (t *Task) markHostTime() {
+	if t.engine.gate != nil {
+		t.engine.gate.Pass()
+	}
+	t.mark = t.engine.hostTime()
+}
+
+func (e *engine) hostTime() time.Duration { return time.Since(e.started) }

@@ -55,7 +55,8 @@ type engine struct {
 	recorder *recorder          // nil without a trace
 	outcomes *outcome.Recording // nil unless the run makes or replays one
 
-	visits *stopwatch.Log // nil unless the run is a calibration
+	gate   *stopwatch.Gate // nil unless the run waits for a free core
+	visits *stopwatch.Log  // nil unless the run is a calibration
 	timed  []*Task
 
 	programSeed uint64
@@ -95,6 +96,9 @@ func newEngine(config Config, sites []Site, main func(), hooks Hooks) *engine {
 		stall:    newStallDetector(config),
 	}
 	e.logGP, _ = e.network.(*network.LogGP)
+	if config.AwaitCore && config.Compute == Measured {
+		e.gate = stopwatch.NewGate(new(stopwatch.Gauge).Shared, e.hostTime)
+	}
 	if config.Calibrate {
 		e.visits = stopwatch.NewLog()
 	}

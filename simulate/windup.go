@@ -64,6 +64,9 @@ func (e *engine) summarize(finding *Finding) (s Summary, end Time) {
 	c := e.config
 	s = newSummary(c, finding)
 	s.Messages, s.Bytes, s.Unreceived = e.messages, e.bytes, e.messages-e.matched
+	if e.gate != nil {
+		s.HeldSeconds, s.DisturbedShare = e.gate.Held().Seconds(), e.gate.Disturbed()
+	}
 	var based [roofline.Bases]float64
 	for i := range e.ranks {
 		r := &e.ranks[i]

@@ -118,7 +118,7 @@ func (o Options) time(ctx context.Context, p *program.Program, report *Report) (
 		return nil, err
 	}
 	defer shared.Close()
-	config := simulate.Config{Ranks: o.Ranks, Machine: machine.Star(), Compute: simulate.Measured, Seed: run.DefaultSeed, Calibrate: true}
+	config := simulate.Config{Ranks: o.Ranks, Machine: machine.Star(), Compute: simulate.Measured, Seed: run.DefaultSeed, AwaitCore: true, Calibrate: true}
 	for i := range o.Repeats {
 		stdin, err := shared.Open()
 		if err != nil {

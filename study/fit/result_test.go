@@ -1,6 +1,7 @@
 package fit
 
 import (
+	"cmp"
 	"math/rand/v2"
 	"slices"
 	"strings"
@@ -201,4 +202,37 @@ func TestWhatCannotBeFittedIsRefused(t *testing.T) {
 	results.Samples = nil
 	_, err = fitMachine(machine.Star(), results)
 	assert.ErrorContains(t, err, "do not run from 0")
+}
+
+func TestTrialsWaitWhileEitherCoreIsShared(t *testing.T) {
+	const from, until = 0.2, 0.6
+	for busy := range 2 {
+		var results benchmark.Results
+		simulate.Run(simulate.Config{Ranks: 2, Machine: machine.Star(), Compute: simulate.Modelled}, nil, func() {
+			mpi.Init()
+			began := 0.0
+			shared := func() bool {
+				return mpi.World().Rank() == busy && began > 0 && mpi.Wtime() > began+from && mpi.Wtime() < began+until
+			}
+			found := benchmark.Run(benchmark.Plan{
+				Seconds: 0.5, Patience: 60, Sizes: []int{8},
+				Allocate: func(bytes int) []byte { return skel.Buffer[byte](bytes) },
+				Shared: func() bool {
+					skel.Spend(100 * time.Microsecond)
+					return shared()
+				},
+				Work: func() {
+					began = cmp.Or(began, mpi.Wtime())
+					if skel.Spend(time.Millisecond); shared() {
+						skel.Spend(time.Millisecond)
+					}
+				},
+			})
+			if mpi.World().Rank() == 0 {
+				results = found
+			}
+		}, simulate.Hooks{})
+		assert.Less(t, results.Noise, 0.02, "rank %d", busy)
+		assert.Greater(t, results.Rounds, 28, "the wait is not measuring time")
+	}
 }

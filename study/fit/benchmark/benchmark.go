@@ -19,6 +19,10 @@ type Plan struct {
 	Allocate func(bytes int) []byte
 	// Work, unless nil, computes for about a millisecond.
 	Work func()
+	// Shared, unless nil, says whether something else is using the rank's core. Trials wait
+	// until nothing is, but not after the first Patience seconds. Waits do not count towards Seconds.
+	Shared   func() bool
+	Patience float64
 }
 
 // Results are what rank 0 found.
@@ -77,12 +81,13 @@ func (e *end) lead(plan Plan) Results {
 		all[i] = series{bytes: bytes, eager: bytes <= results.EagerLimit}
 	}
 	var races race
-	for start := mpi.Wtime(); results.Rounds < plan.LeastRounds || mpi.Wtime()-start < plan.Seconds; results.Rounds++ {
+	trials := e.newPacer(plan.Patience)
+	for ; results.Rounds < plan.LeastRounds || trials.seconds < plan.Seconds; results.Rounds++ {
 		for i := range all {
-			all[i].extend(e)
+			trials.run(func() { all[i].extend(e) })
 		}
 		for i := 0; i < noiseTrials && plan.Work != nil; i++ {
-			races.run(e)
+			trials.run(func() { races.run(e) })
 		}
 	}
 	results.Noise = races.noise()

@@ -1,11 +1,11 @@
 // Package benchmark measures what messages cost between two ranks. The same source is
-// built for a real MPI library and run in the simulator, so it imports only package mpi
+// built for a real MPI library and run in the simulator, so it imports only skel's runtime
 // and the standard library.
 //
 // Rank 0 leads: it orders each trial from the last rank, and keeps the time. A trial is
 // short and follows an untimed pass, so that it starts while both ranks are running. A
 // round has one trial of each kind and size, so that a slow spell of the host touches all
-// sizes alike. A result is its trials' median.
+// sizes alike. Trials wait while either rank shares its core. A result is their median.
 //
 // A program sends what it has just written, into a buffer that it has not touched for a
 // while. So each rank sends back the message that it last received, and receives into the

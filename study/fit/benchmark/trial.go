@@ -19,6 +19,7 @@ const (
 	lateReceive
 	unreceivedSend
 	compute
+	lookAtCore
 )
 
 // A trial is one measurement.
@@ -34,10 +35,11 @@ const longestWarmUp = 512 << 10
 
 // An end is one of the two ranks.
 type end struct {
-	world *mpi.Comm
-	peer  int
-	ring  ring
-	work  func()
+	world  *mpi.Comm
+	peer   int
+	ring   ring
+	work   func()
+	shared func() bool
 	// clockCost is what two clock reads add to the time between them.
 	clockCost float64
 }
@@ -48,7 +50,10 @@ func newEnd(world *mpi.Comm, peer int, plan Plan) *end {
 		start := mpi.Wtime()
 		gaps[i] = mpi.Wtime() - start
 	}
-	return &end{world: world, peer: peer, work: plan.Work, ring: ring{memory: plan.Allocate(ringBytes(Largest))}, clockCost: quantile(gaps, 0.5)}
+	return &end{
+		world: world, peer: peer, work: plan.Work, shared: plan.Shared,
+		ring: ring{memory: plan.Allocate(ringBytes(Largest))}, clockCost: quantile(gaps, 0.5),
+	}
 }
 
 // order has the peer join in a trial, and returns the seconds that one repeat took.
@@ -119,11 +124,14 @@ func (e *end) follow(host string) {
 	for {
 		mpi.Recv(e.world, order, e.peer, orderTag)
 		t := trial{kind: trialKind(order[0]), bytes: int(order[1]), repeats: int(order[2])}
-		if t.kind == stop {
+		switch t.kind {
+		case stop:
 			return
-		}
-		if t.kind == compute {
+		case compute:
 			mpi.Send(e.world, []float64{e.timeWork()}, e.peer, dataTag)
+			continue
+		case lookAtCore:
+			e.reportCore()
 			continue
 		}
 		if t.kind != unreceivedSend {

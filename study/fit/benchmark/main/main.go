@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"github.com/goskel/skel/mpi"
+	"github.com/goskel/skel/simulate/stopwatch"
 	"github.com/goskel/skel/study/fit/benchmark"
 )
 
@@ -28,7 +29,10 @@ func main() {
 	if leader {
 		fmt.Println(benchmark.StartMark)
 	}
-	results := benchmark.Run(benchmark.Plan{Seconds: duration.Seconds(), LeastRounds: 5, Host: host, Allocate: touched, Work: smooth})
+	results := benchmark.Run(benchmark.Plan{
+		Seconds: duration.Seconds(), LeastRounds: 5, Host: host, Allocate: touched, Work: smooth,
+		Shared: new(stopwatch.Gauge).Shared, Patience: (*lifetime - *duration).Seconds() / 3,
+	})
 	if leader {
 		if err := results.Print(os.Stdout); err != nil {
 			log.Fatal(err)

@@ -1,0 +1,64 @@
+package stopwatch
+
+import "time"
+
+const (
+	// A run that times less than this is mostly start-up, and is never held.
+	leastGated = 100 * time.Millisecond
+	// The core is looked at after this much has been timed, and a wait ends once it has been free for as long.
+	glance = 3 * time.Millisecond
+	// All waits together are at most patience times as long as what has been timed, and exceed it by at most longestExcess.
+	patience, longestExcess = 20, 30 * time.Second
+)
+
+// A Gate holds a run back while its core is shared. Such spells halve the speed of some code and
+// leave other code alone, so a time that is taken in one cannot be corrected afterwards.
+type Gate struct {
+	shared func() bool
+	now    func() time.Duration
+
+	timed, held, nextLook time.Duration
+	// disturbed is what was timed while gaveUp was set.
+	disturbed time.Duration
+	gaveUp    bool
+}
+
+// NewGate returns the gate of one run, which asks shared about the core and now about the time.
+func NewGate(shared func() bool, now func() time.Duration) *Gate {
+	return &Gate{shared: shared, now: now, nextLook: leastGated}
+}
+
+// Pass returns when the core is free, or the run has waited enough. Call it before a stretch.
+func (g *Gate) Pass() {
+	if g.timed >= g.nextLook {
+		g.nextLook = g.timed + glance
+		g.gaveUp = g.shared() && !g.wait(min(patience*g.timed, g.timed+longestExcess)-g.held)
+	}
+}
+
+// wait spins, since a host tends to wake a guest that has slept beside another.
+func (g *Gate) wait(limit time.Duration) (free bool) {
+	start := g.now()
+	now, lastShared := start, start
+	for now-start < limit && now-lastShared < glance {
+		shared := g.shared()
+		if now = g.now(); shared {
+			lastShared = now
+		}
+	}
+	g.held += now - start
+	return now-lastShared >= glance
+}
+
+// Count adds a stretch to what has been timed.
+func (g *Gate) Count(stretch time.Duration) {
+	if g.timed += stretch; g.gaveUp {
+		g.disturbed += stretch
+	}
+}
+
+// Held returns for how long the run has waited.
+func (g *Gate) Held() time.Duration { return g.held }
+
+// Disturbed returns the fraction of what was timed that began on a shared core all the same.
+func (g *Gate) Disturbed() float64 { return float64(g.disturbed) / float64(max(g.timed, 1)) }

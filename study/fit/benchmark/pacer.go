@@ -1,0 +1,47 @@
+package benchmark
+
+import (
+	"time"
+
+	"github.com/goskel/skel/mpi"
+	"github.com/goskel/skel/simulate/stopwatch"
+)
+
+// A pacer runs trials while neither rank shares its core.
+type pacer struct {
+	gate *stopwatch.Gate
+	// seconds is how long the trials have taken.
+	seconds float64
+}
+
+func (e *end) newPacer(patience float64) *pacer {
+	last := mpi.Wtime() + patience
+	shared := func() bool { return e.shared != nil && mpi.Wtime() < last && e.eitherShared() }
+	return &pacer{gate: stopwatch.NewGate(shared, func() time.Duration { return duration(mpi.Wtime()) })}
+}
+
+func (p *pacer) run(trial func()) {
+	p.gate.Pass()
+	start := mpi.Wtime()
+	trial()
+	took := mpi.Wtime() - start
+	p.gate.Count(duration(took))
+	p.seconds += took
+}
+
+func duration(seconds float64) time.Duration { return time.Duration(seconds * float64(time.Second)) }
+
+func (e *end) eitherShared() bool {
+	e.announce(trial{kind: lookAtCore})
+	own, theirs := e.shared(), make([]byte, 1)
+	mpi.Recv(e.world, theirs, e.peer, dataTag)
+	return own || theirs[0] != 0
+}
+
+func (e *end) reportCore() {
+	answer := []byte{0}
+	if e.shared() {
+		answer[0] = 1
+	}
+	mpi.Send(e.world, answer, e.peer, dataTag)
+}
