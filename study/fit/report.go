@@ -133,6 +133,9 @@ func (r Result) Warnings() []string {
 	if spread := average.Median(spreads); spread > noisy {
 		warnings = append(warnings, fmt.Sprintf("the timings were noisy: one trial in four took over %.0f%% longer than those that were fitted; use idle nodes, or a longer --duration", 100*spread))
 	}
+	if share := r.Measured.Disturbed; share > noisy {
+		warnings = append(warnings, fmt.Sprintf("other work shared a rank's core for %.0f%% of the trials, so the times may be too slow; use idle nodes", 100*share))
+	}
 	if empty := r.Measured.Samples[0].PingPong; empty > timeSlice {
 		warnings = append(warnings, fmt.Sprintf("an empty message took %v, as when ranks take turns on a core; give each its own", wording.Seconds(empty)))
 	}

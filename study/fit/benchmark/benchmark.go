@@ -35,6 +35,8 @@ type Results struct {
 	Rounds     int
 	// Noise is how unevenly the two ranks computed, as a machine's node.noise.
 	Noise float64
+	// Disturbed is the fraction of the trials' time for which a rank had to share its core.
+	Disturbed float64
 	// Samples are in order of size. There are none with fewer than two ranks.
 	Samples []Sample
 }
@@ -90,7 +92,7 @@ func (e *end) lead(plan Plan) Results {
 			trials.run(func() { races.run(e) })
 		}
 	}
-	results.Noise = races.noise()
+	results.Noise, results.Disturbed = races.noise(), trials.gate.Disturbed()
 	e.order(trial{kind: stop})
 	for _, s := range all {
 		results.Samples = append(results.Samples, s.sample())
