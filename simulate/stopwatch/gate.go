@@ -28,12 +28,13 @@ func NewGate(shared func() bool, now func() time.Duration) *Gate {
 	return &Gate{shared: shared, now: now, nextLook: leastGated}
 }
 
-// Pass returns when the core is free, or the run has waited enough. Call it before a stretch.
-func (g *Gate) Pass() {
+// Pass returns true when the core is free, or false if the run has waited enough. Call it before a stretch.
+func (g *Gate) Pass() (free bool) {
 	if g.timed >= g.nextLook {
 		g.nextLook = g.timed + glance
 		g.gaveUp = g.shared() && !g.wait(min(patience*g.timed, g.timed+longestExcess)-g.held)
 	}
+	return !g.gaveUp
 }
 
 // wait spins, since a host tends to wake a guest that has slept beside another.

@@ -212,6 +212,7 @@ func (b *Batch) simulate(ctx context.Context, t *task) error {
 	var lastWords bytes.Buffer
 	err = b.budget.spend(ctx, p, func() (peak int64, err error) {
 		config := simulate.Config{Ranks: p.Ranks, Machine: p.Machine, Compute: r.Compute, Seed: r.Seed, MaxTime: r.MaxTime}
+		config.AwaitCore = b.Jobs == 1 // Runs side by side would wait for each other.
 		outcome, err = executable.Run(ctx, launch.RunOptions{Config: config, Args: p.Args, Sandbox: true, Output: launch.OutputNone, Stdout: &lastWords, Stderr: &lastWords})
 		return outcome.MemoryBytes, err
 	})

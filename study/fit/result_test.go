@@ -204,35 +204,46 @@ func TestWhatCannotBeFittedIsRefused(t *testing.T) {
 	assert.ErrorContains(t, err, "do not run from 0")
 }
 
+// measureBeside runs the benchmark while the core of one rank is shared, and half as fast, between two times after its first work.
+func measureBeside(busy int, from, until float64) (results benchmark.Results) {
+	simulate.Run(simulate.Config{Ranks: 2, Machine: machine.Star(), Compute: simulate.Modelled}, nil, func() {
+		mpi.Init()
+		began := 0.0
+		shared := func() bool {
+			since := mpi.Wtime() - began
+			return mpi.World().Rank() == busy && began > 0 && since > from && since < until
+		}
+		found := benchmark.Run(benchmark.Plan{
+			Seconds: 0.5, Patience: 60, Sizes: []int{8},
+			Allocate: func(bytes int) []byte { return skel.Buffer[byte](bytes) },
+			Shared: func() bool {
+				skel.Spend(time.Millisecond / 2)
+				return shared()
+			},
+			Work: func() {
+				began = cmp.Or(began, mpi.Wtime())
+				if skel.Spend(time.Millisecond); shared() {
+					skel.Spend(time.Millisecond)
+				}
+			},
+		})
+		if mpi.World().Rank() == 0 {
+			results = found
+		}
+	}, simulate.Hooks{})
+	return results
+}
+
 func TestTrialsWaitWhileEitherCoreIsShared(t *testing.T) {
-	const from, until = 0.2, 0.6
 	for busy := range 2 {
-		var results benchmark.Results
-		simulate.Run(simulate.Config{Ranks: 2, Machine: machine.Star(), Compute: simulate.Modelled}, nil, func() {
-			mpi.Init()
-			began := 0.0
-			shared := func() bool {
-				return mpi.World().Rank() == busy && began > 0 && mpi.Wtime() > began+from && mpi.Wtime() < began+until
-			}
-			found := benchmark.Run(benchmark.Plan{
-				Seconds: 0.5, Patience: 60, Sizes: []int{8},
-				Allocate: func(bytes int) []byte { return skel.Buffer[byte](bytes) },
-				Shared: func() bool {
-					skel.Spend(100 * time.Microsecond)
-					return shared()
-				},
-				Work: func() {
-					began = cmp.Or(began, mpi.Wtime())
-					if skel.Spend(time.Millisecond); shared() {
-						skel.Spend(time.Millisecond)
-					}
-				},
-			})
-			if mpi.World().Rank() == 0 {
-				results = found
-			}
-		}, simulate.Hooks{})
+		results := measureBeside(busy, 0.2, 0.6)
 		assert.Less(t, results.Noise, 0.02, "rank %d", busy)
 		assert.Greater(t, results.Rounds, 28, "the wait is not measuring time")
 	}
+}
+
+func TestTrialsOnASharedCoreDoNotCount(t *testing.T) {
+	results := measureBeside(1, 0.2, 1000)
+	assert.Less(t, results.Noise, 0.05)
+	assert.Zero(t, results.Disturbed)
 }

@@ -35,7 +35,7 @@ type Results struct {
 	Rounds     int
 	// Noise is how unevenly the two ranks computed, as a machine's node.noise.
 	Noise float64
-	// Disturbed is the fraction of the trials' time for which a rank had to share its core.
+	// Disturbed is the fraction of the time of the trials that count for which a rank had to share its core.
 	Disturbed float64
 	// Samples are in order of size. There are none with fewer than two ranks.
 	Samples []Sample
@@ -80,22 +80,36 @@ func (e *end) lead(plan Plan) Results {
 	}
 	all := make([]series, len(sizes))
 	for i, bytes := range sizes {
-		all[i] = series{bytes: bytes, eager: bytes <= results.EagerLimit}
+		all[i] = newSeries(bytes, results.EagerLimit)
 	}
-	var races race
+	var races, freeRaces race
 	trials := e.newPacer(plan.Patience)
 	for ; results.Rounds < plan.LeastRounds || trials.seconds < plan.Seconds; results.Rounds++ {
 		for i := range all {
-			trials.run(func() { all[i].extend(e) })
+			trials.run(func(free bool) { all[i].extend(e, free) })
 		}
 		for i := 0; i < noiseTrials && plan.Work != nil; i++ {
-			trials.run(func() { races.run(e) })
+			trials.run(func(free bool) {
+				times := e.race()
+				if races.add(times); free {
+					freeRaces.add(times)
+				}
+			})
 		}
 	}
-	results.Noise, results.Disturbed = races.noise(), trials.gate.Disturbed()
 	e.order(trial{kind: stop})
+	// Sizes are fitted together, so either all or none of them count the trials on shared cores.
+	const leastFree = 3
+	countShared := slices.ContainsFunc(all, func(s series) bool { return len(s.free) < leastFree })
+	if results.Noise = freeRaces.noise(); countShared {
+		results.Noise, results.Disturbed = races.noise(), trials.gate.Disturbed()
+	}
 	for _, s := range all {
-		results.Samples = append(results.Samples, s.sample())
+		rounds := s.free
+		if countShared {
+			rounds = s.all
+		}
+		results.Samples = append(results.Samples, summarize(rounds))
 	}
 	return results
 }
@@ -110,63 +124,4 @@ func sizesAround(eagerLimit int) []int {
 	}
 	slices.Sort(sizes)
 	return slices.Compact(sizes)
-}
-
-// A series is the trials of one size so far.
-type series struct {
-	bytes                             int
-	eager                             bool
-	pingPong, exchange, send, receive []float64
-}
-
-const (
-	// trialSeconds is long against a clock read, and short against a scheduler's time slice.
-	trialSeconds = 100e-6
-	mostRepeats  = 32
-)
-
-// extend adds a trial of each kind.
-func (s *series) extend(e *end) {
-	repeats := 1
-	if len(s.pingPong) > 0 {
-		repeats = max(int(min(trialSeconds/(2*slices.Min(s.pingPong)), mostRepeats)), 1)
-	}
-	s.pingPong = append(s.pingPong, e.order(trial{kind: pingPong, bytes: s.bytes, repeats: repeats}))
-	// Ranks that start apart take turns to wait, which an even count averages out.
-	s.exchange = append(s.exchange, e.order(trial{kind: exchange, bytes: s.bytes, repeats: 2 * repeats}))
-	if !s.eager {
-		s.send = append(s.send, e.order(trial{kind: startSend, bytes: s.bytes, repeats: repeats}))
-		return
-	}
-	s.send = append(s.send, e.order(trial{kind: send, bytes: s.bytes, repeats: repeats}))
-	s.receive = append(s.receive, e.order(trial{kind: lateReceive, bytes: s.bytes, repeats: repeats, wait: 4 * slices.Min(s.pingPong)}))
-}
-
-func (s *series) sample() Sample {
-	sample := Sample{Bytes: s.bytes, PingPong: typical(s.pingPong), Exchange: typical(s.exchange), Send: typical(s.send), Receive: typical(s.receive)}
-	if sample.PingPong > 0 {
-		sample.Spread = quantile(s.pingPong, 0.75)/sample.PingPong - 1
-	}
-	return sample
-}
-
-// typical returns the median of the trials that were not interrupted. A busy host interrupts most
-// that last a good part of a time slice, so of those it counts only the ones near the fastest.
-func typical(times []float64) float64 {
-	const long, near = 200e-6, 1.3
-	fastest := quantile(times, 0)
-	limit := fastest + long
-	if fastest > long {
-		limit = near * fastest
-	}
-	return quantile(slices.DeleteFunc(slices.Clone(times), func(t float64) bool { return t > limit }), 0.5)
-}
-
-// quantile returns 0 for no times.
-func quantile(times []float64, fraction float64) float64 {
-	if len(times) == 0 {
-		return 0
-	}
-	slices.Sort(times)
-	return times[int(fraction*float64(len(times)))]
 }

@@ -8,7 +8,8 @@ const noiseTrials = 16
 // A race sums the times that the two ranks took for the same computation at the same moment.
 type race struct{ slower, mean float64 }
 
-func (r *race) run(e *end) {
+// race has both ranks compute once.
+func (e *end) race() race {
 	e.announce(trial{kind: compute})
 	own, theirs := e.timeWork(), make([]float64, 1)
 	mpi.Recv(e.world, theirs, e.peer, dataTag)
@@ -16,8 +17,10 @@ func (r *race) run(e *end) {
 	const mostRatio = 2
 	faster := min(own, theirs[0])
 	slower := min(max(own, theirs[0]), mostRatio*faster)
-	r.slower, r.mean = r.slower+slower, r.mean+(faster+slower)/2
+	return race{slower, (faster + slower) / 2}
 }
+
+func (r *race) add(other race) { r.slower, r.mean = r.slower+other.slower, r.mean+other.mean }
 
 // noise returns n such that, of two factors drawn evenly from 1-n to 1+n, the larger is as far above
 // the mean as the slower rank was. On average that is by n/3.

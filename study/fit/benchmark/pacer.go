@@ -20,10 +20,11 @@ func (e *end) newPacer(patience float64) *pacer {
 	return &pacer{gate: stopwatch.NewGate(shared, func() time.Duration { return duration(mpi.Wtime()) })}
 }
 
-func (p *pacer) run(trial func()) {
-	p.gate.Pass()
+// run tells the trial whether the cores are free, since a wait may end in vain.
+func (p *pacer) run(trial func(free bool)) {
+	free := p.gate.Pass()
 	start := mpi.Wtime()
-	trial()
+	trial(free)
 	took := mpi.Wtime() - start
 	p.gate.Count(duration(took))
 	p.seconds += took
