@@ -9,6 +9,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"slices"
 
 	"github.com/goskel/skel/internal/launch"
 	"github.com/goskel/skel/internal/manifest"
@@ -102,7 +103,7 @@ func open(name string, p *program.Program) (*profile.Profile, error) {
 	return earlier, nil
 }
 
-func (o Options) time(ctx context.Context, p *program.Program, report *Report) (repeats [][]*stopwatch.Series, err error) {
+func (o Options) time(ctx context.Context, p *program.Program, report *Report) ([][]*stopwatch.Series, error) {
 	executable, err := launch.Build(ctx, p)
 	if err != nil {
 		return nil, err
@@ -119,6 +120,7 @@ func (o Options) time(ctx context.Context, p *program.Program, report *Report) (
 	}
 	defer shared.Close()
 	config := simulate.Config{Ranks: o.Ranks, Machine: machine.Star(), Compute: simulate.Measured, Seed: run.DefaultSeed, AwaitCore: true, Calibrate: true}
+	var results []simulate.Result
 	for i := range o.Repeats {
 		stdin, err := shared.Open()
 		if err != nil {
@@ -133,9 +135,23 @@ func (o Options) time(ctx context.Context, p *program.Program, report *Report) (
 			return nil, &run.Failure{Finding: result.Finding, Consequence: "the profile was not written: the original fails in the run that was to be timed"}
 		}
 		o.Progress(i+1, result.Summary)
+		results = append(results, result)
+	}
+	var repeats [][]*stopwatch.Series
+	for _, result := range leastDisturbed(results) {
 		repeats, report.Seconds = append(repeats, result.Timings), append(report.Seconds, result.Summary.ComputeSeconds)
 	}
 	return repeats, nil
+}
+
+// leastDisturbed leaves out the runs that had to share the host's core much more than another did.
+func leastDisturbed(results []simulate.Result) []simulate.Result {
+	const margin = 0.2
+	least := 1.0
+	for _, r := range results {
+		least = min(least, r.Summary.DisturbedShare)
+	}
+	return slices.DeleteFunc(results, func(r simulate.Result) bool { return r.Summary.DisturbedShare > least+margin })
 }
 
 // save adds the run to the file as it is now, which another calibration may have added to meanwhile.

@@ -18,7 +18,7 @@ type Report struct {
 	Run  profile.Run
 	// Planned is how many regions the skeleton has, whether or not the run came to them.
 	Planned int
-	// Seconds holds a rank's mean time computing, in each repeat.
+	// Seconds holds a rank's mean time computing, in each repeat that counts.
 	Seconds []float64
 }
 
