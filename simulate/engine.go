@@ -97,7 +97,7 @@ func newEngine(config Config, sites []Site, main func(), hooks Hooks) *engine {
 	}
 	e.logGP, _ = e.network.(*network.LogGP)
 	if config.AwaitCore && config.Compute == Measured {
-		e.gate = stopwatch.NewGate(new(stopwatch.Gauge).Shared, e.hostTime)
+		e.gate = stopwatch.NewGate(stopwatch.WatchCore(), e.hostTime)
 	}
 	if config.Calibrate {
 		e.visits = stopwatch.NewLog()

@@ -98,7 +98,7 @@ const (
 // HostNote says how other work on the host bore on a measured run, or is empty if it hardly did.
 func (s Summary) HostNote() string {
 	const slight = 0.05
-	if s.HeldSeconds < slight*s.WallSeconds && s.DisturbedShare < slight || s.HeldSeconds == 0 {
+	if s.HeldSeconds <= slight*s.WallSeconds && s.DisturbedShare < slight {
 		return ""
 	}
 	note := fmt.Sprintf("waited %.3g s while other work shared the core", s.HeldSeconds)

@@ -107,7 +107,7 @@ inside it. All else comes from --machine.`,
 	flags.StringVar(&o.Base.Machine, "machine", o.Base.Machine, "take what is not measured from the machine `NAME|FILE`")
 	addSetFlag(flags, &o.Base.Settings)
 	flags.StringVar(&o.Dir, "dir", o.Dir, "keep the benchmark in `DIR` while it runs; every node must see it")
-	flags.DurationVar(&o.Duration, "duration", o.Duration, "measure for about this `TIME`")
+	flags.DurationVar(&o.Duration, "duration", o.Duration, "measure for about this `TIME`, apart from waits for a free core")
 	flags.DurationVar(&o.Timeout, "timeout", o.Timeout, "stop the launcher after this `TIME`")
 	return cmd
 }

@@ -16,6 +16,8 @@ import (
 
 	"github.com/rogpeppe/go-internal/testscript"
 	"github.com/stretchr/testify/require"
+
+	"github.com/goskel/skel/simulate/stopwatch"
 )
 
 var update = flag.Bool("update", false, "rewrite the expected output in the scenario files")
@@ -41,6 +43,7 @@ func TestScenarios(t *testing.T) {
 		Setup: func(env *testscript.Env) error {
 			env.Setenv("GOCACHE", strings.TrimSpace(string(goCache)))
 			env.Setenv("GOPROXY", "off")
+			env.Setenv(stopwatch.NoWaitVariable, "1") // Scenarios run side by side, and must print the same on any host.
 			env.Setenv("GOGC", lazyGC)
 			return nil
 		},

@@ -14,6 +14,9 @@ const (
 // A Gate holds a run back while its core is shared. Such spells halve the speed of some code and
 // leave other code alone, so a time that is taken in one cannot be corrected afterwards.
 type Gate struct {
+	// Deadline, unless zero, is the time after which the gate still looks but no longer waits.
+	Deadline time.Duration
+
 	shared func() bool
 	now    func() time.Duration
 
@@ -28,26 +31,27 @@ func NewGate(shared func() bool, now func() time.Duration) *Gate {
 	return &Gate{shared: shared, now: now, nextLook: leastGated}
 }
 
-// Pass returns true when the core is free, or false if the run has waited enough. Call it before a stretch.
+// Pass returns true when the core is free, or false if the run has waited enough. Call it before a
+// stretch. Between two looks it repeats its last answer.
 func (g *Gate) Pass() (free bool) {
 	if g.timed >= g.nextLook {
 		g.nextLook = g.timed + glance
-		g.gaveUp = g.shared() && !g.wait(min(patience*g.timed, g.timed+longestExcess)-g.held)
+		g.gaveUp = g.shared() && !g.wait(min(patience*g.timed, g.timed+longestExcess))
 	}
 	return !g.gaveUp
 }
 
 // wait spins, since a host tends to wake a guest that has slept beside another.
-func (g *Gate) wait(limit time.Duration) (free bool) {
-	start := g.now()
-	now, lastShared := start, start
-	for now-start < limit && now-lastShared < glance {
-		shared := g.shared()
+func (g *Gate) wait(mostHeld time.Duration) (free bool) {
+	now := g.now()
+	lastShared := now
+	for g.held < mostHeld && now-lastShared < glance && (g.Deadline == 0 || now < g.Deadline) {
+		before, shared := now, g.shared()
 		if now = g.now(); shared {
 			lastShared = now
 		}
+		g.held += now - before // An interrupted run reports it too.
 	}
-	g.held += now - start
 	return now-lastShared >= glance
 }
 

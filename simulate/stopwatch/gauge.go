@@ -1,43 +1,76 @@
 package stopwatch
 
 import (
-	"math"
+	"os"
+	"slices"
 	"time"
 )
 
+// NoWaitVariable names the environment variable that, unless empty, has every core count as free.
+const NoWaitVariable = "SKEL_NO_WAIT"
+
 const (
-	// Even a core that is shared for many seconds is free for a moment within about this long.
+	// Even a core that is shared for many seconds is often free for a moment within this long.
 	survey = 150 * time.Millisecond
-	// A second busy thread raises the reading by half or more. It is otherwise steady to a few percent.
-	sharedAbove = 1.25
+	// A second busy thread raises the reading by half or more. It otherwise varies by about a tenth.
+	sharedAbove = 1.35
 )
 
-// A Gauge tells whether something else, such as another guest of the host, is using the caller's
-// core. A second hardware thread competes for the execution units, which slows a kernel that keeps
-// them busy, but not one that waits for its own last result. A change of clock rate slows both alike.
-// The zero Gauge is ready.
-type Gauge struct {
-	lowest float64
-	cells  [512]float64
-	chain  uint64
+// WatchCore returns a function that tells whether something else is using the caller's core.
+// That takes about 0.1 ms, and longer the first time.
+func WatchCore() (shared func() bool) {
+	if os.Getenv(NoWaitVariable) != "" {
+		return func() bool { return false }
+	}
+	return new(gauge).shared
 }
 
-// Shared compares the core with the freest that it has been. It takes about 0.1 ms, and longer the first time.
-func (g *Gauge) Shared() bool {
-	if g.lowest == 0 {
-		g.lowest = math.Inf(1)
+type gauge struct {
+	mark  mark
+	cells [512]float64
+	chain uint64
+}
+
+func (g *gauge) shared() bool {
+	if g.mark.readings == 0 {
 		for start := time.Now(); time.Since(start) < survey; {
-			g.Shared()
+			g.mark.exceededBy(g.read())
 		}
 	}
-	a, b, c := g.ratio(), g.ratio(), g.ratio()
-	reading := max(min(a, b), min(max(a, b), c)) // The median, as one freak would lower the mark for good.
-	g.lowest = min(g.lowest, reading)
-	return reading > sharedAbove*g.lowest
+	return g.mark.exceededBy(g.read())
 }
 
-func (g *Gauge) ratio() float64 {
-	return float64(fastest(g.fillUnits)) / float64(fastest(g.awaitResults))
+// A mark is the lowest level at which readings have stayed. A freak would otherwise lower it for good.
+type mark struct {
+	level    float64
+	latest   [7]float64
+	readings int
+}
+
+// exceededBy takes in a reading, and reports whether it is that of a shared core.
+func (m *mark) exceededBy(reading float64) bool {
+	m.latest[m.readings%len(m.latest)] = reading
+	if m.readings++; m.readings < len(m.latest) {
+		return false
+	}
+	sorted := m.latest
+	if level := median(sorted[:]); m.level == 0 || level < m.level {
+		m.level = level
+	}
+	return reading > sharedAbove*m.level
+}
+
+func median(values []float64) float64 {
+	slices.Sort(values)
+	return values[len(values)/2]
+}
+
+func (g *gauge) read() float64 {
+	var ratios [3]float64
+	for i := range ratios {
+		ratios[i] = float64(fastest(g.fillUnits)) / float64(fastest(g.awaitResults))
+	}
+	return median(ratios[:])
 }
 
 // fastest leaves out an interruption, and the loading of the cache.
@@ -52,7 +85,7 @@ func fastest(kernel func()) time.Duration {
 }
 
 // fillUnits computes in floating point, since an integer loop at some addresses hardly slows.
-func (g *Gauge) fillUnits() {
+func (g *gauge) fillUnits() {
 	cells := &g.cells
 	for range 12 {
 		for i := 2; i < len(cells); i++ {
@@ -61,7 +94,7 @@ func (g *Gauge) fillUnits() {
 	}
 }
 
-func (g *Gauge) awaitResults() {
+func (g *gauge) awaitResults() {
 	x := g.chain
 	for range 3000 {
 		x = x*x + 1

@@ -43,6 +43,8 @@ type Batch struct {
 	store   store
 	budget  *budget
 	inputs  *inputCache
+	// original is set for the batch that Original returns.
+	original bool
 }
 
 // Open prepares to run the skeleton pkg, or that of the original pkg. The caller must Close the batch.
@@ -88,7 +90,7 @@ func (b *Batch) Original(ctx context.Context) (*Batch, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &Batch{Options: o, pkg: b.pkg, subject: subject, budget: newBudget(o), inputs: b.inputs}, nil
+	return &Batch{Options: o, pkg: b.pkg, subject: subject, budget: newBudget(o), inputs: b.inputs, original: true}, nil
 }
 
 // Close removes what was built.
@@ -211,9 +213,11 @@ func (b *Batch) simulate(ctx context.Context, t *task) error {
 	var outcome simulate.Result
 	var lastWords bytes.Buffer
 	err = b.budget.spend(ctx, p, func() (peak int64, err error) {
-		config := simulate.Config{Ranks: p.Ranks, Machine: p.Machine, Compute: r.Compute, Seed: r.Seed, MaxTime: r.MaxTime}
-		config.AwaitCore = b.Jobs == 1 // Runs side by side would wait for each other.
+		config := simulate.Config{Ranks: p.Ranks, Machine: p.Machine, Compute: r.Compute, Seed: r.Seed, MaxTime: r.MaxTime, AwaitCore: b.original}
 		outcome, err = executable.Run(ctx, launch.RunOptions{Config: config, Args: p.Args, Sandbox: true, Output: launch.OutputNone, Stdout: &lastWords, Stderr: &lastWords})
+		if note := outcome.Summary.HostNote(); note != "" {
+			b.Warn("a run of the original " + note)
+		}
 		return outcome.MemoryBytes, err
 	})
 	switch {

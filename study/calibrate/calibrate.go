@@ -141,17 +141,19 @@ func (o Options) time(ctx context.Context, p *program.Program, report *Report) (
 	for _, result := range leastDisturbed(results) {
 		repeats, report.Seconds = append(repeats, result.Timings), append(report.Seconds, result.Summary.ComputeSeconds)
 	}
+	report.LeftOut = len(results) - len(repeats)
 	return repeats, nil
 }
 
-// leastDisturbed leaves out the runs that had to share the host's core much more than another did.
+// leastDisturbed leaves out each run that shared the host's core much more than a faster one did.
+// Speed counts too, since a run that never had the core to itself reports no sharing.
 func leastDisturbed(results []simulate.Result) []simulate.Result {
 	const margin = 0.2
-	least := 1.0
-	for _, r := range results {
-		least = min(least, r.Summary.DisturbedShare)
-	}
-	return slices.DeleteFunc(results, func(r simulate.Result) bool { return r.Summary.DisturbedShare > least+margin })
+	return slices.DeleteFunc(slices.Clone(results), func(r simulate.Result) bool {
+		return slices.ContainsFunc(results, func(other simulate.Result) bool {
+			return r.Summary.DisturbedShare > other.Summary.DisturbedShare+margin && r.Summary.ComputeSeconds > other.Summary.ComputeSeconds
+		})
+	})
 }
 
 // save adds the run to the file as it is now, which another calibration may have added to meanwhile.

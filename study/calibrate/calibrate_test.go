@@ -9,12 +9,11 @@ import (
 )
 
 func TestRunsOnASharedCoreAreLeftOut(t *testing.T) {
-	disturbed := func(shares ...float64) (results []simulate.Result) {
-		for _, share := range shares {
-			results = append(results, simulate.Result{Summary: simulate.Summary{DisturbedShare: share}})
-		}
-		return results
+	took := func(seconds, disturbed float64) simulate.Result {
+		return simulate.Result{Summary: simulate.Summary{ComputeSeconds: seconds, DisturbedShare: disturbed}}
 	}
-	assert.Equal(t, disturbed(0, 0.1), leastDisturbed(disturbed(0, 0.8, 0.1)))
-	assert.Equal(t, disturbed(0.9, 1, 0.85), leastDisturbed(disturbed(0.9, 1, 0.85)), "none is better")
+	type runs = []simulate.Result
+	assert.Equal(t, runs{took(1, 0), took(1.1, 0.1)}, leastDisturbed(runs{took(1, 0), took(1.8, 0.8), took(1.1, 0.1)}))
+	assert.Len(t, leastDisturbed(runs{took(1.9, 0.9), took(2, 1), took(1.8, 0.85)}), 3, "none is much better")
+	assert.Len(t, leastDisturbed(runs{took(2, 0), took(1.3, 0.3)}), 2, "the first never saw a free core")
 }

@@ -20,6 +20,8 @@ type Report struct {
 	Planned int
 	// Seconds holds a rank's mean time computing, in each repeat that counts.
 	Seconds []float64
+	// LeftOut is how many others ran on a shared core.
+	LeftOut int
 }
 
 func (r *Report) String() string {
@@ -42,6 +44,9 @@ func (r *Report) String() string {
 	}
 	if outside := 1 - total/float64(r.Run.Ranks)/slices.Min(r.Seconds); outside > unsteady && slices.Min(r.Seconds) >= brief {
 		fmt.Fprintf(&text, "\n  %5.1f%%  of the time was in no region, and a skeleton will lack it unless a //skel:cost directive gives it", 100*outside)
+	}
+	if r.LeftOut > 0 {
+		fmt.Fprintf(&text, "\nleft out %s during which other work shared the core", amount.Count(r.LeftOut, "run"))
 	}
 	switch least, most := slices.Min(r.Seconds), slices.Max(r.Seconds); {
 	case most < brief:

@@ -205,7 +205,7 @@ func TestWhatCannotBeFittedIsRefused(t *testing.T) {
 }
 
 // measureBeside runs the benchmark while the core of one rank is shared, and half as fast, between two times after its first work.
-func measureBeside(busy int, from, until float64) (results benchmark.Results) {
+func measureBeside(busy int, from, until, patience float64) (results benchmark.Results) {
 	simulate.Run(simulate.Config{Ranks: 2, Machine: machine.Star(), Compute: simulate.Modelled}, nil, func() {
 		mpi.Init()
 		began := 0.0
@@ -214,7 +214,7 @@ func measureBeside(busy int, from, until float64) (results benchmark.Results) {
 			return mpi.World().Rank() == busy && began > 0 && since > from && since < until
 		}
 		found := benchmark.Run(benchmark.Plan{
-			Seconds: 0.5, Patience: 60, Sizes: []int{8},
+			Seconds: 0.5, Patience: patience, Sizes: []int{8},
 			Allocate: func(bytes int) []byte { return skel.Buffer[byte](bytes) },
 			Shared: func() bool {
 				skel.Spend(time.Millisecond / 2)
@@ -236,14 +236,17 @@ func measureBeside(busy int, from, until float64) (results benchmark.Results) {
 
 func TestTrialsWaitWhileEitherCoreIsShared(t *testing.T) {
 	for busy := range 2 {
-		results := measureBeside(busy, 0.2, 0.6)
+		results := measureBeside(busy, 0.2, 0.6, 60)
 		assert.Less(t, results.Noise, 0.02, "rank %d", busy)
 		assert.Greater(t, results.Rounds, 28, "the wait is not measuring time")
 	}
 }
 
 func TestTrialsOnASharedCoreDoNotCount(t *testing.T) {
-	results := measureBeside(1, 0.2, 1000)
-	assert.Less(t, results.Noise, 0.05)
-	assert.Zero(t, results.Disturbed)
+	for _, patience := range []float64{0.3, 60} {
+		results := measureBeside(1, 0.2, 1000, patience)
+		assert.Less(t, results.Noise, 0.05, patience)
+		assert.Less(t, results.Rounds, 15, patience)
+		assert.Zero(t, results.Disturbed, patience)
+	}
 }

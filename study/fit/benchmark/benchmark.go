@@ -32,7 +32,8 @@ type Results struct {
 	Hosts [2]string
 	// EagerLimit is the largest send that returned before its receive was posted, up to Largest.
 	EagerLimit int
-	Rounds     int
+	// Rounds is how many trials of each size count, at least.
+	Rounds int
 	// Noise is how unevenly the two ranks computed, as a machine's node.noise.
 	Noise float64
 	// Disturbed is the fraction of the time of the trials that count for which a rank had to share its core.
@@ -109,6 +110,7 @@ func (e *end) lead(plan Plan) Results {
 		if countShared {
 			rounds = s.all
 		}
+		results.Rounds = min(results.Rounds, len(rounds))
 		results.Samples = append(results.Samples, summarize(rounds))
 	}
 	return results

@@ -15,9 +15,9 @@ type pacer struct {
 }
 
 func (e *end) newPacer(patience float64) *pacer {
-	last := mpi.Wtime() + patience
-	shared := func() bool { return e.shared != nil && mpi.Wtime() < last && e.eitherShared() }
-	return &pacer{gate: stopwatch.NewGate(shared, func() time.Duration { return duration(mpi.Wtime()) })}
+	gate := stopwatch.NewGate(func() bool { return e.shared != nil && e.eitherShared() }, func() time.Duration { return duration(mpi.Wtime()) })
+	gate.Deadline = duration(mpi.Wtime() + patience)
+	return &pacer{gate: gate}
 }
 
 // run tells the trial whether the cores are free, since a wait may end in vain.

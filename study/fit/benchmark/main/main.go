@@ -31,7 +31,7 @@ func main() {
 	}
 	results := benchmark.Run(benchmark.Plan{
 		Seconds: duration.Seconds(), LeastRounds: 5, Host: host, Allocate: touched, Work: smooth,
-		Shared: new(stopwatch.Gauge).Shared, Patience: (*lifetime - *duration).Seconds() / 3,
+		Shared: stopwatch.WatchCore(), Patience: (*lifetime - *duration).Seconds() / 3,
 	})
 	if leader {
 		if err := results.Print(os.Stdout); err != nil {
