@@ -13,9 +13,6 @@
 //     One always ends at the eager limit.
 //  4. L is all the fixed time that the smallest messages have left, so x is 0 for them.
 //  5. Inside a node, the two-way penalty is what long exchanges take beyond a ping-pong.
-//  6. Short messages take as long in the simulator's exchange as in its ping-pong, whereas real hosts
-//     hide some of their work in a ping-pong. Programs do both, so half of the difference is added
-//     to the overheads before anything is fitted.
 //
 // The errors that are reported do not come from these formulas. Package benchmark is run
 // again, in the simulator, on the machine as it is written.

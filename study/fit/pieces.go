@@ -37,8 +37,6 @@ const (
 	leastLatencyShare = 0.05
 	// negligible is the share of a ping-pong below which a term is left out.
 	negligible = 0.02
-	// leastSurplus is the share by which an exchange may outlast a ping-pong by chance.
-	leastSurplus = 0.05
 )
 
 // A fitter holds the measurements, and the bounds of rule 1.
@@ -48,7 +46,6 @@ type fitter struct {
 }
 
 func fitModel(measured benchmark.Results) model {
-	measured.Samples = towardsExchange(measured)
 	f := fitter{Results: measured, latency: leastLatencyShare * measured.Samples[0].PingPong, leastPerByte: math.Inf(1)}
 	for _, s := range f.Samples {
 		f.leastPerByte = min(f.leastPerByte, s.PingPong/float64(s.Bytes)/2)
@@ -61,25 +58,6 @@ func fitModel(measured benchmark.Results) model {
 	m.evenOutOverheads()
 	m.twoWayPenalty = m.fitTwoWayPenalty(f.Samples)
 	return m
-}
-
-// towardsExchange is rule 6.
-func towardsExchange(measured benchmark.Results) []benchmark.Sample {
-	const short = 256
-	var surpluses []float64
-	for _, s := range measured.Samples {
-		if s.Bytes <= min(short, measured.EagerLimit) {
-			surpluses = append(surpluses, s.Exchange-s.PingPong)
-		}
-	}
-	samples := slices.Clone(measured.Samples)
-	if surplus := average.Median(surpluses); surplus > leastSurplus*samples[0].PingPong {
-		for i := range samples {
-			s := &samples[i]
-			s.PingPong, s.Send, s.Receive = s.PingPong+surplus/2, s.Send+surplus/4, s.Receive+surplus/4
-		}
-	}
-	return samples
 }
 
 func (f fitter) eager(s benchmark.Sample) bool { return s.Bytes <= f.EagerLimit }

@@ -142,14 +142,6 @@ func TestPingPongWinsOverOverheads(t *testing.T) {
 	assert.Greater(t, middle, 0.5, "and the report must own up to that")
 }
 
-func TestASlowExchangeIsMetHalfway(t *testing.T) {
-	results := measured(t, machine.Star())
-	for i := range results.Samples {
-		results.Samples[i].Exchange += 1e-6
-	}
-	assert.InEpsilon(t, results.Samples[1].PingPong+0.5e-6, fitted(t, machine.Star(), results).Modelled.Samples[1].Exchange, 0.01)
-}
-
 func TestUnevenCoresAreRecoveredAsNoise(t *testing.T) {
 	var results benchmark.Results
 	simulate.Run(simulate.Config{Ranks: 2, Machine: configured(t, "star", "node.noise=30%"), Compute: simulate.Modelled}, nil, func() {
