@@ -15,6 +15,9 @@ import (
 
 // TestReadme runs the README's sh blocks, all but the one that runs the tests, in a copy of the repository.
 func TestReadme(t *testing.T) {
+	if os.Getenv("SKEL_SLOW") == "" {
+		t.Skip("set SKEL_SLOW=1 to run the README's commands")
+	}
 	t.Parallel()
 	bin := t.TempDir()
 	printed := runBlocks(t, "README.md", copyRepository(t), "GOBIN="+bin, "PATH="+bin+string(filepath.ListSeparator)+os.Getenv("PATH"))

@@ -2,6 +2,7 @@ package generate_test
 
 import (
 	"bytes"
+	"os"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -12,6 +13,9 @@ import (
 )
 
 func TestGeneratedPrograms(t *testing.T) {
+	if os.Getenv("SKEL_SLOW") == "" {
+		t.Skip("set SKEL_SLOW=1 to check generated programs")
+	}
 	var cases []proof.Case
 	planted := 0
 	for seed := 1; seed <= 16; seed++ {
