@@ -30,6 +30,8 @@ type Manifest struct {
 	Package string `json:"package"`
 	// Original is the folder of that package, relative to the skeleton.
 	Original string `json:"original"`
+	// LoneFile is the name, in that folder, of the .go file that was the whole package, or is "".
+	LoneFile string `json:"lone_file,omitempty"`
 	// Main is the folder of the main package within the skeleton.
 	Main string `json:"main"`
 	// Tags are the build tags with which the original was loaded.
