@@ -33,10 +33,20 @@ func registeredIn(order []string) []*packageState {
 	return packages
 }
 
-func newGlobals(packages []*packageState) []unsafe.Pointer {
-	globals := make([]unsafe.Pointer, len(packages))
+// globals are one rank's variables, by package.
+type globals []unsafe.Pointer
+
+func newGlobals(packages []*packageState) globals {
+	g := make(globals, len(packages))
 	for i, pkg := range packages {
-		globals[i] = pkg.allocate()
+		g[i] = pkg.allocate()
 	}
-	return globals
+	return g
+}
+
+// install makes every package use these variables.
+func (g globals) install(packages []*packageState) {
+	for i, pkg := range packages {
+		*pkg.current = g[i]
+	}
 }

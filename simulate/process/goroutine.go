@@ -5,6 +5,12 @@ import (
 	"github.com/goskel/skel/simulate/vtime"
 )
 
+// scheduling is what a rank knows of its goroutines.
+type scheduling struct {
+	goroutines int32
+	spins      uint32
+}
+
 // Go starts a goroutine of the running rank, as a task.
 func Go(site Site, fn func()) {
 	SetSite(site)

@@ -84,9 +84,7 @@ func (r *run) switchTo(to *simulate.Rank) {
 		r.console.settle(r.running)
 	}
 	r.running, *r.last.running = rank, int32(to.ID())
-	for i, pkg := range r.packages {
-		*pkg.current = rank.globals[i]
-	}
+	rank.globals.install(r.packages)
 	if r.files.moved {
 		r.files.enter(rank)
 	}

@@ -1,8 +1,6 @@
 package process
 
 import (
-	"unsafe"
-
 	"github.com/goskel/skel/simulate"
 	"github.com/goskel/skel/simulate/hashing"
 )
@@ -11,14 +9,13 @@ import (
 type Rank struct {
 	*simulate.Rank
 	run     *run
-	globals []unsafe.Pointer // by package
+	globals globals
 	locals  *local
 	streams *streams
 	hidden  []byte // the end of the output that was not shown
 	dir     string // the working directory, once the rank has changed it
 
-	goroutines int32
-	spins      uint32
+	scheduling
 }
 
 // A local is one value of [Local].

@@ -134,37 +134,6 @@ func (f *fileRewriter) visit(n ast.Node, stack []ast.Node) bool {
 	return true
 }
 
-// rewriteName applies the rules for a use of a declared name.
-func (f *fileRewriter) rewriteName(id *ast.Ident, parent ast.Node) {
-	obj := f.info.Uses[id]
-	if obj == nil {
-		return
-	}
-	var reference ast.Node = id
-	if selector, ok := parent.(*ast.SelectorExpr); ok && selector.Sel == id {
-		reference = selector
-	}
-	f.noteImportUse(id, obj, reference != id)
-	switch {
-	case f.isPerRank(obj):
-		f.replace(id, text("%s.", f.globalsName(obj.Pkg())), source(id))
-	case f.isMain(obj):
-		f.replace(id, text("%smain", f.prefix))
-	case obj == types.Universe.Lookup("close") && f.pkg.Role != Private:
-		f.replace(id, text("%s.Close", f.imports.name(channelPackage)))
-	case obj == types.Universe.Lookup("print"):
-		f.replace(id, text("%s.Print", f.imports.name(processPackage)))
-	case obj == types.Universe.Lookup("println"):
-		f.replace(id, text("%s.Println", f.imports.name(processPackage)))
-	default:
-		if name, ok := substitute(obj, f.pkg.Role, &f.imports); ok {
-			f.replace(reference, text("%s", name))
-		} else if guard := guardOf(obj); guard != "" {
-			f.replace(reference, text("%s.%s(%q, ", f.imports.name(processPackage), guard, obj.Pkg().Name()+"."+obj.Name()), source(reference), text(")"))
-		}
-	}
-}
-
 // site returns the number of the site at pos, or noSite in a package without sites.
 func (f *fileRewriter) site(pos token.Pos, communicates bool) int {
 	if f.pkg.Role != User {

@@ -90,17 +90,17 @@ type program struct {
 	fset    *token.FileSet
 	prefix  string
 	realMPI bool
-	perRank map[variable]bool
 	callees *callees
 	siteIDs map[Place]int
 	output  Output
+	analyses
 }
 
 // Program rewrites packages, which must be in the order of their
 // initialisation and so end with the main package.
 func Program(fset *token.FileSet, packages []*Package) (Output, error) {
 	p := newProgram(fset, packages)
-	p.perRank = perRankVariables(packages)
+	p.analyse(packages)
 	return p.rewrite(packages)
 }
 
