@@ -14,23 +14,23 @@ func Bcast[T Elem](c *Comm, buf []T, root int) { c.backend().Bcast(payload.Of(bu
 // Reduce combines all ranks' send, element by element, into the root's recv.
 // The other ranks' recv is ignored.
 func Reduce[T Elem](c *Comm, send, recv []T, op Op, root int) {
-	c.backend().Reduce(payload.Of(send), payload.Of(recv), payload.Op(op), root)
+	c.backend().Reduce(operand(op, send), operand(op, recv), op.operator(), root)
 }
 
 // Allreduce is like Reduce, with the result on every rank.
 func Allreduce[T Elem](c *Comm, send, recv []T, op Op) {
-	c.backend().Allreduce(payload.Of(send), payload.Of(recv), payload.Op(op))
+	c.backend().Allreduce(operand(op, send), operand(op, recv), op.operator())
 }
 
 // Scan gives rank i the reduction over ranks 0 to i.
 func Scan[T Elem](c *Comm, send, recv []T, op Op) {
-	c.backend().Scan(payload.Of(send), payload.Of(recv), payload.Op(op))
+	c.backend().Scan(operand(op, send), operand(op, recv), op.operator())
 }
 
 // ReduceScatter reduces send, and deals the result out in rank order: counts[i]
 // elements to the start of rank i's recv.
 func ReduceScatter[T Elem](c *Comm, send, recv []T, counts []int, op Op) {
-	c.backend().ReduceScatter(payload.Of(send), payload.Of(recv), counts, payload.Op(op))
+	c.backend().ReduceScatter(operand(op, send), operand(op, recv), counts, op.operator())
 }
 
 // Gather puts each rank's send into the root's recv, in rank order. The other

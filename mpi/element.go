@@ -27,5 +27,38 @@ const (
 	BitXor     = Op(payload.BitXor)
 )
 
+// UnsignedMin and UnsignedMax are Min and Max on the bits of integers, as if their type were
+// unsigned. Adapters need them for a binding that gives MPI an unsigned type for a signed one.
+const (
+	UnsignedMin = Min | unsigned
+	UnsignedMax = Max | unsigned
+
+	unsigned Op = 1 << 6
+)
+
+func (op Op) isUnsigned() bool { return op == UnsignedMin || op == UnsignedMax }
+
 // String returns the operator's name.
-func (op Op) String() string { return payload.Op(op).String() }
+func (op Op) String() string {
+	if op.isUnsigned() {
+		return "Unsigned" + op.operator().String()
+	}
+	return op.operator().String()
+}
+
+// operator is what the back end applies to the buffers that operand returns.
+func (op Op) operator() payload.Op {
+	if op.isUnsigned() {
+		op &^= unsigned
+	}
+	return payload.Op(op)
+}
+
+// operand returns a view of a reduction's buffer, with the type that op takes its elements for.
+func operand[T Elem](op Op, s []T) payload.Buffer {
+	b := payload.Of(s)
+	if op.isUnsigned() {
+		b.Type = b.Type.Unsigned()
+	}
+	return b
+}

@@ -70,6 +70,26 @@ func TestLabReductionsInPlace(t *testing.T) {
 	})
 }
 
+func TestLabComparesI8AsUnsigned(t *testing.T) {
+	run(t, 3, func() {
+		lab.Init()
+		defer lab.Finalize()
+		world, _ := lab.NewComm(nil)
+		own := [][]int8{{-1, -128}, {1, 127}, {5, 0}}[world.Rank()]
+		for op, want := range [][]int8{lab.OpSum: {5, -1}, lab.OpMax: {-1, -128}, lab.OpMin: {1, 0}} {
+			everywhere, onRoot := make([]int8, 2), make([]int8, 2)
+			assert.NoError(t, world.AllReduceI8(lab.Op(op), everywhere, own))
+			assert.NoError(t, world.ReduceI8(0, lab.Op(op), onRoot, own))
+			if assert.Equal(t, want, everywhere); world.Rank() == 0 {
+				assert.Equal(t, want, onRoot)
+			}
+		}
+		wider := []int16{int16(own[0])}
+		assert.NoError(t, world.AllReduceI16(lab.OpMax, wider, nil))
+		assert.Equal(t, []int16{5}, wider)
+	})
+}
+
 func Example_labPrinting() {
 	start(2, "", func() {
 		lab.Init()

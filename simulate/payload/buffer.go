@@ -45,6 +45,14 @@ func (t Type) Size() int {
 	return 1
 }
 
+// Unsigned returns the unsigned integer type as wide as t, or t if that is no signed integer.
+func (t Type) Unsigned() Type {
+	if kind := reflect.Kind(t); reflect.Int8 <= kind && kind <= reflect.Int64 {
+		return Type(kind - reflect.Int8 + reflect.Uint8)
+	}
+	return t
+}
+
 // Matches reports whether what is sent as t may be received as u.
 func (t Type) Matches(u Type) bool { return t == u || t == Byte || u == Byte }
 

@@ -40,6 +40,12 @@ var ops = [...]mpi.Op{
 	OpLAND: mpi.LogicalAnd, OpLOR: mpi.LogicalOr, OpBAND: mpi.BitAnd, OpBOR: mpi.BitOr,
 }
 
+// byteOps is ops for 8-bit elements. The binding passes those as MPI_BYTE, which has no sign.
+var byteOps = [...]mpi.Op{
+	OpSum: mpi.Sum, OpMax: mpi.UnsignedMax, OpMin: mpi.UnsignedMin, OpProd: mpi.Prod,
+	OpLAND: mpi.LogicalAnd, OpLOR: mpi.LogicalOr, OpBAND: mpi.BitAnd, OpBOR: mpi.BitOr,
+}
+
 // reduceCount is the length of dest, as in the binding, except on a rank that passes none.
 func reduceCount(dest, orig int) int {
 	if dest == 0 {

@@ -483,7 +483,7 @@ func (c *Comm) BcastI8(root int, vals []int8) error {
 
 // ReduceI8 combines each rank's orig in the root's dest. Other ranks may pass a nil dest.
 func (c *Comm) ReduceI8(root int, op Op, dest, orig []int8) error {
-	mpi.Reduce(c.comm, orig[:reduceCount(len(dest), len(orig))], dest, ops[op], root)
+	mpi.Reduce(c.comm, orig[:reduceCount(len(dest), len(orig))], dest, byteOps[op], root)
 	return nil
 }
 
@@ -492,7 +492,7 @@ func (c *Comm) AllReduceI8(op Op, dest, orig []int8) error {
 	if orig == nil {
 		orig = dest
 	}
-	mpi.Allreduce(c.comm, orig[:len(dest)], dest, ops[op])
+	mpi.Allreduce(c.comm, orig[:len(dest)], dest, byteOps[op])
 	return nil
 }
 
@@ -534,7 +534,7 @@ func (c *Comm) BcastU8(root int, vals []uint8) error {
 
 // ReduceU8 combines each rank's orig in the root's dest. Other ranks may pass a nil dest.
 func (c *Comm) ReduceU8(root int, op Op, dest, orig []uint8) error {
-	mpi.Reduce(c.comm, orig[:reduceCount(len(dest), len(orig))], dest, ops[op], root)
+	mpi.Reduce(c.comm, orig[:reduceCount(len(dest), len(orig))], dest, byteOps[op], root)
 	return nil
 }
 
@@ -543,7 +543,7 @@ func (c *Comm) AllReduceU8(op Op, dest, orig []uint8) error {
 	if orig == nil {
 		orig = dest
 	}
-	mpi.Allreduce(c.comm, orig[:len(dest)], dest, ops[op])
+	mpi.Allreduce(c.comm, orig[:len(dest)], dest, byteOps[op])
 	return nil
 }
 
