@@ -4,6 +4,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"slices"
 	"time"
 
 	"github.com/gofrs/flock"
@@ -29,42 +30,79 @@ func (c buildCache) use(build func(dir string) error) error {
 		return err
 	}
 	lock, entries := flock.New(filepath.Join(c.dir, "lock")), filepath.Join(c.dir, "go")
-	if info, err := os.Stat(filepath.Join(c.dir, "looked")); err != nil || time.Since(info.ModTime()) > lookInterval {
-		c.trim(lock, entries)
+	looked := time.Now().Add(-stampAge)
+	if info, err := os.Stat(filepath.Join(c.dir, "looked")); err == nil {
+		looked = info.ModTime()
+	}
+	if time.Since(looked).Abs() > lookInterval {
+		c.trim(lock, entries, looked)
 	}
 	lock.RLock()
 	defer lock.Close()
 	return build(entries)
 }
 
-func (c buildCache) trim(lock *flock.Flock, entries string) {
-	var linked, compiled int64
-	var executables []string
-	filepath.WalkDir(entries, func(path string, entry fs.DirEntry, err error) error {
-		if err != nil || entry.IsDir() {
-			return nil
-		}
-		if info, err := entry.Info(); err == nil && info.Mode()&0o100 != 0 {
-			linked, executables = linked+info.Size(), append(executables, path)
-		} else if err == nil {
-			compiled += info.Size()
-		}
-		return nil
-	})
-	if linked+compiled > c.limit {
+// A cacheEntry is a file of the go command's, or the folder in which it keeps an executable.
+type cacheEntry struct {
+	path       string
+	size       int64
+	used       time.Time
+	executable bool
+}
+
+// stampAge is how old an entry's time of change must be for the go command to renew it on use.
+const stampAge = time.Hour
+
+// trim removes the entries that were used longest ago. Every build uses the runtime and much of the
+// standard library, so those stay. It has looked last at the given time.
+func (c buildCache) trim(lock *flock.Flock, dir string, looked time.Time) {
+	entries, total := readEntries(dir)
+	if total > c.limit {
 		// A file system without locks gets a cache that is never trimmed, rather than no build.
 		if idle, _ := lock.TryLock(); !idle {
 			return
 		}
 		defer lock.Unlock()
-		// Linking a program again is quick, and compiling the standard library is not.
-		doomed := executables
-		if compiled > c.limit/2 {
-			doomed = []string{entries}
-		}
-		for _, path := range doomed {
-			os.RemoveAll(path)
+		// Linking a program again is quick, and compiling it is not.
+		slices.SortFunc(entries, func(a, b cacheEntry) int { return a.used.Compare(b.used) })
+		for _, executables := range []bool{true, false} {
+			for _, e := range entries {
+				if e.executable == executables && total > c.limit/2 && (e.executable || e.used.Before(looked)) {
+					os.RemoveAll(e.path)
+					total -= e.size
+				}
+			}
 		}
 	}
-	os.WriteFile(filepath.Join(c.dir, "looked"), nil, 0o666)
+	// Setting back the times of the entries in use makes the go command note their next use too.
+	// Otherwise the runtime would look up to an hour older than a program that was built once.
+	for _, e := range entries {
+		if !e.used.Before(looked) {
+			os.Chtimes(e.path, time.Time{}, e.used.Add(-stampAge))
+		}
+	}
+	os.WriteFile(filepath.Join(c.dir, "looked"), []byte(time.Now().Format(time.RFC3339)), 0o666)
+}
+
+func readEntries(dir string) (entries []cacheEntry, total int64) {
+	names, _ := fs.Glob(os.DirFS(dir), "??/*") // The pattern is valid.
+	for _, name := range names {
+		path := filepath.Join(dir, name)
+		info, err := os.Stat(path)
+		if err != nil {
+			continue
+		}
+		e := cacheEntry{path, info.Size(), info.ModTime(), info.IsDir()}
+		if e.executable {
+			files, _ := os.ReadDir(path)
+			e.size = 0
+			for _, file := range files {
+				if info, err := file.Info(); err == nil {
+					e.size += info.Size()
+				}
+			}
+		}
+		entries, total = append(entries, e), total+e.size
+	}
+	return entries, total
 }

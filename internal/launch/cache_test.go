@@ -4,43 +4,89 @@ import (
 	"os"
 	"path/filepath"
 	"testing"
+	"time"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 )
 
-func TestTheCacheIsEmptiedOnlyWhenItIsFullAndIdle(t *testing.T) {
-	c := buildCache{dir: t.TempDir(), limit: 1000}
-	entry := filepath.Join(c.dir, "go", "entry")
-	fill := func(bytes int) func(string) error {
-		return func(dir string) error {
-			require.NoError(t, os.MkdirAll(dir, 0o777))
-			require.NoError(t, os.RemoveAll(filepath.Join(c.dir, "looked")))
-			return os.WriteFile(entry, make([]byte, bytes), 0o666)
-		}
-	}
-	nothing := func(string) error { return nil }
-	require.NoError(t, c.use(fill(1000)))
-	require.NoError(t, c.use(nothing))
-	assert.FileExists(t, entry)
+// A fakeCache plays the go command's part.
+type fakeCache struct {
+	buildCache
+	*testing.T
+}
 
-	require.NoError(t, c.use(func(dir string) error {
-		require.NoError(t, fill(1001)(dir))
-		require.NoError(t, c.use(nothing))
-		assert.FileExists(t, entry, "another build is under way")
+func newFakeCache(t *testing.T) fakeCache {
+	return fakeCache{buildCache{dir: t.TempDir(), limit: 1000}, t}
+}
+
+func (c fakeCache) path(name string) string { return filepath.Join(c.dir, "go", "0a", name) }
+
+// build uses the named entries, and writes those that are absent with that size.
+func (c fakeCache) build(size int, names ...string) {
+	require.NoError(c, c.use(func(string) error {
+		for _, name := range names {
+			if info, err := os.Stat(c.path(name)); err != nil {
+				require.NoError(c, os.MkdirAll(filepath.Dir(c.path(name)), 0o777))
+				require.NoError(c, os.WriteFile(c.path(name), make([]byte, size), 0o666))
+			} else if time.Since(info.ModTime()) >= time.Hour {
+				require.NoError(c, os.Chtimes(c.path(name), time.Now(), time.Now()))
+			}
+		}
 		return nil
 	}))
-	require.NoError(t, c.use(nothing))
-	assert.NoFileExists(t, entry)
+}
+
+// wait lets two minutes pass.
+func (c fakeCache) wait() {
+	entries, _ := filepath.Glob(c.path("*"))
+	for _, path := range append(entries, filepath.Join(c.dir, "looked")) {
+		info, err := os.Stat(path)
+		require.NoError(c, err)
+		require.NoError(c, os.Chtimes(path, time.Time{}, info.ModTime().Add(-2*lookInterval)))
+	}
+}
+
+func (c fakeCache) names() (names []string) {
+	entries, _ := os.ReadDir(c.path(""))
+	for _, entry := range entries {
+		names = append(names, entry.Name())
+	}
+	return names
+}
+
+func TestTrimmingKeepsWhatEveryBuildUses(t *testing.T) {
+	c := newFakeCache(t)
+	for _, program := range []string{"a", "b", "c", "d", "e", "f"} {
+		c.build(150, "runtime", program)
+		c.wait()
+	}
+	require.Len(t, c.names(), 7)
+	c.build(0)
+	assert.Equal(t, []string{"e", "f", "runtime"}, c.names())
+}
+
+func TestTheCacheIsTrimmedOnlyWhenItIsIdle(t *testing.T) {
+	c := newFakeCache(t)
+	c.build(900, "old")
+	c.wait()
+	c.build(200, "new")
+	require.NoError(t, c.use(func(string) error {
+		c.wait()
+		c.build(0)
+		assert.Equal(t, []string{"new", "old"}, c.names(), "another build is under way")
+		return nil
+	}))
+	c.build(0)
+	assert.Equal(t, []string{"new"}, c.names())
 }
 
 func TestExecutablesLeaveTheCacheFirst(t *testing.T) {
-	c := buildCache{dir: t.TempDir(), limit: 1000}
-	archive, executable := filepath.Join(c.dir, "go", "archive"), filepath.Join(c.dir, "go", "executable")
-	require.NoError(t, os.Mkdir(filepath.Dir(archive), 0o777))
-	require.NoError(t, os.WriteFile(archive, make([]byte, 500), 0o666))
-	require.NoError(t, os.WriteFile(executable, make([]byte, 501), 0o777))
-	require.NoError(t, c.use(func(string) error { return nil }))
-	assert.FileExists(t, archive)
-	assert.NoFileExists(t, executable)
+	c := newFakeCache(t)
+	c.build(400, "archive")
+	c.wait()
+	c.build(601, "executable/main")
+	c.wait()
+	c.build(0)
+	assert.Equal(t, []string{"archive"}, c.names())
 }
