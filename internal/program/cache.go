@@ -12,7 +12,7 @@ import (
 type Cache struct {
 	mu       sync.Mutex
 	fset     *token.FileSet
-	standard map[string]*packages.Package // by import path
+	standard map[string]*packages.Package // by folder, since each toolchain has its own
 }
 
 // borrow gives the program the cached packages, and returns those that it has. The cache is the
@@ -24,7 +24,7 @@ func (c *Cache) borrow(p *Program) (has map[*packages.Package]bool) {
 	}
 	p.Fset, has = c.fset, map[*packages.Package]bool{}
 	for _, pkg := range p.Packages {
-		if cached := c.standard[pkg.PkgPath]; cached != nil && p.kinds[pkg] == Standard {
+		if cached := c.standard[pkg.Dir]; cached != nil && p.kinds[pkg] == Standard {
 			pkg.Fset, pkg.TypesSizes = cached.Fset, cached.TypesSizes
 			pkg.Types, pkg.Syntax, pkg.TypesInfo = cached.Types, cached.Syntax, cached.TypesInfo
 			has[pkg] = true
@@ -36,8 +36,8 @@ func (c *Cache) borrow(p *Program) (has map[*packages.Package]bool) {
 func (c *Cache) giveBack(p *Program) {
 	defer c.mu.Unlock()
 	for _, pkg := range p.Packages {
-		if p.kinds[pkg] == Standard && pkg.Types != nil && c.standard[pkg.PkgPath] == nil {
-			c.standard[pkg.PkgPath] = pkg
+		if p.kinds[pkg] == Standard && pkg.Types != nil && !pkg.IllTyped && c.standard[pkg.Dir] == nil {
+			c.standard[pkg.Dir] = pkg
 		}
 	}
 }

@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"context"
 	"fmt"
-	"io/fs"
 	"os"
 	"path/filepath"
 	"slices"
@@ -49,7 +48,7 @@ func (p *Program) runCgo(ctx context.Context) error {
 		return err
 	}
 	processed, err := packages.Load(&packages.Config{
-		Context: ctx, Dir: dir, Env: GoCommand(ctx, dir).Env,
+		Context: ctx, Dir: dir, Env: append(GoCommand(ctx, dir).Env, p.BuildEnv()...),
 		Mode: packages.NeedName | packages.NeedFiles | packages.NeedCompiledGoFiles | packages.NeedImports,
 	}, paths...)
 	if err != nil {
@@ -83,24 +82,4 @@ func (p *Program) adoptCgoOutput(pkg, copied *packages.Package) error {
 		pkg.CompiledGoFiles = append(pkg.CompiledGoFiles, filename)
 	}
 	return nil
-}
-
-// nativeFiles returns the headers and libraries in and below a package's
-// folder. The go command does not list those that #include and #cgo lines reach.
-func nativeFiles(dir string) ([]string, error) {
-	extensions := []string{".h", ".hh", ".hpp", ".hxx", ".inc", ".a", ".so", ".dylib"}
-	var files []string
-	err := fs.WalkDir(os.DirFS(dir), ".", func(name string, entry fs.DirEntry, err error) error {
-		filename := filepath.Join(dir, filepath.FromSlash(name))
-		switch {
-		case err != nil:
-			return err
-		case entry.IsDir() && name != "." && (entry.Name()[0] == '.' || isFile(filepath.Join(filename, "go.mod"))):
-			return fs.SkipDir
-		case slices.Contains(extensions, filepath.Ext(name)) && isFile(filename):
-			files = append(files, filename)
-		}
-		return nil
-	})
-	return files, err
 }

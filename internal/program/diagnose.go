@@ -94,6 +94,9 @@ func (g *graph) explain(pkg *packages.Package) error {
 func (g *graph) whyMissing(pkg *packages.Package) string {
 	providers := g.workspace.providers(pkg.PkgPath)
 	for _, provider := range providers {
+		if goLine := g.workspace.tooNew[provider.Path]; goLine != "" {
+			return g.target.toolchain.tooNew(provider.Path, goLine)
+		}
 		if source := g.workspace.required[provider]; source.Version == "" && !g.workspace.available(provider, source) {
 			return fmt.Sprintf("module %s is replaced by %s, which has no go.mod; correct the replace line", provider.Path, source.Path)
 		}

@@ -5,7 +5,9 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"os"
 	"os/exec"
+	"slices"
 )
 
 // GoCommand returns a go command to run in dir, a folder where a [Tree] was
@@ -15,6 +17,25 @@ func GoCommand(ctx context.Context, dir string, args ...string) *exec.Cmd {
 	cmd := goCommand(ctx, dir, args...)
 	cmd.Env = append(cmd.Env, "GOWORK=off", "GOPROXY=off", "GOFLAGS=-mod=readonly -buildvcs=false")
 	return cmd
+}
+
+// BuildEnv returns what a [GoCommand] must add to its environment to build one of p's trees.
+func (p *Program) BuildEnv() []string {
+	env := []string{"GOTOOLCHAIN=" + p.toolchain.name}
+	var dirs []string
+	for _, n := range p.native {
+		dirs = append(dirs, n.sharedLibraryDirs()...)
+	}
+	if dirs == nil {
+		return env
+	}
+	// The tree is gone when the executable runs, so that must find shared libraries where they came from.
+	flags := "CGO_LDFLAGS=" + os.Getenv("CGO_LDFLAGS")
+	slices.Sort(dirs)
+	for _, dir := range slices.Compact(dirs) {
+		flags += " '-Wl,-rpath," + dir + "'"
+	}
+	return append(env, flags)
 }
 
 func goCommand(ctx context.Context, dir string, args ...string) *exec.Cmd {

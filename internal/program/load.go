@@ -14,7 +14,6 @@ import (
 	"golang.org/x/tools/go/packages"
 
 	"github.com/goskel/skel"
-	"github.com/goskel/skel/internal/manifest"
 )
 
 // Options say how to load a program.
@@ -34,14 +33,11 @@ var ErrNoMPI = errors.New("no MPI calls")
 // path, or a skeleton's folder. Its errors are written for the user. The caller
 // must Close the program.
 func Load(ctx context.Context, pkg string, o Options) (*Program, error) {
-	if slices.Contains(o.Tags, skel.RealMPITag) {
-		return nil, fmt.Errorf("the build tag %s is skel's own: leave it out, and use \"skel build --mpi\" to build for real MPI", skel.RealMPITag)
-	}
 	scratch, err := os.MkdirTemp("", "skel-load-")
 	if err != nil {
 		return nil, err
 	}
-	p := &Program{Fset: token.NewFileSet(), Tags: o.Tags, cache: cmp.Or(o.Cache, new(Cache)), scratch: scratch, contents: map[string][]byte{}}
+	p := &Program{Fset: token.NewFileSet(), cache: cmp.Or(o.Cache, new(Cache)), scratch: scratch, contents: map[string][]byte{}}
 	if err := p.load(ctx, pkg, o); err != nil {
 		p.Close()
 		if ctx.Err() != nil {
@@ -52,18 +48,6 @@ func Load(ctx context.Context, pkg string, o Options) (*Program, error) {
 	return p, nil
 }
 
-// LoadOriginal loads the original of the skeleton in dir, with the tags and adapters with which
-// that was extracted, and then those in o.
-func LoadOriginal(ctx context.Context, dir string, m *manifest.Manifest, o Options) (*Program, error) {
-	o.Tags, o.Adapters = slices.Concat(m.Tags, o.Tags), adaptersOf(dir, m, o.Adapters)
-	original, err := Load(ctx, m.OriginalDir(dir), o)
-	if err == nil && original.Manifest != nil {
-		original.Close()
-		return nil, errors.New("a skeleton has taken its place")
-	}
-	return original, err
-}
-
 func (p *Program) load(ctx context.Context, pkg string, o Options) (err error) {
 	if p.scratch, err = realPath(p.scratch); err != nil {
 		return err
@@ -72,6 +56,10 @@ func (p *Program) load(ctx context.Context, pkg string, o Options) (err error) {
 	if err != nil {
 		return err
 	}
+	if slices.Contains(t.tags, skel.RealMPITag) {
+		return fmt.Errorf("the build tag %s is skel's own: leave it out, and use \"skel build --mpi\" to build for real MPI", skel.RealMPITag)
+	}
+	p.Tags, p.LoneFile, p.toolchain = t.tags, t.loneFile, t.toolchain
 	if p.userAdapters, err = t.adapters(o.Adapters); err != nil {
 		return err
 	}
@@ -91,6 +79,9 @@ func (p *Program) load(ctx context.Context, pkg string, o Options) (err error) {
 		return err
 	}
 	if err := p.diagnose(g, pkg); err != nil {
+		return err
+	}
+	if err := p.findNativeFiles(); err != nil {
 		return err
 	}
 	if err := p.runCgo(ctx); err != nil {
@@ -113,6 +104,7 @@ func (p *Program) load(ctx context.Context, pkg string, o Options) (err error) {
 // modules that provide imported packages and are not in the module cache.
 func (p *Program) resolve(ctx context.Context, t *target) (*graph, error) {
 	tried := map[string]bool{}
+	var downloadErr error
 	for round := 0; ; round++ {
 		w, err := newWorkspace(t, filepath.Join(p.scratch, fmt.Sprint("workspace", round)))
 		if err != nil {
@@ -123,13 +115,12 @@ func (p *Program) resolve(ctx context.Context, t *target) (*graph, error) {
 		if err := g.build(ctx); err != nil {
 			return nil, err
 		}
-		fetched, err := w.download(ctx, g.missing(), tried)
-		if err != nil {
-			g.downloadErr = err
-		}
-		if !fetched || err != nil {
+		attempted, err := w.download(ctx, g.missing(), tried)
+		// A download also fails for a module that is too new, which the next round finds in the cache.
+		if g.downloadErr = cmp.Or(err, downloadErr); !attempted {
 			return g, nil
 		}
+		downloadErr = g.downloadErr
 	}
 }
 

@@ -1,9 +1,7 @@
 package program
 
 import (
-	"fmt"
 	"go/token"
-	"go/version"
 	"maps"
 	"os"
 	"path"
@@ -51,6 +49,8 @@ type Program struct {
 	Packages []*packages.Package
 	// Dir is the folder of the main package.
 	Dir string
+	// LoneFile is the name of the file in Dir that is the whole main package, if it was named that way.
+	LoneFile string
 	// Tags are the build tags in force.
 	Tags []string
 	// GoCache is the go command's build cache.
@@ -66,7 +66,9 @@ type Program struct {
 	byDir        map[string]*packages.Package
 	kinds        map[*packages.Package]Kind
 	cgo          map[*packages.Package]bool
-	userAdapters map[string]string // Import path to folder.
+	userAdapters map[string]string       // Import path to folder.
+	native       map[string]*nativeFiles // By import path.
+	toolchain    toolchain
 	godebug      []setting
 	contents     map[string][]byte // Go files as they were parsed.
 	origins      map[string]fileOrigin
@@ -159,29 +161,6 @@ func (p *Program) LineOrigin(filename string, line int) (string, int) {
 		return origin.file, 0
 	}
 	return origin.file, origin.lines[line-1]
-}
-
-// Sources hashes the files of the user's code, its dependencies and the user's
-// adapters, by display path. [manifest.Manifest.Stale] compares them with a skeleton's record.
-func (p *Program) Sources() (map[string]manifest.Source, error) {
-	p = p.Unedited()
-	// Of go.mod, what counts is how it makes the same source behave.
-	settings := fmt.Append(nil, version.Lang(languageOf(p.Main.Module)), p.godebug)
-	sources := map[string]manifest.Source{"go.mod": {Hash: manifest.Hash("go.mod", settings)}}
-	for _, pkg := range p.Packages {
-		if p.kinds[pkg] < Dependency && p.userAdapters[pkg.PkgPath] == "" {
-			continue
-		}
-		for _, filename := range slices.Concat(pkg.GoFiles, pkg.OtherFiles, pkg.EmbedFiles) {
-			data, err := p.ReadFile(filename)
-			if err != nil {
-				return nil, err
-			}
-			name := p.DisplayPath(filename)
-			sources[name] = manifest.Source{Hash: manifest.Hash(name, data), Own: p.kinds[pkg] == User}
-		}
-	}
-	return sources, nil
 }
 
 // readOrigins prepares Origin for a skeleton.

@@ -35,8 +35,10 @@ func (w *workspace) require(requirements []*modfile.Require) {
 		// The go command reports a go.mod that cannot be read.
 		name := w.goModOf(source)
 		data, _ := os.ReadFile(name)
-		if file, err := modfile.ParseLax(name, data, nil); err == nil {
+		if file, err := modfile.ParseLax(name, data, nil); err == nil && w.target.toolchain.accepts(goLineOf(file)) {
 			w.require(file.Require)
+		} else if err == nil {
+			w.tooNew[required.Path] = goLineOf(file)
 		}
 	}
 }
@@ -72,11 +74,13 @@ func (w *workspace) providers(importPath string) []module.Version {
 
 // download fetches the modules that could hold the missing packages, with the
 // user's own proxy settings and checksums, unless they were tried before.
-func (w *workspace) download(ctx context.Context, missing []string, tried map[string]bool) (fetched bool, err error) {
+func (w *workspace) download(ctx context.Context, missing []string, tried map[string]bool) (attempted bool, err error) {
 	candidates := map[string]bool{}
 	for _, importPath := range missing {
 		for _, provider := range w.providers(importPath) {
-			candidates[provider.Path] = true
+			if w.tooNew[provider.Path] == "" {
+				candidates[provider.Path] = true
+			}
 		}
 	}
 	if len(candidates) == 0 {
@@ -102,9 +106,9 @@ func (w *workspace) download(ctx context.Context, missing []string, tried map[st
 		return false, err
 	}
 	cmd := goCommand(ctx, dir, append([]string{"mod", "download", "-modfile="}, wanted...)...)
-	cmd.Env = append(cmd.Env, "GOWORK=off")
+	cmd.Env = append(cmd.Env, "GOWORK=off", "GOTOOLCHAIN="+w.target.toolchain.name)
 	_, err = output(cmd)
-	return err == nil, err
+	return true, err
 }
 
 // selectedVersions asks the go command which version of each module the build uses.

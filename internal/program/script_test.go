@@ -30,6 +30,7 @@ func TestMain(m *testing.M) {
 
 // load is the scripts' command. It prints each package outside the runtime and
 // the standard library. With -run DIR it also lays the program out there, and runs it.
+// With -sources it lists the files whose change would make a skeleton stale.
 func load() error {
 	options := program.Options{Adapters: map[string]string{}}
 	flag.Func("tags", "", func(tags string) error { options.Tags = strings.Split(tags, ","); return nil })
@@ -39,6 +40,7 @@ func load() error {
 		return nil
 	})
 	run := flag.String("run", "", "")
+	sources := flag.Bool("sources", false, "")
 	flag.Parse()
 
 	p, err := program.Load(context.Background(), flag.Arg(0), options)
@@ -58,6 +60,15 @@ func load() error {
 			fmt.Print(" cgo")
 		}
 		fmt.Println()
+	}
+	if *sources {
+		hashed, err := p.Sources()
+		if err != nil {
+			return err
+		}
+		for name := range hashed {
+			fmt.Println("source", name)
+		}
 	}
 	if *run == "" {
 		return nil

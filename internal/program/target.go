@@ -2,7 +2,6 @@ package program
 
 import (
 	"context"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"go/build"
@@ -21,17 +20,14 @@ import (
 type target struct {
 	dir      string   // Where the go command runs.
 	patterns []string // What it is asked to list.
+	loneFile string   // The file that the user named, or "".
 	tags     []string
 	root     string // The module's folder.
 	// impliedModule is the module path to assume when root has no go.mod.
 	impliedModule string
 	manifest      *manifest.Manifest
 	env           goEnv
-}
-
-// goEnv holds the go command's settings as they are in the target's folder.
-type goEnv struct {
-	GOWORK, GOCACHE, GOMODCACHE, GOFLAGS, GOVERSION, CGO_ENABLED string
+	toolchain     toolchain
 }
 
 func findTarget(ctx context.Context, pkg string, o Options) (*target, error) {
@@ -44,18 +40,18 @@ func findTarget(ctx context.Context, pkg string, o Options) (*target, error) {
 			return nil, err
 		}
 	}
-	out, err := output(goCommand(ctx, t.dir, "env", "-json", "GOWORK", "GOCACHE", "GOMODCACHE", "GOFLAGS", "GOVERSION", "CGO_ENABLED"))
-	if err != nil {
+	var err error
+	if t.toolchain, t.env, err = chooseToolchain(ctx, t.dir); err != nil {
 		return nil, err
 	}
-	if err := json.Unmarshal(out, &t.env); err != nil {
-		return nil, fmt.Errorf("go env: %w", err)
+	if len(t.tags) == 0 {
+		t.tags = tagsIn(t.env.GOFLAGS)
 	}
 	if t.manifest != nil || t.env.GOWORK == "off" {
 		t.env.GOWORK = ""
 	}
 	if t.root == "" && !t.byImportPath() {
-		t.root, t.impliedModule = implyModule(t.dir)
+		t.root, t.impliedModule = implyModule(t.dir, t.env.GOROOT)
 	}
 	if t.root == "" && t.env.GOWORK == "" {
 		return nil, fmt.Errorf("%s: no such package: it is not a folder or file, and outside a module it cannot be an import path", pkg)
@@ -66,6 +62,16 @@ func findTarget(ctx context.Context, pkg string, o Options) (*target, error) {
 	return t, nil
 }
 
+// tagsIn returns the build tags that GOFLAGS sets.
+func tagsIn(flags string) (tags []string) {
+	for flag := range strings.FieldsSeq(flags) {
+		if list, found := strings.CutPrefix(strings.TrimLeft(flag, `-"'`), "tags="); found {
+			tags = strings.FieldsFunc(list, func(r rune) bool { return strings.ContainsRune(`,"'`, r) })
+		}
+	}
+	return tags
+}
+
 func (t *target) locate(pkg string) (err error) {
 	info, err := os.Stat(pkg)
 	dir := pkg
@@ -73,7 +79,8 @@ func (t *target) locate(pkg string) (err error) {
 	case err == nil && info.IsDir():
 		t.patterns = []string{"."}
 	case err == nil && filepath.Ext(pkg) == ".go":
-		dir, t.patterns = filepath.Dir(pkg), []string{"./" + filepath.Base(pkg)}
+		t.loneFile = filepath.Base(pkg)
+		dir, t.patterns = filepath.Dir(pkg), []string{"./" + t.loneFile}
 	case err == nil:
 		return fmt.Errorf("%s: not a Go package; name a main package's folder, its import path, or a .go file", pkg)
 	case !errors.Is(err, fs.ErrNotExist):
@@ -184,12 +191,11 @@ func moduleRoot(dir string) string {
 // implyModule chooses a root and a module path for code that has no go.mod, so
 // that its imports of its own folders resolve. An import of x.org/app/grid
 // names the folder grid in dir, or in a parent of dir that is called app.
-func implyModule(dir string) (root, modulePath string) {
-	context := everyFile()
-	pkg, _ := context.ImportDir(dir, 0) // The go command reports what is wrong with the files.
+func implyModule(dir, goRoot string) (root, modulePath string) {
+	pkg, _ := everyFile().ImportDir(dir, 0) // The go command reports what is wrong with the files.
 	for root := dir; root != filepath.Dir(root); root = filepath.Dir(root) {
 		for _, importPath := range pkg.Imports {
-			if adaptersFor(importPath) != nil || inRuntime(importPath) || isFolder(filepath.Join(context.GOROOT, "src", importPath)) {
+			if adaptersFor(importPath) != nil || inRuntime(importPath) || isFolder(filepath.Join(goRoot, "src", importPath)) {
 				continue
 			}
 			elements := strings.Split(importPath, "/")

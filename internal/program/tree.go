@@ -40,7 +40,7 @@ type Tree struct {
 // A TreeFile is one file of a [Tree].
 type TreeFile struct {
 	Data []byte
-	// Original is the file that this one stands for, or "" for a go.mod.
+	// Original is the file that this one stands for, or "" for one that skel made.
 	Original string
 	// Kind is that of the file's package.
 	Kind Kind
@@ -98,7 +98,8 @@ func (p *Program) layOut(sources map[string][]byte, runtimeDir string, runtimeCo
 			owners[filename] = pkg
 		}
 	}
-	roots := []string{p.Main.PkgPath}
+	// The original is loaded again with a skeleton's adapters, also one that the skeleton has no use for.
+	roots := append([]string{p.Main.PkgPath}, p.UserAdapters()...)
 	for filename, source := range sources {
 		pkg := owners[filename]
 		if pkg == nil {
@@ -220,31 +221,36 @@ func (l *layout) copyPackage(t *Tree, pkg *placedPackage, m *treeModule) error {
 		}
 		data = pkg.EmbedFiles
 	}
-	if l.program.cgo[pkg.Package] || slices.ContainsFunc(pkg.OtherFiles, isAssembly) {
-		native, err := nativeFiles(pkg.Dir)
-		if err != nil {
-			return err
-		}
-		data = slices.Concat(data, native)
-	}
+	native := l.program.native[pkg.PkgPath]
 	for _, filename := range slices.Concat(data, pkg.OtherFiles) {
 		content, err := os.ReadFile(filename)
 		if err != nil {
 			return err
 		}
 		if pkg.kind != Runtime && !slices.Contains(data, filename) && filepath.Ext(filename) != ".syso" {
-			h := readHeader(content)
+			h := readHeader(native.relocate(filename, content, l.program.Tags))
 			h.settle()
 			content = h.bytes()
 		}
 		// An embedded Go file must not come back as code that was rewritten or removed.
-		if _, taken := t.Files[place(filename)]; !taken && !slices.Contains(pkg.GoFiles, filename) {
+		if !slices.Contains(pkg.GoFiles, filename) && (filepath.Ext(filename) != ".go" || t.Files[place(filename)].Data == nil) {
 			t.Files[place(filename)] = TreeFile{Data: content, Original: filename, Kind: pkg.kind}
 		}
+	}
+	for _, filename := range native.copied() {
+		if _, taken := t.Files[place(filename)]; !taken {
+			t.Files[place(filename)] = TreeFile{Data: native.relocate(filename, native.files[filename], nil), Original: filename, Kind: pkg.kind}
+		}
+	}
+	if stamp := native.stamp(); stamp != nil {
+		t.Files[path.Join(dir, stampName)] = TreeFile{Data: stamp, Kind: pkg.kind}
 	}
 
 	language := version.Lang(languageOf(pkg.Module))
 	for filename, source := range pkg.sources {
+		if slices.Contains(importsOf(source), "C") {
+			source = native.relocate(filename, source, l.program.Tags)
+		}
 		h := readHeader(source)
 		if pkg.kind != Runtime {
 			h.settle()

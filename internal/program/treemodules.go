@@ -28,13 +28,19 @@ func (l *layout) assignModules() map[string]*treeModule {
 	original := l.program.Main.Module
 	inMain := func(pkg *placedPackage) bool { return pkg.kind == User && pkg.Module.Path == original.Path }
 
-	// The main module is rooted as deep as its packages allow. That puts a
+	// The main module is rooted as deep as its packages and their C files allow. That puts a
 	// one-package program at the top of the tree, and frees the module's own path
 	// for an adapter or the runtime when the program lives in their module.
 	root := l.program.Main.PkgPath
 	for importPath, pkg := range l.placed {
-		for inMain(pkg) && root != original.Path && (!within(importPath, root) || !canNameModule(root)) {
-			root = path.Dir(root)
+		paths := []string{importPath}
+		for _, filename := range l.program.native[importPath].copied() {
+			paths = append(paths, path.Join(importPath, relative(pkg.Dir, filename)))
+		}
+		for _, each := range paths {
+			for inMain(pkg) && root != original.Path && (!within(each, root) || !canNameModule(root)) {
+				root = path.Dir(root)
+			}
 		}
 	}
 	main := &treeModule{path: root, dir: ".", goLine: strings.TrimPrefix(languageOf(original), "go")}

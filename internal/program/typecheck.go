@@ -31,7 +31,7 @@ func (p *Program) typeCheck(ctx context.Context, g *graph) error {
 			fewest = problems
 		}
 		if !g.hasOlderAdapter {
-			return compileError(fewest)
+			return p.toolchain.withRebuildAdvice(compileError(fewest))
 		}
 		g.adapterAge, g.hasOlderAdapter = g.adapterAge+1, false
 		if err := g.build(ctx); err != nil {
@@ -90,6 +90,12 @@ func (p *Program) analysed(pkg *packages.Package) bool {
 		slices.Contains([]string{"cmp", "encoding/binary", "maps", "slices", "sort"}, pkg.PkgPath)
 }
 
+// mustCompile reports whether a package's errors count. The standard library is the toolchain's
+// business, and its cgo is not run. But the analysis cannot go through a body that skel is too old for.
+func (p *Program) mustCompile(pkg *packages.Package) bool {
+	return p.kinds[pkg] != Standard || p.analysed(pkg)
+}
+
 // readSources parses the analysed packages.
 func (p *Program) readSources(ctx context.Context, cached map[*packages.Package]bool) map[*packages.Package][]*ast.File {
 	sources := map[*packages.Package][]*ast.File{}
@@ -118,7 +124,7 @@ func (p *Program) parse(pkg *packages.Package, mode parser.Mode, read func(strin
 			continue
 		}
 		file, err := parser.ParseFile(p.Fset, filename, data, mode)
-		if list, ok := errors.AsType[scanner.ErrorList](err); ok && p.kinds[pkg] != Standard {
+		if list, ok := errors.AsType[scanner.ErrorList](err); ok && p.mustCompile(pkg) {
 			for _, problem := range list {
 				pkg.Errors = append(pkg.Errors, packages.Error{Pos: problem.Pos.String(), Msg: problem.Msg, Kind: packages.ParseError})
 			}
@@ -139,14 +145,13 @@ func (p *Program) check(pkg *packages.Package, files []*ast.File) {
 		Importer: importsFrom(pkg.Imports),
 		Sizes:    pkg.TypesSizes,
 		Error: func(err error) {
-			// The standard library is the toolchain's business, and its cgo is not run.
-			if problem, ok := errors.AsType[types.Error](err); ok && p.kinds[pkg] != Standard {
+			if problem, ok := errors.AsType[types.Error](err); ok && p.mustCompile(pkg) {
 				pkg.Errors = append(pkg.Errors, packages.Error{Pos: p.Fset.Position(problem.Pos).String(), Msg: problem.Msg, Kind: packages.TypeError})
 			}
 		},
 	}
 	if pkg.Module != nil {
-		config.GoVersion = languageOf(pkg.Module)
+		config.GoVersion = checkedLanguage(languageOf(pkg.Module))
 	}
 	if p.analysed(pkg) {
 		pkg.Syntax, pkg.TypesInfo = files, NewInfo()

@@ -1,6 +1,7 @@
 package program
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"go/version"
@@ -35,6 +36,8 @@ type workspace struct {
 	// module version, or a folder with an empty version.
 	required map[module.Version]module.Version
 	sums     []byte // The user's checksums.
+	// tooNew maps the path of each requirement that the toolchain cannot build to its go line.
+	tooNew map[string]string
 }
 
 // A member is a module that the workspace uses.
@@ -49,7 +52,7 @@ type setting struct{ key, value string }
 
 func newWorkspace(t *target, dir string) (*workspace, error) {
 	w := &workspace{
-		target: t, dir: dir, overlay: map[string][]byte{},
+		target: t, dir: dir, overlay: map[string][]byte{}, tooNew: map[string]string{},
 		replaces: map[module.Version]module.Version{}, required: map[module.Version]module.Version{},
 	}
 	work, err := t.readWork()
@@ -79,13 +82,14 @@ func (t *target) readWork() (*modfile.WorkFile, error) {
 	if err != nil {
 		return nil, err
 	}
+	tooNew := t.toolchain.checkGoLine(t.env.GOWORK, data)
 	work, err := modfile.ParseWork(t.env.GOWORK, data, nil)
 	if err != nil || t.root == "" {
-		return work, err
+		return work, cmp.Or(tooNew, err)
 	}
 	for _, use := range work.Use {
 		if dir, _ := realPath(resolveFrom(filepath.Dir(t.env.GOWORK), use.Path)); dir == t.root {
-			return work, nil
+			return work, tooNew
 		}
 	}
 	return nil, nil
@@ -141,9 +145,12 @@ func (w *workspace) use(dir string) error {
 		data = []byte(text)
 		w.overlay[name] = data
 	}
+	if err := w.target.toolchain.checkGoLine(name, data); err != nil {
+		return err
+	}
 	file, err := modfile.Parse(name, data, nil)
 	if err != nil {
-		return err
+		return w.target.toolchain.withRebuildAdvice(err)
 	}
 	if file.Module == nil {
 		return fmt.Errorf("%s: no module line; add one, such as `module example.com/app`", name)
@@ -161,41 +168,6 @@ func (w *workspace) useImplied(dir, modulePath, goLine string, vendored bool) er
 	file, err := modfile.Parse(name, w.overlay[name], nil)
 	w.members = append(w.members, member{dir, file, vendored})
 	return err
-}
-
-// useVendored adds the modules in root's vendor folder, if the go command would use it.
-func (w *workspace) useVendored(root string) error {
-	listing, err := os.ReadFile(filepath.Join(root, "vendor", "modules.txt"))
-	if flags := w.target.env.GOFLAGS; err != nil || strings.Contains(flags, "-mod=mod") || strings.Contains(flags, "-mod=readonly") {
-		return nil
-	}
-	for modulePath, goLine := range vendoredModules(string(listing)) {
-		if dir := filepath.Join(root, "vendor", filepath.FromSlash(modulePath)); isFolder(dir) {
-			if err := w.useImplied(dir, modulePath, goLine, true); err != nil {
-				return err
-			}
-		}
-	}
-	return nil
-}
-
-// vendoredModules returns the go line of each module that has packages in a modules.txt.
-func vendoredModules(listing string) map[string]string {
-	modules := map[string]string{}
-	var modulePath, goLine string
-	for line := range strings.Lines(listing) {
-		switch fields := strings.Fields(strings.ReplaceAll(line, ";", " ")); {
-		case len(fields) > 1 && fields[0] == "#":
-			modulePath, goLine = fields[1], defaultGoLine
-		case len(fields) > 1 && fields[0] == "##":
-			if at := slices.Index(fields[:len(fields)-1], "go"); at > 0 {
-				goLine = fields[at+1]
-			}
-		case len(fields) == 1 && modulePath != "":
-			modules[modulePath] = goLine
-		}
-	}
-	return modules
 }
 
 func (w *workspace) addReplaces(dir string, replaces []*modfile.Replace) {
@@ -229,16 +201,12 @@ func (w *workspace) setGodebug(goLine string, lines []*modfile.Godebug) {
 func (w *workspace) write() error {
 	files := map[string][]byte{"go.work.sum": w.sums}
 	var body strings.Builder
-	newest := runtimeLanguage + ".0"
-	if local := strings.Fields(w.target.env.GOVERSION + " unknown")[0]; version.IsValid(local) {
-		newest = slices.MaxFunc([]string{newest, local}, version.Compare)
-	}
 	for _, m := range w.members {
 		fmt.Fprintf(&body, "use %s\n", modfile.AutoQuote(m.dir))
 		w.require(m.file.Require)
 	}
 	for required, source := range w.required {
-		if !w.available(required, source) {
+		if !w.available(required, source) || w.tooNew[required.Path] != "" {
 			stub := fmt.Sprint("empty", len(files))
 			files[stub+"/go.mod"] = goMod(required.Path, defaultGoLine)
 			source = module.Version{Path: filepath.Join(w.dir, stub)}
@@ -248,7 +216,7 @@ func (w *workspace) write() error {
 				modfile.AutoQuote(required.Path), required.Version, modfile.AutoQuote(source.Path), source.Version)
 		}
 	}
-	files["go.work"] = fmt.Appendf(nil, "go %s\n%s", strings.TrimPrefix(newest, "go"), &body)
+	files["go.work"] = fmt.Appendf(nil, "go %s\n%s", strings.TrimPrefix(w.target.toolchain.version, "go"), &body)
 	return writeFiles(w.dir, maps.All(files))
 }
 
@@ -269,7 +237,7 @@ func (w *workspace) list(ctx context.Context, patterns ...string) ([]*packages.P
 // way in, and are still compared with the user's checksums.
 func (w *workspace) env(ctx context.Context) []string {
 	return append(goCommand(ctx, w.target.dir).Env,
-		"GOWORK="+filepath.Join(w.dir, "go.work"), "GOPROXY=off", "GONOPROXY=none", "GONOSUMDB=*")
+		"GOWORK="+filepath.Join(w.dir, "go.work"), "GOPROXY=off", "GONOPROXY=none", "GONOSUMDB=*", "GOTOOLCHAIN="+w.target.toolchain.name)
 }
 
 // member returns the workspace's module with the given path, or nil.

@@ -1,0 +1,87 @@
+package program
+
+import (
+	"crypto/sha256"
+	"fmt"
+	"maps"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+)
+
+// copied lists the files that go into a tree. Those outside the module stay where they are.
+func (n *nativeFiles) copied() []string {
+	if n == nil {
+		return nil
+	}
+	return slices.DeleteFunc(slices.Sorted(maps.Keys(n.files)), func(filename string) bool { return !n.inModule(filename) })
+}
+
+// relocate returns a file's text as it must be in a tree, which is built elsewhere and without
+// tags. A path that leaves the module becomes absolute, and a tag on a #cgo line becomes "cgo", which always holds.
+func (n *nativeFiles) relocate(filename string, text []byte, tags []string) []byte {
+	if n == nil || isBinary(text) {
+		return text
+	}
+	moved := cgoLine.ReplaceAllStringFunc(string(text), func(line string) string {
+		parts := cgoLine.FindStringSubmatch(line)
+		condition := buildTag.ReplaceAllStringFunc(parts[2], func(tag string) string {
+			if slices.Contains(tags, tag) {
+				return "cgo"
+			}
+			return tag
+		})
+		return parts[1] + condition + ":" + cgoWord.ReplaceAllStringFunc(parts[3], n.relocateFlag)
+	})
+	return []byte(namingLine.ReplaceAllStringFunc(moved, func(line string) string {
+		directive := namingLine.FindStringSubmatch(line)[1]
+		return quotedName.ReplaceAllStringFunc(line, func(quoted string) string {
+			name := quoted[1:]
+			if files := n.lookUp(name, filepath.Dir(filename)); len(files) > 0 && !n.inModule(files[0]) && !filepath.IsLocal(name) && mayInclude(directive, name) {
+				return quoted[:1] + files[0]
+			}
+			return quoted
+		})
+	}))
+}
+
+func (n *nativeFiles) relocateFlag(word string) string {
+	if strings.HasPrefix(word, "-D") { // The program may open that path when it runs.
+		return strings.ReplaceAll(word, "${SRCDIR}", n.dir)
+	}
+	parts := cgoWord.FindStringSubmatch(word)
+	name := strings.Trim(parts[2], `"'`)
+	if path := n.resolve(name); !filepath.IsAbs(name) && !n.inModule(path) && (isFile(path) || isFolder(path)) {
+		return fmt.Sprintf("%s%q", strings.TrimSuffix(word, parts[2]), path)
+	}
+	return word
+}
+
+var buildTag = regexp.MustCompile(`[\w.]+`)
+
+// sharedLibraryDirs lists the folders of the shared libraries that are reached.
+func (n *nativeFiles) sharedLibraryDirs() (dirs []string) {
+	for filename := range n.files {
+		if name := filepath.Base(filename) + "."; strings.Contains(name, ".so.") || strings.HasSuffix(name, ".dylib.") {
+			dirs = append(dirs, filepath.Dir(filename))
+		}
+	}
+	return dirs
+}
+
+// stampName is a header that nothing includes. The build cache looks only at the files in a
+// package's own folder, so without it a change to any other would go unnoticed.
+const stampName = "skel_included.h"
+
+// stamp returns the content of that header, or nil if the package needs none.
+func (n *nativeFiles) stamp() []byte {
+	if n == nil || len(n.files) == 0 {
+		return nil
+	}
+	hash := sha256.New()
+	for _, filename := range slices.Sorted(maps.Keys(n.files)) {
+		fmt.Fprintf(hash, "%s %x\n", relative(n.dir, filename), sha256.Sum256(n.files[filename]))
+	}
+	return fmt.Appendf(nil, "// For Go's build cache, a hash of the files that this package includes and links: %x\n", hash.Sum(nil)[:16])
+}
