@@ -126,7 +126,7 @@ func (e *Executable) compile(ctx context.Context, p *program.Program, tree *prog
 func runCompiler(ctx context.Context, p *program.Program, cmd *exec.Cmd, target string) error {
 	var said []byte
 	err := cacheIn(p.GoCache).use(func(dir string) (err error) {
-		cmd.Env = append(cmd.Env, "GOCACHE="+dir)
+		cmd.Env = slices.Concat(cmd.Env, p.BuildEnv(), []string{"GOCACHE=" + dir})
 		said, err = cmd.CombinedOutput()
 		return err
 	})

@@ -71,7 +71,7 @@ func (m Module) layout(dir string) (*program.Tree, error) {
 		tree.Files[manifest.RecordingName] = program.TreeFile{Data: m.Outcomes}
 	}
 	record := &manifest.Manifest{
-		Version: manifest.Version, Package: p.Main.PkgPath, Original: filepath.ToSlash(p.Dir), Main: tree.Main,
+		Version: manifest.Version, Package: p.Main.PkgPath, Original: filepath.ToSlash(p.Dir), LoneFile: p.LoneFile, Main: tree.Main,
 		Tags: p.Tags, Modules: tree.UserModules, ClockBranches: m.ClockBranches,
 		Loosened: m.Loosened, Kept: m.Kept, Recording: m.Recording, Profile: m.Profile,
 		Adapters: map[string]string{}, Files: map[string]manifest.File{},

@@ -3,6 +3,7 @@ package report
 import (
 	"context"
 	"iter"
+	"maps"
 	"slices"
 	"strings"
 
@@ -56,7 +57,7 @@ func (o origin) load(ctx context.Context, options program.Options) (*program.Pro
 		return program.LoadOriginal(ctx, o.skeleton, o.manifest, options)
 	}
 	options.Tags = append(options.Tags, o.header.Source.Tags...)
-	return program.Load(ctx, o.original, options)
+	return program.LoadAgain(ctx, o.original, slices.Collect(maps.Keys(o.header.Source.Hashes)), options)
 }
 
 // readSkeleton returns its files as they are now, edits and all.

@@ -117,13 +117,13 @@ func buildWithSkeleton(ctx context.Context, pkg string, o Options, spare string)
 	}
 
 	if stored != "" {
-		sources, err := original.Sources()
+		changed, err := original.ChangedSince(skeleton)
 		if err != nil {
 			return nil, err
 		}
 		if from := skeleton.Manifest.Package; from != original.Main.PkgPath {
 			o.Warn(fmt.Sprintf("%s was extracted from %s, not from %s", stored, from, original.Main.PkgPath))
-		} else if changed := skeleton.Manifest.Stale(sources); len(changed) > 0 {
+		} else if len(changed) > 0 {
 			o.Warn(wording.Stale(stored, changed))
 		}
 	}
