@@ -37,7 +37,7 @@ func beginCall(op trace.Op) *Task {
 // plain reports whether beginning a call takes t no more than open. So it is for
 // nearly every call of a skeleton.
 func (t *Task) plain() bool {
-	return t != nil && !t.measured && !t.spin.onMPI && t.rank.phase == initialized && !t.rank.shared()
+	return t != nil && !t.measured && !t.owes && !t.spin.onMPI && t.rank.phase == initialized && !t.rank.shared()
 }
 
 func (t *Task) open(op trace.Op) {

@@ -60,14 +60,18 @@ func (t *Task) Sleep(d Time) {
 	t.restartMeasure()
 }
 
-// measure charges the host time since the program last had control.
+// measure charges for what the program has done since it last had control: its host time, or its deferred work.
 func (t *Task) measure() {
-	if t.measured {
-		t.chargeHostTime()
+	if t.measured || t.owes {
+		t.chargeStretch()
 	}
 }
 
-func (t *Task) chargeHostTime() {
+func (t *Task) chargeStretch() {
+	if t.owes {
+		t.chargeDeferred()
+		return
+	}
 	now := t.engine.hostTime()
 	t.occupyCore(vtime.FromDuration(now-t.mark), roofline.Counted)
 	if t.engine.gate != nil {

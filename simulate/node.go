@@ -15,6 +15,9 @@ type nodeModel struct {
 	cores  int     // of one rank
 	uneven bool    // with noise or a slow node
 	placed []int32 // each rank's node; nil until needed
+	// deferred is the running task's, and ahead is the sum of the small charges since one let other tasks run.
+	deferred []Deferred
+	ahead    Time
 }
 
 func newNodeModel(m machine.Machine, ranks int) nodeModel {
@@ -45,16 +48,29 @@ func (t *Task) slowdown() float64 {
 // Work is a stretch of computation.
 type Work = roofline.Work
 
-// Compute charges work to one of the rank's cores. Under None it does nothing.
-func (t *Task) Compute(w Work) {
+// Compute charges work to one of the rank's cores, and returns its price. Under None it does nothing.
+//
+// A run of small charges is one stretch of computation. No other task runs in between, since a
+// switch of tasks takes the host longer than the work that such a charge stands for.
+func (t *Task) Compute(w Work) Time {
 	e := t.engine
 	if e.config.Compute == None {
-		return
+		return 0
+	}
+	d := t.price(w)
+	if e.node.ahead = e.node.ahead.Add(d); !t.measured && d < vtime.Microsecond && e.node.ahead < LongestRunAhead {
+		t.occupyCore(d, w.Basis)
+		return d
 	}
 	t.measure()
-	t.occupyCore(e.node.Time(w, t.rank.computingTasks()), w.Basis)
+	t.occupyCore(d, w.Basis)
+	e.node.ahead = 0
 	t.leave()
+	return d
 }
+
+// price returns how long work takes now, without noise.
+func (t *Task) price(w Work) Time { return t.engine.node.Time(w, t.rank.computingTasks()) }
 
 // computingTasks estimates how many of the rank's cores are busy: one for each task that waits for nothing.
 func (r *Rank) computingTasks() int {

@@ -48,7 +48,7 @@ func (t *Task) Note(place string, value int64) {
 
 // Replay returns t's next recorded outcome at a place in the source.
 func (t *Task) Replay(place string) int64 {
-	value, ok := t.engine.outcomes.Next(t.tape(place))
+	value, ok := t.engine.head.Next(t.engine.outcomes, t.tape(place))
 	if !ok {
 		t.Fail(fmt.Sprintf("the recording has no more outcomes for %s, so this run has gone another way than the recorded one\n"+
 			"Timing, input or a hand edit can do that. For a skeleton that takes any run, use directives: \"skel why\" suggests them.", place))

@@ -60,8 +60,7 @@ func (j *jitter) delay(from, to *Rank, at Time) Time {
 	return pair.last
 }
 
-// SharedRandom returns a number in [0, 1) that depends only on its arguments and the run's seed,
-// and so is the same on every rank.
-func (t *Task) SharedRandom(stream string, draw uint64) float64 {
-	return hashing.Shared(t.engine.programSeed, stream, draw)
+// SharedStream returns random numbers that depend only on the name and the run's seed, and so are the same on every rank.
+func (t *Task) SharedStream(name string) hashing.Stream {
+	return hashing.Shared(t.engine.programSeed, name)
 }

@@ -21,6 +21,7 @@ type Task struct {
 	site     SiteID
 	state    taskState
 	measured bool
+	owes     bool // it has deferred work
 	asleep   bool
 	call     trace.Op // the MPI call in progress, or the last one
 	// credit is how much more the task may send before the others get a turn. It

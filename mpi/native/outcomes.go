@@ -16,9 +16,9 @@ import (
 
 // outcomes is the state behind a skeleton's choices that do not follow from its code.
 var outcomes = struct {
+	recorded *outcome.Recording // Each task plays its own tapes, and needs no lock.
 	sync.Mutex
-	recorded *outcome.Recording
-	visits   map[string]uint64
+	visits map[string]uint64
 }{visits: map[string]uint64{}}
 
 // admit refuses a run other than the one that the program replays, and opens its recording.
@@ -45,22 +45,19 @@ func admit() {
 // Replay returns the calling goroutine's next recorded outcome at a place in the source.
 func Replay(place string) int64 {
 	start.Do(startLibrary)
-	outcomes.Lock()
-	defer outcomes.Unlock()
 	if outcomes.recorded == nil {
 		fail("this skeleton replays a recording, but its manifest names none")
 	}
-	value, ok := outcomes.recorded.Next(outcome.Tape{Rank: int32(world.rank), Task: int32(currentTask().id), Place: place})
+	t := currentTask()
+	value, ok := t.head.Next(outcomes.recorded, outcome.Tape{Rank: int32(world.rank), Task: int32(t.id), Place: place})
 	if !ok {
 		fail("the recording has no more outcomes for %s, so this run has gone another way than the recorded one", place)
 	}
 	return value
 }
 
-// SharedRandom returns a number in [0, 1) that is the same on every rank, and in the simulator.
-func SharedRandom(stream string, draw uint64) float64 {
-	return hashing.Shared(program.Seed, stream, draw)
-}
+// SharedStream returns random numbers that are the same on every rank, and in the simulator.
+func SharedStream(name string) hashing.Stream { return hashing.Shared(program.Seed, name) }
 
 // Visit returns how often this rank has visited the named region before, and where the rank is in the world.
 func Visit(region string) (before uint64, rank, size int) {

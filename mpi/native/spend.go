@@ -26,6 +26,14 @@ type pace struct {
 	// The last spin ended at that time, and after that many MPI calls.
 	spunUntil time.Duration
 	calls     int64
+	// rates holds the price of a trip in some recent charges, by site.
+	rates [16]rate
+}
+
+type rate struct {
+	site    Site
+	perTrip float64 // in picoseconds
+	most    int     // trips for which it holds, since more may not fit the cache
 }
 
 var (
@@ -44,13 +52,58 @@ func sizeNode(ranks int) {
 	node.Store(&model)
 }
 
-// Spend keeps a core busy for as long as the work takes on the machine's node.
-func Spend(w roofline.Work) {
+// Spend keeps a core busy for as long as the work takes on the machine's node, less what the
+// skeleton's own code is about to take over it.
+func Spend(w roofline.Work) { currentTask().pace.owe(due(w, price(w))) }
+
+// SpendAt is Spend for some trips at a site, which SpendAsBefore may then repeat. It returns their time on the node.
+func SpendAt(site Site, trips int, w roofline.Work) vtime.Time {
+	p, full := &currentTask().pace, price(w)
+	d := due(w, full)
+	p.rates[uint(site)%uint(len(p.rates))] = rate{site, float64(d) / float64(trips), 2*trips + 64}
+	p.owe(d)
+	return full
+}
+
+// HasGoroutines reports whether the program has started any.
+func HasGoroutines() bool { return tasksStarted.Load() > 0 }
+
+// SpendAsBefore charges for trips at the last rate of their site, and reports true, if that
+// needs no spin yet. It is much quicker than working out a price.
+func SpendAsBefore(site Site, trips int) bool {
 	p := &currentTask().pace
-	if p.debt += node.Load().Time(w, min(int(computing.Load())+1, cap(cores))); p.debt < leastSpin {
+	r := &p.rates[uint(site)%uint(len(p.rates))]
+	d := r.perTrip * float64(trips)
+	if r.site != site || trips > r.most || d >= float64(leastSpin-max(p.debt, 0)) {
+		return false
+	}
+	p.debt += vtime.Time(d + 0.5)
+	return true
+}
+
+// IsPaidByRunning reports whether any amount of such work takes its time without a spin.
+func IsPaidByRunning(w roofline.Work) bool {
+	return w.Kept == 1 && running.Load() && node.Load().IsNoSlower() // The node is shared only once the library runs.
+}
+
+func price(w roofline.Work) vtime.Time {
+	return node.Load().Time(w, min(int(computing.Load())+1, cap(cores)))
+}
+
+// due returns how much of the price of some work is to be spun.
+func due(w roofline.Work, d vtime.Time) vtime.Time {
+	// The next spin allows for kept code that is shorter than that, by the time that it really took.
+	if kept := w.KeptTime(); kept >= d || kept > vtime.FromDuration(longestGap) {
+		return max(d-kept, 0)
+	}
+	return d
+}
+
+func (p *pace) owe(d vtime.Time) {
+	if p.debt = min(p.debt+min(d, vtime.Horizon), vtime.Horizon); p.debt < leastSpin {
 		return
 	}
-	if tasksStarted.Load() == 0 {
+	if !HasGoroutines() {
 		p.spin()
 		return
 	}

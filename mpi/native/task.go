@@ -7,6 +7,7 @@ import (
 	"sync/atomic"
 
 	"github.com/goskel/skel/mpi/native/internal/goroutine"
+	"github.com/goskel/skel/simulate/outcome"
 	"github.com/goskel/skel/simulate/trace"
 )
 
@@ -15,6 +16,9 @@ type task struct {
 	id   int // 0 for main; others count up as they start
 	site Site
 	pace pace
+	head outcome.Head
+	// goroutine is the ID under which recentTasks may hold the task. Other goroutines read it.
+	goroutine atomic.Uint64
 }
 
 var (
@@ -23,6 +27,8 @@ var (
 	mainGoroutine = goroutine.Current()
 	otherTasks    sync.Map // from goroutine.ID to *task
 	tasksStarted  atomic.Int64
+	// recentTasks spares most charges the look into otherTasks.
+	recentTasks [256]atomic.Pointer[task]
 )
 
 func newTask(site Site) *task { return &task{id: int(tasksStarted.Add(1)), site: site} }
@@ -32,6 +38,17 @@ func currentTask() *task {
 	if id == mainGoroutine {
 		return &mainTask
 	}
+	recent := &recentTasks[uint64(id)*0x9e3779b97f4a7c15>>56]
+	if t := recent.Load(); t != nil && t.goroutine.Load() == uint64(id) {
+		return t
+	}
+	t := findTask(id)
+	t.goroutine.Store(uint64(id))
+	recent.Store(t)
+	return t
+}
+
+func findTask(id goroutine.ID) *task {
 	t, known := otherTasks.Load(id)
 	if !known { // A library started this goroutine.
 		t = newTask(trace.NoSite)
@@ -78,6 +95,7 @@ func AsTask(f func()) func() {
 		id := goroutine.Current()
 		otherTasks.Store(id, t)
 		defer otherTasks.Delete(id)
+		defer t.goroutine.Store(0) // Another goroutine may get the same ID.
 		f()
 	}
 }

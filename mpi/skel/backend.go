@@ -4,10 +4,11 @@ package skel
 
 import (
 	"github.com/goskel/skel/simulate"
+	"github.com/goskel/skel/simulate/hashing"
 	"github.com/goskel/skel/simulate/roofline"
 )
 
-// This file and probe.go are all that tie the package to the simulator.
+// This file, batch.go and probe.go are all that tie the package to the simulator.
 
 func spend(w roofline.Work) {
 	if t := simulate.Current(); t != nil {
@@ -21,10 +22,8 @@ func beginPhase(name string) {
 	}
 }
 
-// sharedRandom returns a number in [0, 1) that is the same on every rank.
-func sharedRandom(stream string, draw uint64) float64 {
-	return simulate.Current().SharedRandom(stream, draw)
-}
+// sharedStream returns random numbers that are the same on every rank.
+func sharedStream(name string) hashing.Stream { return simulate.Current().SharedStream(name) }
 
 // visit returns how often this rank has visited the named region before, and where the rank is in the world.
 func visit(region string) (before uint64, rank, size int) {

@@ -4,13 +4,51 @@ package skel
 
 import (
 	"github.com/goskel/skel/mpi/native"
+	"github.com/goskel/skel/simulate/hashing"
 	"github.com/goskel/skel/simulate/roofline"
+	"github.com/goskel/skel/simulate/vtime"
 )
 
-// This file takes the place of backend.go, for a run on a real MPI library.
+// This file takes the place of backend.go and batch.go, for a run on a real MPI library.
 
 func spend(w roofline.Work)                               { native.Spend(w) }
 func beginPhase(name string)                              { native.BeginPhase(name) }
-func sharedRandom(stream string, draw uint64) float64     { return native.SharedRandom(stream, draw) }
+func sharedStream(name string) hashing.Stream             { return native.SharedStream(name) }
 func visit(region string) (before uint64, rank, size int) { return native.Visit(region) }
 func replay(place string) int64                           { return native.Replay(place) }
+
+// batchLength is the most work of one tally that a rank may owe while it makes an MPI call.
+const batchLength = 500 * vtime.Nanosecond
+
+// AddOver is Add for a call whose Cost has Data that is not constant.
+func (t *Tally) AddOver(trips, data int) { t.spend(trips, data) }
+
+// overflow spends the batch and the visit that did not fit. Once goroutines run side by side, it
+// opens no more batches, and each of them keeps its own debt.
+func (t *Tally) overflow(trips int) {
+	if t.size > 0 {
+		native.Spend(t.take())
+	}
+	if native.HasGoroutines() {
+		t.spend(trips, t.Each.Data)
+	} else if trips > 0 {
+		if next, ok := t.batchAfter(trips, t.spendAnew(trips, t.Each.Data), batchLength); ok {
+			t.batch = next
+		}
+	}
+}
+
+func (t *Tally) spend(trips, data int) {
+	if trips > 0 && !native.SpendAsBefore(t.Site, trips) {
+		t.spendAnew(trips, data)
+	}
+}
+
+// spendAnew prices and spends one visit, and returns its time on the machine's node.
+func (t *Tally) spendAnew(trips, data int) vtime.Time {
+	w := t.work(trips, trips, data)
+	if native.IsPaidByRunning(w) {
+		t.paid.Store(true)
+	}
+	return native.SpendAt(t.Site, trips, w)
+}

@@ -21,8 +21,8 @@ func Buffer[T any](length int, capacity ...int) []T {
 // Grow is like appending extra elements to s, for a slice whose content does not
 // matter. The result is a Buffer, unless extra is 0.
 func Grow[S ~[]E, E any](s S, extra int) S {
-	if extra == 0 {
-		return s
+	if uint(extra) <= uint(cap(s)-len(s)) && (extra == 0 || payload.IsScratch(s)) {
+		return s[:len(s)+extra]
 	}
 	room := payload.Room[E]()
 	if room == 0 || extra < 0 {

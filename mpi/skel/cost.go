@@ -13,10 +13,17 @@ type Cost struct {
 	Ops, Bytes float64
 	// Data is the bytes that all the trips together touch, if they go over them more than once.
 	Data int
+	// Kept is how many of the operations the skeleton still carries out. On real MPI those take
+	// their own time, and the rank waits only for the rest.
+	Kept float64
 }
 
 func (c Cost) times(trips int, basis roofline.Basis) roofline.Work {
-	return roofline.Work{Ops: float64(trips) * c.Ops, Bytes: float64(trips) * c.Bytes, Data: float64(c.Data), Basis: basis}
+	w := roofline.Work{Ops: float64(trips) * c.Ops, Bytes: float64(trips) * c.Bytes, Data: float64(c.Data), Basis: basis}
+	if c.Kept > 0 {
+		w.Kept = min(c.Kept/c.Ops, 1)
+	}
+	return w
 }
 
 // Compute takes as long as that many trips would on the simulated node. No trips
@@ -75,6 +82,12 @@ func Log2(n int) int {
 // Try returns count(), or 0 if it panics. It guards a trip count that the
 // original might not have evaluated.
 func Try(count func() int) (trips int) {
-	defer func() { _ = recover() }()
-	return count()
+	returned := false
+	defer func() {
+		if !returned {
+			_ = recover()
+		}
+	}()
+	trips, returned = count(), true
+	return trips
 }

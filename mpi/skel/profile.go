@@ -33,20 +33,18 @@ func (c Curve) at(size float64) (nanoseconds float64, far bool) {
 }
 
 // Profiled is Compute for a region that was measured. Its Cost only says how the time changes on another node.
-func Profiled(trips int, each Cost, measured Curve) { profiled(trips, each, measured, 1) }
+func Profiled(trips int, each Cost, measured Curve) { Uneven(trips, each, measured, Spread{}) }
 
-func profiled(trips int, each Cost, measured Curve, factor float64) {
-	if trips <= 0 {
-		return
-	}
+func (c Curve) work(trips int, each Cost, factor float64) roofline.Work {
 	w := each.times(trips, roofline.Profiled)
-	nanoseconds, far := measured.at(w.WorkingSet())
+	nanoseconds, far := c.at(w.WorkingSet())
 	if far {
 		w.Basis = roofline.Extrapolated
 	}
-	if w.Measured = vtime.FromPicoseconds(1000 * nanoseconds * float64(trips) * factor); w.Measured > 0 {
-		spend(w)
+	if w.Measured = vtime.FromPicoseconds(1000 * nanoseconds * float64(trips) * factor); w.Measured == 0 {
+		return roofline.Work{}
 	}
+	return w
 }
 
 // A Spread is how a region's time varied with the data, as factors on its mean.
@@ -63,15 +61,25 @@ type Factors []float64
 
 // Uneven is Profiled for a region whose true trip count depends on the data.
 func Uneven(trips int, each Cost, measured Curve, spread Spread) {
-	before, rank, size := visit(spread.Region)
+	if factor := spread.factor(); trips > 0 {
+		spend(measured.work(trips, each, factor))
+	}
+}
+
+// factor returns that of the next visit.
+func (s Spread) factor() float64 {
 	factor := 1.0
-	if n := len(spread.Ranks); n > 0 {
-		factor = spread.Ranks[(2*rank+1)*n/(2*size)]
+	if len(s.Ranks)+len(s.Visits) == 0 {
+		return factor
 	}
-	if n := len(spread.Visits); n > 0 {
+	before, rank, size := visit(s.Region)
+	if n := len(s.Ranks); n > 0 {
+		factor = s.Ranks[(2*rank+1)*n/(2*size)]
+	}
+	if n := len(s.Visits); n > 0 {
 		// Steps of the golden ratio cover the factors evenly, so that a short run too has the right mean.
-		_, position := math.Modf(sharedRandom(spread.Region, uint64(rank)) + float64(before)*(math.Phi-1))
-		factor *= spread.Visits[int(position*float64(n))]
+		_, position := math.Modf(sharedStream(s.Region).At(uint64(rank)) + float64(before)*(math.Phi-1))
+		factor *= s.Visits[int(position*float64(n))]
 	}
-	profiled(trips, each, measured, factor)
+	return factor
 }

@@ -26,7 +26,11 @@ const (
 	SharedStream
 )
 
-// Shared returns a number in [0, 1) from a named stream that is the same on every rank.
-func Shared(seed uint64, stream string, draw uint64) float64 {
-	return float64(Mix(MixText(Mix(SharedStream, seed), stream), draw)>>11) / (1 << 53)
-}
+// A Stream is a sequence of random numbers.
+type Stream uint64
+
+// Shared returns the named stream that is the same on every rank.
+func Shared(seed uint64, name string) Stream { return Stream(MixText(Mix(SharedStream, seed), name)) }
+
+// At returns one of the stream's numbers, in [0, 1).
+func (s Stream) At(draw uint64) float64 { return float64(Mix(uint64(s), draw)>>11) / (1 << 53) }

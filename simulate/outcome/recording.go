@@ -55,9 +55,26 @@ func (t *runs) flush() {
 	}
 }
 
+// A Head plays a recording's tapes. It remembers a few, since looking one up can take longer
+// than the trip of a loop that asks for it. Heads that play different tapes may do so at once.
+type Head struct {
+	recent [16]struct {
+		Tape
+		*runs
+	}
+}
+
 // Next plays a tape's next value, or returns false if it has no more.
-func (r *Recording) Next(tape Tape) (int64, bool) {
-	t := r.tapes[tape]
+func (h *Head) Next(r *Recording, tape Tape) (int64, bool) {
+	slot := uint8(0)
+	for i := max(len(tape.Place)-4, 0); i < len(tape.Place); i++ { // Places differ in their line and column.
+		slot = 5*slot + tape.Place[i]
+	}
+	last := &h.recent[slot%uint8(len(h.recent))]
+	if last.runs == nil || last.Tape != tape {
+		last.Tape, last.runs = tape, r.tapes[tape]
+	}
+	t := last.runs
 	if t == nil {
 		return 0, false
 	}

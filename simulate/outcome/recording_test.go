@@ -29,7 +29,8 @@ func TestEachTapePlaysWhatWasAdded(t *testing.T) {
 		require.Equal(t, seed, read.Seed)
 		for _, tape := range tapes {
 			var got []int64
-			for value, ok := read.Next(tape); ok; value, ok = read.Next(tape) {
+			var head outcome.Head
+			for value, ok := head.Next(read, tape); ok; value, ok = head.Next(read, tape) {
 				got = append(got, value)
 			}
 			require.Equal(t, want[tape], got)
@@ -87,8 +88,9 @@ func FuzzRead(f *testing.F) {
 			require.ErrorIs(t, err, outcome.ErrDamaged)
 			return
 		}
+		var head outcome.Head
 		for range 100 {
-			read.Next(tape)
+			head.Next(read, tape)
 		}
 	})
 }

@@ -3,6 +3,7 @@ package payload
 import (
 	"fmt"
 	"reflect"
+	"sync"
 	"unsafe"
 )
 
@@ -12,6 +13,9 @@ var scratch = reserve()
 func inScratch(p unsafe.Pointer) bool {
 	return uintptr(p)-uintptr(unsafe.Pointer(unsafe.SliceData(scratch))) < uintptr(len(scratch))
 }
+
+// IsScratch reports whether s lies in the scratch mapping.
+func IsScratch[T any](s []T) bool { return inScratch(unsafe.Pointer(unsafe.SliceData(s))) }
 
 // Scratch is like make([]T, length, capacity), but over the scratch mapping.
 // Elements that hold pointers cannot live there, and get real memory.
@@ -31,10 +35,24 @@ func Scratch[T any](length, capacity int) []T {
 // pointers or no size, or if there is no mapping.
 func Room[T any]() int {
 	element := reflect.TypeFor[T]()
-	if element.Size() == 0 || hasPointers(element) {
+	if element.Size() == 0 || holdsPointers(element) {
 		return 0
 	}
 	return len(scratch) / int(element.Size())
+}
+
+// searched holds hasPointers of each composite type so far, since a kept loop may make millions of buffers.
+var searched sync.Map
+
+func holdsPointers(t reflect.Type) bool {
+	if kind := t.Kind(); kind != reflect.Array && kind != reflect.Struct {
+		return kind > reflect.Complex128
+	}
+	has, known := searched.Load(t)
+	if !known {
+		has, _ = searched.LoadOrStore(t, hasPointers(t))
+	}
+	return has.(bool)
 }
 
 func hasPointers(t reflect.Type) bool {

@@ -28,6 +28,8 @@ type Work struct {
 	Measured vtime.Time
 	// Fixed is time that it takes besides, on any node.
 	Fixed vtime.Time
+	// Kept is the share of it, from 0 to 1, that the skeleton still carries out.
+	Kept  float64
 	Basis Basis
 }
 
@@ -37,6 +39,15 @@ func (w Work) WorkingSet() float64 {
 		return min(w.Data, w.Bytes)
 	}
 	return w.Bytes
+}
+
+// Times returns the work of that many visits like w, to the same data.
+func (w Work) Times(visits float64) Work {
+	if visits != 1 {
+		w.Data, w.Ops, w.Bytes = w.WorkingSet(), w.Ops*visits, w.Bytes*visits
+		w.Measured, w.Fixed = vtime.FromPicoseconds(float64(w.Measured)*visits), vtime.FromPicoseconds(float64(w.Fixed)*visits)
+	}
+	return w
 }
 
 // A Model is one rank's part of a node.
@@ -64,6 +75,16 @@ func newModel(node machine.Node, ranks float64) Model {
 
 // IsCalibrated reports whether measured work takes just as long as was measured.
 func (m Model) IsCalibrated() bool { return m == calibrated }
+
+// IsNoSlower reports whether no work takes longer than on the node that stands for the host.
+func (m Model) IsNoSlower() bool {
+	return m.psPerOp <= calibrated.psPerOp && m.psPerByte <= calibrated.psPerByte && m.cache >= calibrated.cache
+}
+
+// KeptTime returns how long the host is expected to take over the kept share of work.
+func (w Work) KeptTime() vtime.Time {
+	return vtime.FromPicoseconds(float64(calibrated.Time(w, 1)) * w.Kept)
+}
 
 // Time returns how long work takes while that many of the rank's tasks compute. Measured
 // work keeps the ratio that the model gives between this node and the calibrated one.

@@ -1,0 +1,102 @@
+package skel
+
+import (
+	"sync/atomic"
+	"time"
+
+	"github.com/goskel/skel/simulate/roofline"
+	"github.com/goskel/skel/simulate/trace"
+	"github.com/goskel/skel/simulate/vtime"
+)
+
+// A Tally stands for one call of Compute, Guess, Profiled, Uneven or Spend in a skeleton that skel
+// builds. It adds up short visits, and charges many at once: a charge takes longer to make than a
+// short loop takes to run. Skeletons themselves do not name it.
+type Tally struct {
+	batch
+	paid atomic.Bool
+
+	// These are the call's place, and its constant arguments.
+	Site     trace.SiteID
+	Each     Cost
+	Measured Curve
+	Spread   Spread
+	// Guessed marks a call of Guess, and Fixed one of Spend, whose trips are nanoseconds.
+	Guessed, Fixed bool
+	// Single says that every visit is one trip, so that Add may be given several visits at once.
+	Single bool
+}
+
+// A batch is the visits to a tally that have not been charged for.
+type batch struct {
+	// room is the trips that it can still hold, out of size. Both are 0 while it is closed.
+	room, size int
+	// length is the trips of the visit before it, which stands for all of them unless they are counted.
+	length, visits int
+}
+
+// leastVisits is how many visits must fit a batch for one to be worth opening.
+const leastVisits = 16
+
+// Add stands for a call with that many trips. It must stay small enough to be inlined.
+func (t *Tally) Add(trips int) {
+	if uint(trips) > uint(t.room) {
+		t.overflow(trips)
+	} else {
+		t.room -= trips
+	}
+}
+
+// AddVisit is Add for a call in which the time of a trip depends on how many there are.
+func (t *Tally) AddVisit(trips int) {
+	if trips > t.room {
+		t.overflow(trips)
+	} else if trips > 0 {
+		t.room -= trips
+		t.visits++
+	}
+}
+
+// AddDuration stands for a call of Spend.
+func (t *Tally) AddDuration(d time.Duration) { t.Add(int(d)) }
+
+// IsPaid reports, on real MPI, that there is no need to add: the work is all kept, and takes its time by running.
+func (t *Tally) IsPaid() bool { return t.paid.Load() }
+
+// batchAfter returns a batch that lasts so long, if enough visits like the last one, which had those trips and that price, fit it.
+func (t *Tally) batchAfter(trips int, price, lasts vtime.Time) (batch, bool) {
+	size := int(min(float64(trips)*float64(lasts)/float64(max(price, 1)), 1<<30))
+	return batch{room: size, size: size, length: trips}, t.Single && size >= leastVisits || size/leastVisits >= trips
+}
+
+// take closes the batch, and returns its work.
+func (t *Tally) take() roofline.Work {
+	b := t.batch
+	trips := b.size - b.room
+	if t.batch = (batch{}); trips <= 0 {
+		return roofline.Work{}
+	}
+	if b.visits > 0 {
+		b.length = (trips + b.visits/2) / b.visits
+	}
+	return t.work(trips, max(b.length, 1), t.Each.Data)
+}
+
+// work returns that of some trips, in visits of the given length that touch that much data.
+func (t *Tally) work(trips, length, data int) (w roofline.Work) {
+	each := t.Each
+	if each.Data = data; t.Single {
+		length = 1
+	}
+	switch {
+	case t.Fixed:
+		return roofline.Work{Fixed: vtime.FromDuration(time.Duration(trips))}
+	case t.Measured != nil:
+		w = t.Measured.work(length, each, t.Spread.factor())
+	case t.Guessed:
+		w = each.times(length, roofline.Guessed)
+	default:
+		w = each.times(length, roofline.Counted)
+	}
+	return w.Times(float64(trips) / float64(length))
+}
