@@ -103,6 +103,8 @@ func (f *fileRewriter) visit(n ast.Node, stack []ast.Node) bool {
 	switch n := n.(type) {
 	case *ast.SelectorExpr:
 		f.substituteMethod(n)
+	case *ast.ExprStmt:
+		f.rewriteCharge(n, stack)
 	case *ast.CallExpr:
 		f.rewriteCall(n)
 		f.watchLength(n, stack)

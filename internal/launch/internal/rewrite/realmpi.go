@@ -22,7 +22,7 @@ func (a *addedImports) taskPackage() string {
 }
 
 // visitForRealMPI is visit with only the rules of ForRealMPI.
-func (f *fileRewriter) visitForRealMPI(n ast.Node, _ []ast.Node) bool {
+func (f *fileRewriter) visitForRealMPI(n ast.Node, stack []ast.Node) bool {
 	if f.claimed[n] {
 		return true
 	}
@@ -33,6 +33,8 @@ func (f *fileRewriter) visitForRealMPI(n ast.Node, _ []ast.Node) bool {
 			f.replace(body, text("%s.AsTask(", f.imports.taskPackage()), source(body), text(")"))
 		}
 		f.rewriteCall(n)
+	case *ast.ExprStmt:
+		f.rewriteCharge(n, stack)
 	case *ast.DeferStmt:
 		f.rewriteDefer(n)
 	case *ast.GoStmt:

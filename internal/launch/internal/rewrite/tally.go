@@ -1,0 +1,147 @@
+package rewrite
+
+import (
+	"fmt"
+	"go/ast"
+	"go/constant"
+	"go/token"
+	"go/types"
+	"slices"
+)
+
+// A tally is the variable, of type skel.Tally, that takes the place of one charge of a skeleton.
+// All ranks share it, since the simulator empties it before another task runs.
+type tally struct {
+	name string
+	// fields are its constant arguments, and data is the Data of its Cost unless that is constant too.
+	fields []part
+	data   ast.Expr
+	single bool
+}
+
+// rewriteCharge has a statement that charges add to a tally instead, which is inlined as a few instructions.
+func (f *fileRewriter) rewriteCharge(stmt *ast.ExprStmt, stack []ast.Node) {
+	call, _ := stmt.X.(*ast.CallExpr)
+	function, inFunction := stack[1].(*ast.FuncDecl)
+	if call == nil || !inFunction || !standsInList(stmt, stack[len(stack)-1]) || f.pkg.Role != User {
+		return
+	}
+	t := f.tallyFor(call)
+	if t == nil {
+		return
+	}
+	f.claimed[call] = true
+	declaration := text("; var %s = %s.Tally{Site: %d", t.name, f.imports.name(costPackage), f.site(call.Lparen, false))
+	f.follow(function, slices.Concat([]part{declaration}, t.fields, []part{text("}")})...)
+	if loop := f.tightLoop(stmt, stack); loop != nil && t.single && t.data == nil {
+		f.countLocally(t, stmt, loop, stack)
+		return
+	}
+	method := "Add"
+	arguments := []part{source(call.Args[0])}
+	switch {
+	case t.data != nil:
+		method, arguments = "AddOver", append(arguments, text(", "), source(t.data))
+	case len(call.Args) == 1:
+		method = "AddDuration"
+	case len(call.Args) > 2 && !t.single:
+		method = "AddVisit"
+	}
+	opening, closing := f.around(t, slices.ContainsFunc(call.Args, f.callsTheProgram))
+	f.replace(call, slices.Concat([]part{text("%s%s.%s(", opening, t.name, method)}, arguments, []part{text(")%s", closing)})...)
+}
+
+// standsInList reports whether any statement could take the place of one.
+func standsInList(stmt ast.Stmt, parent ast.Node) bool {
+	switch parent := parent.(type) {
+	case *ast.BlockStmt, *ast.CaseClause, *ast.LabeledStmt:
+		return true
+	case *ast.CommClause:
+		return parent.Comm != stmt
+	}
+	return false
+}
+
+// around returns the text that lets a rank on real MPI pass over a call of a tally, unless its arguments are needed.
+func (f *fileRewriter) around(t *tally, needed bool) (opening, closing string) {
+	if !f.realMPI || needed {
+		return "", ""
+	}
+	return "if !" + t.name + ".IsPaid() { ", " }"
+}
+
+// callsTheProgram reports whether evaluating e may do more than compute a number, as it can only after a hand edit.
+func (f *fileRewriter) callsTheProgram(e ast.Expr) bool {
+	for n := range ast.Preorder(e) {
+		if inner, ok := n.(ast.Expr); ok && f.runsCode(inner) {
+			if call, ok := inner.(*ast.CallExpr); !ok || !f.callsRuntime(call, "Try", "Span", "Div", "Log2") {
+				return true
+			}
+		}
+	}
+	return false
+}
+
+func (f *fileRewriter) callsRuntime(call *ast.CallExpr, names ...string) bool {
+	fn := namedFunction(f.info, call.Fun)
+	return fn != nil && fn.Pkg() != nil && fn.Pkg().Path() == costPackage && slices.Contains(names, fn.Name())
+}
+
+// tallyFor returns nil unless the call is a charge whose cost is written out in numbers.
+func (f *fileRewriter) tallyFor(call *ast.CallExpr) *tally {
+	fn := namedFunction(f.info, call.Fun)
+	if fn == nil || fn.Pkg() == nil || fn.Pkg().Path() != costPackage || len(call.Args) != fn.Signature().Params().Len() {
+		return nil
+	}
+	t := &tally{name: fmt.Sprintf("%stally%d_%d", f.prefix, slices.Index(f.pkg.Files, f.file), call.Lparen-f.file.Syntax.FileStart)}
+	switch fn.Name() {
+	case "Spend":
+		t.fields = []part{text(", Fixed: 0 == 0")}
+		return t
+	case "Guess":
+		t.fields = []part{text(", Guessed: 0 == 0")}
+	case "Compute", "Profiled", "Uneven":
+	default:
+		return nil
+	}
+	cost, ok := call.Args[1].(*ast.CompositeLit)
+	if !ok {
+		return nil
+	}
+	t.fields = append(t.fields, text(", Each: %s.Cost{", f.imports.name(costPackage)))
+	for _, element := range cost.Elts {
+		switch pair, _ := element.(*ast.KeyValueExpr); {
+		case pair != nil && f.isWrittenOut(pair.Value):
+			t.fields = append(t.fields, source(pair), text(", "))
+		case pair != nil && pair.Key.(*ast.Ident).Name == "Data":
+			t.data = pair.Value
+		default:
+			return nil
+		}
+	}
+	t.fields = append(t.fields, text("}"))
+	for i, argument := range call.Args[2:] {
+		if !f.isWrittenOut(argument) {
+			return nil
+		}
+		t.fields = append(t.fields, text(", %s: ", []string{"Measured", "Spread"}[i]), source(argument))
+	}
+	trips := f.info.Types[call.Args[0]].Value
+	if t.single = trips != nil && constant.Compare(trips, token.EQL, constant.MakeInt64(1)); t.single {
+		t.fields = append(t.fields, text(", Single: 0 == 0"))
+	}
+	return t
+}
+
+// isWrittenOut reports whether e consists of literals and the runtime's names, and so means the same anywhere in the file.
+func (f *fileRewriter) isWrittenOut(e ast.Expr) bool {
+	for n := range ast.Preorder(e) {
+		if id, ok := n.(*ast.Ident); ok {
+			_, isImport := f.info.Uses[id].(*types.PkgName)
+			if used := f.info.Uses[id]; !isImport && (used == nil || used.Pkg() == nil || used.Pkg().Path() != costPackage) {
+				return false
+			}
+		}
+	}
+	return isConstantTable(f.info, e)
+}

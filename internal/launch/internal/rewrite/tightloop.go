@@ -1,0 +1,98 @@
+package rewrite
+
+import (
+	"fmt"
+	"go/ast"
+	"go/token"
+	"go/types"
+	"slices"
+)
+
+// tightLoop returns the loop whose body begins with a charge, if nothing else in it can call into the simulator.
+func (f *fileRewriter) tightLoop(charge ast.Stmt, stack []ast.Node) (loop ast.Stmt) {
+	body, _ := stack[len(stack)-1].(*ast.BlockStmt)
+	if body == nil || body.List[0] != charge {
+		return nil
+	}
+	switch around := stack[len(stack)-2].(type) {
+	case *ast.ForStmt:
+		loop = around
+	case *ast.RangeStmt:
+		loop = around
+	default:
+		return nil
+	}
+	isChannelOrFunction := func(e ast.Expr) bool {
+		switch coreType(typeOf(f.info, e)).(type) {
+		case *types.Chan, *types.Signature:
+			return true
+		}
+		return false
+	}
+	tight := true
+	ast.Inspect(loop, func(n ast.Node) bool {
+		switch n := n.(type) {
+		case *ast.CallExpr:
+			fun, fn := f.info.Types[n.Fun], namedFunction(f.info, n.Fun)
+			pure := fn != nil && fn.Pkg() != nil && (fn.Pkg().Path() == "math" || fn.Pkg().Path() == "math/bits") ||
+				f.callsRuntime(n, "Grow", "Buffer", "Copy", "Clone")
+			tight = tight && (pure || fun.IsType() || fun.IsBuiltin() && !slices.ContainsFunc(n.Args, isChannelOrFunction))
+		case *ast.RangeStmt:
+			tight = tight && !isChannelOrFunction(n.X)
+		case *ast.UnaryExpr:
+			tight = tight && n.Op != token.ARROW
+		case *ast.FuncLit, *ast.SendStmt, *ast.SelectStmt:
+			tight = false
+		}
+		return tight && n != charge
+	})
+	if !tight {
+		return nil
+	}
+	return loop
+}
+
+// countLocally counts a tight loop's trips in a register, and adds them to the tally at each way out.
+// The counter is declared at the top of the function, where no goto can jump over it.
+func (f *fileRewriter) countLocally(t *tally, charge, loop ast.Stmt, stack []ast.Node) {
+	counter := t.name + "trips"
+	for _, around := range slices.Backward(stack) {
+		if body := functionBody(around); body != nil {
+			f.replaceRange(body.Lbrace, body.Lbrace+1, part{from: body.Lbrace, to: body.Lbrace + 1}, text(" %s := 0;", counter))
+			break
+		}
+	}
+	opening, closing := f.around(t, false)
+	flush := fmt.Sprintf("%s%s.Add(%s)%s; %[3]s = 0", opening, t.name, counter, closing)
+	clause, _ := loop.(*ast.ForStmt)
+	if clause != nil && (clause.Cond == nil || clause.Post == nil) { // It may never end, and must then meet the run's time limit.
+		f.replace(charge, text("if %s++; %[1]s == 1<<20 { %s }", counter, flush))
+	} else {
+		f.replace(charge, text("%s++", counter))
+	}
+	ast.Inspect(loop, func(n ast.Node) bool {
+		jump, _ := n.(*ast.BranchStmt)
+		if _, returns := n.(*ast.ReturnStmt); returns || jump != nil && (jump.Label != nil || jump.Tok == token.BREAK && clause != nil && clause.Cond == nil) {
+			f.replace(n, text("{ %s; ", flush), source(n), text(" }"))
+		}
+		return true
+	})
+	if clause == nil || clause.Cond != nil { // Otherwise it may be what ends its function.
+		f.follow(loop, text("; %s", flush))
+	}
+}
+
+// follow puts text after a node, and after whatever other rules make of it.
+func (f *fileRewriter) follow(n ast.Node, parts ...part) {
+	f.edits = slices.Insert(f.edits, 0, edit{n.Pos(), n.End(), append([]part{source(n)}, parts...)})
+}
+
+func functionBody(n ast.Node) *ast.BlockStmt {
+	switch n := n.(type) {
+	case *ast.FuncDecl:
+		return n.Body
+	case *ast.FuncLit:
+		return n.Body
+	}
+	return nil
+}
