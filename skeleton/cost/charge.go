@@ -9,6 +9,8 @@ import (
 type Charge struct {
 	// Ops and Bytes are for one trip.
 	Ops, Bytes float64
+	// Kept is how many of those operations the skeleton still carries out.
+	Kept float64
 	// Guarded says that the trip count might panic, and must be evaluated under a recover.
 	Guarded bool
 
@@ -38,13 +40,17 @@ const (
 	overheadRatio = 8
 )
 
-func (b *bill) add(trips count, ops, bytes float64) {
+// add adds work that the skeleton does not carry out.
+func (b *bill) add(trips count, ops, bytes float64) { b.addKept(trips, ops, bytes, 0) }
+
+// addKept adds work of which that many operations are kept.
+func (b *bill) addKept(trips count, ops, bytes, kept float64) {
 	trips = trips.settled()
 	repeat := 1.0
 	if trips.scale >= 2 {
 		repeat = min(math.Round(trips.scale), largestConstant)
 	}
-	ops, bytes, trips.scale = ops*trips.scale, bytes*trips.scale, 1
+	ops, bytes, kept, trips.scale = ops*trips.scale, bytes*trips.scale, kept*trips.scale, 1
 	if ops == 0 && bytes == 0 {
 		return
 	}
@@ -52,10 +58,11 @@ func (b *bill) add(trips count, ops, bytes float64) {
 	if i := slices.IndexFunc(*b, func(c Charge) bool { return c.trips.key() == key }); i >= 0 {
 		(*b)[i].Ops += ops
 		(*b)[i].Bytes += bytes
+		(*b)[i].Kept += kept
 		(*b)[i].repeat = max((*b)[i].repeat, repeat)
 		return
 	}
-	*b = append(*b, Charge{Ops: ops, Bytes: bytes, trips: trips, repeat: repeat})
+	*b = append(*b, Charge{Ops: ops, Bytes: bytes, Kept: kept, trips: trips, repeat: repeat})
 }
 
 // charges is the bill without the items that another dwarfs.
@@ -70,7 +77,7 @@ func (b bill) charges() (charges []Charge) {
 				c.trips.degree() == inner.trips.degree() && c.Guess() && !inner.Guess() && overheadRatio*c.Ops <= inner.Ops
 		})
 		if !minor && (len(c.trips.factors) > 0 || c.Ops >= negligibleOps || c.Guess()) {
-			c.Ops, c.Bytes = rounded(c.Ops/c.repeat), rounded(c.Bytes/c.repeat)
+			c.Ops, c.Bytes, c.Kept = rounded(c.Ops/c.repeat), rounded(c.Bytes/c.repeat), rounded(c.Kept/c.repeat)
 			charges = append(charges, c)
 		}
 	}

@@ -22,6 +22,10 @@ func (p *planner) loop(in *pointsto.Instance, u *outline.Unit) (o outcome) {
 		o = p.place(in, site{statement: u, part: branches}, whole)
 		return !o.guessed
 	}) {
+		// A loop that leaves the charging to a function which it calls may have inner loops as well.
+		if !o.charged && p.slice.Has(depgraph.SourceOf(in, u)) {
+			return p.descend(in, u)
+		}
 		return o
 	}
 	if p.slice.Has(depgraph.SourceOf(in, u)) {
@@ -74,7 +78,7 @@ func (p *planner) eachTrip(in *pointsto.Instance, u *outline.Unit, leastOps floa
 	r := p.estimate(in, u, nil, func(r *region) { r.addBody(in, u, once, flat) })
 	total := Charge{trips: once}
 	for _, c := range r.bill {
-		total.Ops, total.Bytes = rounded(total.Ops+c.Ops), rounded(total.Bytes+c.Bytes)
+		total.Ops, total.Bytes, total.Kept = rounded(total.Ops+c.Ops), rounded(total.Bytes+c.Bytes), rounded(total.Kept+c.Kept)
 	}
 	if r.delegates || total.Ops < leastOps {
 		return outcome{}

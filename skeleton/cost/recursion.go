@@ -40,7 +40,7 @@ func (r *region) addRecursion(callee *pointsto.Instance, trips count) {
 		default:
 			total = recurs.sum(total, degree)
 		}
-		r.bill.add(total, c.Ops, c.Bytes)
+		r.bill.addKept(total, c.Ops, c.Bytes, c.Kept)
 	}
 }
 

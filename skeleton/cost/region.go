@@ -1,6 +1,7 @@
 package cost
 
 import (
+	"cmp"
 	"go/ast"
 	"go/token"
 	"go/types"
@@ -135,7 +136,7 @@ func (r *region) addBody(in *pointsto.Instance, loop *outline.Unit, trips count,
 	const loopOps = 1
 	outer := r.streams
 	r.streams, r.nest = map[stream]bool{}, append(r.nest, level{in, loop})
-	r.bill.add(trips, loopOps, 0)
+	r.bill.addKept(trips, loopOps, 0, loopOps*r.keptShare(in, loop))
 	if s, ok := loop.Node.(*ast.RangeStmt); ok && s.Value != nil {
 		if at, x := r.graph.Evaluation(in, s.X); x != nil {
 			r.addStream(located{at, x}, nil, trips)
@@ -174,9 +175,10 @@ func (r *region) addStream(slice located, index ssa.Value, trips count) {
 }
 
 func (r *region) addInstructions(instructions []placed, trips count, d depth) {
-	total := 0.0
+	total, kept := 0.0, 0.0
 	for _, at := range instructions {
-		total += ops(at)
+		share := r.keptShare(at.in, r.graph.Owner(at.instr))
+		total, kept = total+ops(at), kept+ops(at)*share
 		if element, ok := at.instr.(*ssa.IndexAddr); ok {
 			if _, fixed := element.Index.(*ssa.Const); !fixed {
 				r.addStream(located{at.in, element.X}, element.Index, trips)
@@ -184,7 +186,7 @@ func (r *region) addInstructions(instructions []placed, trips count, d depth) {
 		}
 		if b := r.bulkOperand(at); b != nil && d == everything {
 			r.certain = r.graph.Owner(at.instr).Stmt == r.statement && at.in == r.host && isStraight(r.statement.Node)
-			r.addBulk(at.in, b, trips)
+			r.addBulk(at.in, b, trips, share*r.keptShare(at.in, cmp.Or(r.graph.Owner(at.instr).Storage, r.graph.Owner(at.instr))))
 			r.certain = false
 		}
 		callees := r.callees(at)
@@ -203,7 +205,15 @@ func (r *region) addInstructions(instructions []placed, trips count, d depth) {
 			}
 		}
 	}
-	r.bill.add(trips, total, 0)
+	r.bill.addKept(trips, total, 0, kept)
+}
+
+// keptShare is 1 for a unit that the skeleton has, and otherwise 0.
+func (r *region) keptShare(in *pointsto.Instance, u *outline.Unit) float64 {
+	if r.slice.Has(depgraph.SourceOf(in, u)) {
+		return 1
+	}
+	return 0
 }
 
 func (r *region) addCall(binding *pointsto.Binding, trips count, d depth) {
@@ -226,7 +236,7 @@ func (r *region) addFunction(in *pointsto.Instance, trips count, d depth) {
 	}
 }
 
-func (r *region) addBulk(in *pointsto.Instance, b *bulk, trips count) {
+func (r *region) addBulk(in *pointsto.Instance, b *bulk, trips count, keptShare float64) {
 	const bytesPerOp = 16
 	// Of a copy's two lengths, the simpler is usually the one that was meant.
 	var length sum
@@ -238,9 +248,9 @@ func (r *region) addBulk(in *pointsto.Instance, b *bulk, trips count) {
 	trips = r.typical(trips).times(length)
 	size := elementSize(b.slices[0].Type())
 	if b.sorts {
-		r.bill.add(trips.times(apply(operation{function: "Log2"}, length)), compareOps, size)
+		r.bill.addKept(trips.times(apply(operation{function: "Log2"}, length)), compareOps, size, compareOps*keptShare)
 	} else {
-		r.bill.add(trips, size/bytesPerOp, size*b.streams)
+		r.bill.addKept(trips, size/bytesPerOp, size*b.streams, size/bytesPerOp*keptShare)
 	}
 }
 

@@ -11,6 +11,9 @@ import (
 	"github.com/goskel/skel/skeleton/internal/draft"
 )
 
+// leastKept is the share of a charge that must be kept for that to be worth saying.
+const leastKept = 0.2
+
 // charges writes the calls that take the time of a statement's work.
 func (p pruner) charges(charges []cost.Charge, statement dst.Stmt) (calls []dst.Stmt) {
 	for _, charge := range charges {
@@ -28,6 +31,9 @@ func (p pruner) charges(charges []cost.Charge, statement dst.Stmt) (calls []dst.
 		}
 		if data := charge.Data(at); data != nil {
 			each.Elts = append(each.Elts, field("Data", data))
+		}
+		if charge.Kept >= leastKept*charge.Ops && charge.Kept > 0 {
+			each.Elts = append(each.Elts, amount("Kept", charge.Kept))
 		}
 		arguments := []dst.Expr{trips, each}
 		if m := charge.Measured; m != nil {
