@@ -100,3 +100,11 @@ func (t *Tally) work(trips, length, data int) (w roofline.Work) {
 	}
 	return w.Times(float64(trips) / float64(length))
 }
+
+// Points and Holds are the tests that take the place of Try in front of a tally.
+
+// Points reports whether a pointer can be followed.
+func Points[P ~*T, T any](pointer P) bool { return pointer != nil }
+
+// Holds reports whether a slice has an element at that index.
+func Holds[S ~[]E, E any](s S, index int) bool { return uint(index) < uint(len(s)) }

@@ -19,7 +19,7 @@
 //  5. Standard-library names that touch the process or block the thread are
 //     replaced by stand-ins (standins.go lists them, substitute.go applies them).
 //  6. A skeleton's charges add to tallies, which cost next to nothing in a
-//     loop that runs millions of times (tally.go, tightloop.go).
+//     loop that runs millions of times (tally.go, tightloop.go, try.go).
 //
 // For a real MPI library, where a process is one rank, only rules 2 and 6 apply, and
 // goroutines are numbered (realmpi.go). The run-time half is then mpi/native.

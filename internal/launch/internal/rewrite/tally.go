@@ -38,7 +38,11 @@ func (f *fileRewriter) rewriteCharge(stmt *ast.ExprStmt, stack []ast.Node) {
 		return
 	}
 	method := "Add"
-	arguments := []part{source(call.Args[0])}
+	trips, conditions := f.withoutTry(call.Args[0])
+	if t.data != nil {
+		trips, conditions = call.Args[0], nil
+	}
+	arguments := []part{source(trips)}
 	switch {
 	case t.data != nil:
 		method, arguments = "AddOver", append(arguments, text(", "), source(t.data))
@@ -47,8 +51,14 @@ func (f *fileRewriter) rewriteCharge(stmt *ast.ExprStmt, stack []ast.Node) {
 	case len(call.Args) > 2 && !t.single:
 		method = "AddVisit"
 	}
-	opening, closing := f.around(t, slices.ContainsFunc(call.Args, f.callsTheProgram))
-	f.replace(call, slices.Concat([]part{text("%s%s.%s(", opening, t.name, method)}, arguments, []part{text(")%s", closing)})...)
+	if f.realMPI && !slices.ContainsFunc(call.Args, f.callsTheProgram) {
+		conditions = slices.Insert(conditions, 0, []part{text("!%s.IsPaid()", t.name)})
+	}
+	add := slices.Concat([]part{text("%s.%s(", t.name, method)}, arguments, []part{text(")")})
+	for _, condition := range slices.Backward(conditions) {
+		add = slices.Concat([]part{text("if ")}, condition, []part{text(" { ")}, add, []part{text(" }")})
+	}
+	f.replace(call, add...)
 }
 
 // standsInList reports whether any statement could take the place of one.
@@ -60,14 +70,6 @@ func standsInList(stmt ast.Stmt, parent ast.Node) bool {
 		return parent.Comm != stmt
 	}
 	return false
-}
-
-// around returns the text that lets a rank on real MPI pass over a call of a tally, unless its arguments are needed.
-func (f *fileRewriter) around(t *tally, needed bool) (opening, closing string) {
-	if !f.realMPI || needed {
-		return "", ""
-	}
-	return "if !" + t.name + ".IsPaid() { ", " }"
 }
 
 // callsTheProgram reports whether evaluating e may do more than compute a number, as it can only after a hand edit.

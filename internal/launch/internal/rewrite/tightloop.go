@@ -62,8 +62,10 @@ func (f *fileRewriter) countLocally(t *tally, charge, loop ast.Stmt, stack []ast
 			break
 		}
 	}
-	opening, closing := f.around(t, false)
-	flush := fmt.Sprintf("%s%s.Add(%s)%s; %[3]s = 0", opening, t.name, counter, closing)
+	flush := fmt.Sprintf("%s.Add(%s); %[2]s = 0", t.name, counter)
+	if f.realMPI {
+		flush = fmt.Sprintf("if !%s.IsPaid() { %[1]s.Add(%s) }; %[2]s = 0", t.name, counter)
+	}
 	clause, _ := loop.(*ast.ForStmt)
 	if clause != nil && (clause.Cond == nil || clause.Post == nil) { // It may never end, and must then meet the run's time limit.
 		f.replace(charge, text("if %s++; %[1]s == 1<<20 { %s }", counter, flush))
