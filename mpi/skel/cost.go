@@ -53,12 +53,7 @@ func Spend(d time.Duration) {
 func Phase(name string) { beginPhase(name) }
 
 // Span returns the trips of a loop from lo up to hi: hi-lo, or 0 if hi is not above lo.
-func Span(lo, hi int) int {
-	if hi <= lo {
-		return 0
-	}
-	return hi - lo
-}
+func Span(lo, hi int) int { return max(hi, lo) - lo }
 
 // Div returns a/b rounded up, or 0 if b is not positive.
 func Div(a, b int) int {
