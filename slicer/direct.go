@@ -18,8 +18,11 @@ type direction struct {
 	dropped, priced map[*pointsto.Instance]*directive.Directive
 	// missed lists the claims that the criteria need but cannot have.
 	missed []missing
-	// effective holds the keeps and drops that have changed the slice.
+	// effective holds the keeps and drops that have changed the slice, and the directives that have changed a charge.
 	effective map[*directive.Directive]bool
+	// revival is nil until charges are placed, and uncharged then holds, for the call of a cost or a sleep, any drop that loses its time.
+	revival   *revival
+	uncharged map[*outline.Unit]*directive.Directive
 }
 
 type missing struct {
@@ -111,7 +114,7 @@ func (s *Slice) dropper(n depgraph.Node) *directive.Directive {
 // isAbsent reports whether the skeleton cannot have a node, and notes it if the criteria need it.
 func (s *Slice) isAbsent(n depgraph.Node, cause Cause) bool {
 	d := s.dropper(n)
-	if d == nil && s.Graph.LostTo(n) == nil {
+	if (d == nil || s.revives(n, d)) && s.Graph.LostTo(n) == nil {
 		return false
 	}
 	if s.trials == 0 {
@@ -186,6 +189,11 @@ func (s *Slice) CheckDirectives() (problems []error) {
 		for n := range s.causes {
 			kept = kept || n.Kind == depgraph.Source && d.Covers(n.Unit.Pos())
 		}
+		if dropper := s.keptFromCharging(d); dropper != nil {
+			problems = append(problems, d.Errorf("it cannot be charged, since how often the program comes here depends on what %s drops\n"+
+				"put a %s beside that directive, for all of its code", dropper.Place, directive.Cost.Form()))
+			continue
+		}
 		switch {
 		case kept && d.Kind != directive.Keep && d.Kind != directive.Drop, s.effective[d]:
 		case !s.Heeds(d):
@@ -194,15 +202,30 @@ func (s *Slice) CheckDirectives() (problems []error) {
 			}
 		case d.Kind == directive.Keep:
 			problems = append(problems, d.Errorf("it has no effect, since the skeleton keeps all of this anyway\ndelete it"))
-		case d.Kind == directive.Cost, d.Kind == directive.Phase, d.Kind == directive.Exactly: // They bear on time.
-			if outer := s.dropperAt(d.Pos()); outer != nil && d.Kind != directive.Exactly {
+		case d.Kind == directive.Cost, d.Kind == directive.Exactly: // They bear on time.
+		case d.Kind == directive.Drop && s.first(func(other *directive.Directive) bool { return other.Kind == directive.Cost && other.IsBeside(d) }) != nil:
+			// The pair says that the code is to leave no trace, whatever the skeleton would have done with it.
+		case d.Kind == directive.Phase:
+			if outer := s.first(func(other *directive.Directive) bool { return other.Drops(d.Pos()) && !other.IsBeside(d) }); outer != nil {
 				problems = append(problems, d.Errorf("it has no effect, since %s drops the code around it\ndelete it", outer.Place))
 			}
+		case d.Kind == directive.Branch && d.Constant == nil:
+			problems = append(problems, d.Errorf("it has no effect, since no MPI call depends on this, and the time of removed code follows only a constant probability\nwrite a number, or delete it"))
 		default:
 			problems = append(problems, d.Errorf("it has no effect, since no MPI call depends on this and the skeleton leaves it out anyway\ndelete it"))
 		}
 	}
 	return problems
+}
+
+// keptFromCharging returns the drop that keeps a cost from being charged, or nil.
+func (s *Slice) keptFromCharging(cost *directive.Directive) *directive.Directive {
+	for call, dropper := range s.uncharged {
+		if dropper != nil && call != nil && cost.Announces(call.Pos()) {
+			return dropper
+		}
+	}
+	return nil
 }
 
 // Heeds reports whether the program may run the function that a directive is in.

@@ -3,6 +3,7 @@ package cost
 import (
 	"math"
 	"slices"
+	"strconv"
 )
 
 // A Charge is one call in the skeleton that takes the time of some of the original's work.
@@ -88,6 +89,10 @@ func (b bill) charges() (charges []Charge) {
 func rounded(x float64) float64 {
 	if x >= 4 {
 		return math.Round(x)
+	}
+	if x < 0.1 { // A large count may make up for so small a number.
+		digits, _ := strconv.ParseFloat(strconv.FormatFloat(x, 'g', 2, 64), 64)
+		return digits
 	}
 	return math.Round(x*100) / 100
 }

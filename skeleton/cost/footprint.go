@@ -11,6 +11,7 @@ import (
 
 	"github.com/goskel/skel/depgraph/outline"
 	"github.com/goskel/skel/depgraph/pointsto"
+	"github.com/goskel/skel/slicer/directive"
 )
 
 // A level is a loop around the code that is being estimated.
@@ -31,7 +32,7 @@ func (r *region) footprint(slice located, index ssa.Value) (elements count, reus
 	r.loops = map[variableIn]sum{}
 	for i, l := range r.nest {
 		if variable, ok := r.variableOf(l); ok {
-			r.loops[variable] = unknown(fmt.Sprint("level ", i, ";"))
+			r.loops[variable] = unknown(fmt.Sprint("level ", i, ";")).plus(r.unknownStart(l))
 		}
 	}
 	address := r.address(slice, index)
@@ -39,7 +40,7 @@ func (r *region) footprint(slice located, index ssa.Value) (elements count, reus
 		address = address.plus(unknown(fmt.Sprint("level ", len(r.nest)-1, ";")))
 	}
 	text := address.String()
-	if r.inexact || strings.Count(text, "?") != strings.Count(text, "?level ") {
+	if r.inexact || !isOfLevels(address) {
 		return elements, false
 	}
 	elements, r.loops = once, maps.Clone(loops)
@@ -51,6 +52,24 @@ func (r *region) footprint(slice located, index ssa.Value) (elements count, reus
 		}
 	}
 	return elements.settled(), reused
+}
+
+// isOfLevels reports whether all that is unknown in a sum is the variables of the loops around it.
+func isOfLevels(s sum) bool {
+	return strings.Count(s.String(), "?") == strings.Count(s.String(), "?level ")
+}
+
+// unknownStart is where a loop with a stated number of trips begins, if that may be anywhere, as a sparse row does.
+func (r *region) unknownStart(l level) sum {
+	loop, ok := l.loop.Node.(*ast.ForStmt)
+	if !ok || r.slice.Above(l.loop, directive.Exactly) == nil {
+		return nil
+	}
+	p, _ := progressionOf(r.graph.Package(l.in.Fn).TypesInfo, loop.Post)
+	if start, ok := r.start(l.in, loop, p.variable); ok && start.known() {
+		return nil
+	}
+	return unknown("start")
 }
 
 // address is an element's offset in a slice that the region does not change, or else unknown.

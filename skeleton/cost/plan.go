@@ -97,6 +97,7 @@ func newPlanner(s *slicer.Slice) *planner {
 
 // Place decides the charges, and adds to the slice what their trip counts need.
 func Place(s *slicer.Slice) *Plan {
+	s.TimeDroppedCode()
 	p := newPlanner(s)
 	// A trip count may bring in a function that did not run before.
 	for progress := true; progress; {
@@ -235,7 +236,7 @@ func (p *planner) shell(at placed, exactInline func() bool) (o outcome) {
 		return o
 	}
 	inlineIsExact := exactInline != nil && exactInline()
-	if !p.slice.Attempt(func() bool {
+	if inlineIsExact && p.slice.IsDropped(at.in, p.graph.Owner(at.instr)) || !p.slice.Attempt(func() bool {
 		if p.slice.Try(p.slice.IsWork, depgraph.Counts, executes) {
 			planCallees()
 		}

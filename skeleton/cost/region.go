@@ -109,16 +109,16 @@ func (r *region) addStatement(in *pointsto.Instance, u *outline.Unit, trips coun
 	r.addBranches(in, u, trips, d)
 }
 
-// addBranches adds the statements inside one that is not a loop, taking each branch equally often.
+// addBranches adds the statements inside one that is not a loop.
 func (r *region) addBranches(in *pointsto.Instance, u *outline.Unit, trips count, d depth) {
 	groups := r.children(u)
-	for _, group := range groups {
-		share := trips.scaled(1 / float64(len(groups)))
-		for _, child := range group {
-			if len(groups) > 1 && d == everything && r.isHeavy(in, child) {
-				r.addStatement(in, child, share.guessed(), d)
+	for i, share := range r.shares(in, u, groups) {
+		taken := trips.scaled(share.of)
+		for _, child := range groups[i] {
+			if !share.known && d == everything && r.isHeavy(in, child) {
+				r.addStatement(in, child, taken.guessed(), d)
 			} else {
-				r.addStatement(in, child, share, d)
+				r.addStatement(in, child, taken, d)
 			}
 		}
 	}

@@ -24,11 +24,14 @@ func (r *region) trips(in *pointsto.Instance, u *outline.Unit, outer count) coun
 	var counted bool
 	switch loop := u.Node.(type) {
 	case *ast.RangeStmt:
-		trips, counted = r.rangeTrips(in, loop, outer), true
+		trips, counted = r.rangeTrips(in, loop), true
 	case *ast.ForStmt:
-		trips, counted = r.forTrips(in, loop, outer)
+		trips, counted = r.forTrips(in, loop, r.ownCondition(u))
 	}
-	switch {
+	if directed, ok := r.directedTrips(in, u, trips, counted); ok {
+		return outer.timesCount(directed)
+	}
+	switch trips = outer.timesCount(trips); {
 	case !counted:
 		return outer.scaled(guessedTrips).guessed()
 	case slices.ContainsFunc(u.Exits, func(exit *outline.Unit) bool { return !r.graph.IsFailure(in, exit) }):
@@ -37,7 +40,7 @@ func (r *region) trips(in *pointsto.Instance, u *outline.Unit, outer count) coun
 	return r.typical(trips)
 }
 
-func (r *region) rangeTrips(in *pointsto.Instance, loop *ast.RangeStmt, outer count) count {
+func (r *region) rangeTrips(in *pointsto.Instance, loop *ast.RangeStmt) count {
 	info := r.graph.Package(in.Fn).TypesInfo
 	var length sum
 	at, x := r.graph.Evaluation(in, loop.X)
@@ -52,7 +55,7 @@ func (r *region) rangeTrips(in *pointsto.Instance, loop *ast.RangeStmt, outer co
 	if key, ok := loop.Key.(*ast.Ident); ok && info.Defs[key] != nil && isInteger(info.TypeOf(key)) {
 		r.loops[variableIn{in, key.Pos()}] = length.times(number(0.5))
 	}
-	return outer.times(length)
+	return once.times(length)
 }
 
 // iterated is the slice or map behind an iterator of the standard library, or else x itself.
@@ -101,18 +104,18 @@ func progressionOf(info *types.Info, post ast.Stmt) (p progression, ok bool) {
 	return p, p.variable != nil
 }
 
-func (r *region) forTrips(in *pointsto.Instance, loop *ast.ForStmt, outer count) (count, bool) {
+func (r *region) forTrips(in *pointsto.Instance, loop *ast.ForStmt, condition ast.Expr) (count, bool) {
 	info := r.graph.Package(in.Fn).TypesInfo
 	p, ok := progressionOf(info, loop.Post)
 	if !ok {
-		return outer, false
+		return once, false
 	}
 	key := variableIn{in, p.variable.Pos()}
 	r.loops[key] = unknown(identity(in, p.variable.Pos()))
 	lo, started := r.start(in, loop, p.variable)
-	hi, inclusive, bounded := r.bound(in, loop.Cond, p.variable)
+	hi, inclusive, bounded := r.bound(in, condition, p.variable)
 	if !started || !bounded {
-		return outer, false
+		return once, false
 	}
 	if p.descending {
 		lo, hi = hi, lo
@@ -127,7 +130,7 @@ func (r *region) forTrips(in *pointsto.Instance, loop *ast.ForStmt, outer count)
 		if !p.shifts {
 			base = math.Log2(base)
 		}
-		return outer.times(logarithm(hi)).scaled(1 / base), fixed && base > 0
+		return once.times(logarithm(hi)).scaled(1 / base), fixed && base > 0
 	}
 	r.loops[key] = lo.plus(hi).times(number(0.5))
 	span := hi.minus(lo)
@@ -139,9 +142,9 @@ func (r *region) forTrips(in *pointsto.Instance, loop *ast.ForStmt, outer count)
 	}
 	// An outer variable's mean may lie at or past the bound, though some of its values lie short of it.
 	if _, fixed := lo.constant(); !fixed && !slices.ContainsFunc(span, func(t term) bool { return t.coefficient > 0 }) {
-		return outer.times(hi).scaled(0.25).over(step).guessed(), true
+		return once.times(hi).scaled(0.25).over(step).guessed(), true
 	}
-	return outer.times(span).over(step), true
+	return once.times(span).over(step), true
 }
 
 func logarithm(s sum) sum {

@@ -85,7 +85,7 @@ func externalOps(external *pointsto.External) float64 {
 		return libraryOps
 	}
 	switch pkg := external.Function.Pkg().Path(); {
-	case pkg == "math/bits", pkg == summary.MPIPackage:
+	case pkg == "math/bits", pkg == summary.MPIPackage, pkg == program.SkelPath:
 		return 1
 	case pkg == "math":
 		switch external.Function.Name() {

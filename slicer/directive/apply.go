@@ -75,8 +75,31 @@ func Apply(p *program.Program, wanted func(Kind) bool) (*program.Program, []*Dir
 			pos, end := edited.Span(edit)
 			d.starved = append(d.starved, span{pos, end})
 		}
+		switch d.Kind {
+		case Cost, Phase:
+			d.call.pos, d.call.end = edited.Span(d.callEdit)
+		case Exactly, AtMost, AtLeast, Branch:
+			d.Subject = d.findSubject(outline.FileAt(edited.Package(d.target.pkg.PkgPath), d.Pos()))
+		}
 	}
 	return edited.Program, directives, nil
+}
+
+// findSubject returns what has become of the directive's target in the edited file.
+func (d *Directive) findSubject(file *ast.File) (subject ast.Node) {
+	for n := range ast.Preorder(file) {
+		switch n := n.(type) {
+		case *ast.CaseClause:
+			if outline.IsClause(d.target.node) && n.Colon < d.Pos() && (subject == nil || n.Colon > subject.(*ast.CaseClause).Colon) {
+				subject = n
+			}
+		case *ast.ForStmt, *ast.RangeStmt, *ast.IfStmt:
+			if _, isIf := n.(*ast.IfStmt); !outline.IsClause(d.target.node) && n.Pos() >= d.Pos() && isIf == (d.Kind == Branch) {
+				return n
+			}
+		}
+	}
+	return subject
 }
 
 func (e *editor) blame(err error) error {
@@ -109,10 +132,18 @@ func (e *editor) insert(pos token.Pos, text string) int { return e.replace(pos, 
 // carryOut makes the edits for the directives above one target.
 func (t *target) carryOut() error {
 	var problems []error
-	// These come first, so that the calls which they add to a function lie outside every span.
+	var announced []*Directive
 	for _, d := range t.directives {
-		if t.current = d; d.Kind == Cost || d.Kind == Phase {
-			problems = append(problems, t.announce(d))
+		_, d.OnFunction = t.node.(*ast.FuncDecl)
+		if d.target = t; d.Kind == Cost || d.Kind == Phase {
+			announced = append(announced, d)
+		}
+	}
+	// These come first, so that the calls which they add to a function lie outside every span.
+	// Whichever is written first, the cost belongs to the phase.
+	for _, kind := range []Kind{Phase, Cost} {
+		if t.current = t.directive(kind); t.current != nil {
+			problems = append(problems, t.announce(t.current, announced[len(announced)-1]))
 		}
 	}
 	pos, end := t.extent()
@@ -158,16 +189,19 @@ func (t *target) extent() (pos, end token.Pos) {
 }
 
 // prepend puts a statement on a directive's own line.
-func (t *target) prepend(d *Directive, statement string) error {
+func (t *target) prepend(d *Directive, statement string) error { return t.prependAt(d, d, statement) }
+
+// prependAt puts one directive's statement on the line of another.
+func (t *target) prependAt(d, line *Directive, statement string) error {
 	if t.wedged {
 		return d.Errorf("no statement can go on this line, as %s needs\nmove it above the label, or above the whole statement, or into a function", d.Kind)
 	}
-	t.insert(d.comment.Pos(), statement+"; ")
+	t.insert(line.comment.Pos(), statement+"; ")
 	return nil
 }
 
-// announce adds the call that stands for a cost or a phase.
-func (t *target) announce(d *Directive) error {
+// announce adds the call that stands for a cost or a phase. Above a statement, a cost goes on the line of the later one.
+func (t *target) announce(d, later *Directive) error {
 	var call string
 	if d.Kind == Phase {
 		call = fmt.Sprintf("%s(%q)", t.runtime("Phase"), d.phase)
@@ -183,10 +217,16 @@ func (t *target) announce(d *Directive) error {
 	}
 	if _, function := t.node.(*ast.FuncDecl); function || outline.IsClause(t.node) {
 		pos, _ := t.extent()
-		t.insert(pos, " "+call+";")
+		d.callEdit = t.insert(pos, " "+call+";")
 		return nil
 	}
-	return t.prepend(d, call)
+	line := d
+	if d.Kind == Cost {
+		line = later
+	}
+	err := t.prependAt(d, line, call)
+	d.callEdit = len(t.edits) - 1
+	return err
 }
 
 // tossCoin has a coin decide a branch.
@@ -211,6 +251,7 @@ func (t *target) tossCoin(d *Directive) error {
 		(constant.Sign(value) < 0 || constant.Compare(value, token.GTR, constant.MakeInt64(1))) {
 		return d.Errorf("a probability is from 0 to 1\nwrite 0.25 for 25%%")
 	}
+	d.Constant = t.evaluate(chance).Value
 	coin, probability := t.freshGlobal("coin"), t.converted(chance, types.Typ[types.Float64])
 	if _, literal := chance.syntax.(*ast.BasicLit); literal {
 		probability = chance.text

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"go/ast"
+	"go/constant"
 	"go/token"
 	"slices"
 	"strings"
@@ -53,8 +54,16 @@ type Directive struct {
 	Place, Text string
 	// InMain says that it is in the main package, which no other program can use.
 	InMain bool
+	// OnFunction says that it stands above a function.
+	OnFunction bool
+	// Subject is the loop, if or case that a loop or branch directive decides, in the edited program.
+	Subject ast.Node
+	// Constant is such a directive's number, if that is constant. Otherwise Variable holds a loop's in front of it.
+	Constant constant.Value
+	Variable string
 
 	comment  *ast.Comment
+	target   *target
 	operands []operand
 	phase    string
 	// spans are the source that it governs, and starved the assignments that stand for values
@@ -62,6 +71,9 @@ type Directive struct {
 	spans, starved []span
 	markers        [][2]int
 	dropped        []int
+	// call is the call that stands for a cost or a phase, and callEdit names its edit.
+	call     span
+	callEdit int
 }
 
 // An operand is an expression in a directive.
@@ -87,6 +99,12 @@ func (d *Directive) Covers(pos token.Pos) bool { return within(d.spans, pos) || 
 func (d *Directive) Drops(pos token.Pos) bool {
 	return d.Kind == Drop && within(d.spans, pos) || within(d.starved, pos)
 }
+
+// Announces reports whether a position of the edited program is in the call that stands for a cost or a phase.
+func (d *Directive) Announces(pos token.Pos) bool { return within([]span{d.call}, pos) }
+
+// IsBeside reports whether two directives stand above the same statement or function.
+func (d *Directive) IsBeside(other *Directive) bool { return d.target == other.target }
 
 // Errorf returns an error at the directive's line. Advice goes on a line of its own.
 func (d *Directive) Errorf(format string, args ...any) error {

@@ -63,6 +63,7 @@ func (l *loop) count(d *Directive) (string, error) {
 	o := d.operands[0]
 	result := l.evaluate(o)
 	_, isLiteral := o.syntax.(*ast.BasicLit)
+	d.Constant = result.Value
 	switch {
 	case result.Type != nil && !outline.IsBasic(result.Type, types.IsInteger) && (result.Value == nil || constant.ToInt(result.Value).Kind() != constant.Int):
 		return "", d.Errorf("a number of trips is an integer, and this is %s\nconvert it, as in int(%s)", l.spell(types.Default(result.Type)), o.text)
@@ -72,6 +73,7 @@ func (l *loop) count(d *Directive) (string, error) {
 		return l.converted(o, types.Typ[types.Int]), nil
 	}
 	name := l.fresh(map[Kind]string{Exactly: "trips", AtMost: "mostTrips", AtLeast: "leastTrips"}[d.Kind])
+	d.Variable = name
 	return name, l.prepend(d, name+" := "+l.converted(o, types.Typ[types.Int]))
 }
 

@@ -1,0 +1,152 @@
+package cost
+
+import (
+	"cmp"
+	"go/ast"
+	"go/constant"
+	"go/token"
+	"slices"
+
+	"github.com/goskel/skel/depgraph/outline"
+	"github.com/goskel/skel/depgraph/pointsto"
+	"github.com/goskel/skel/slicer/directive"
+)
+
+// directedTrips returns the trips of a loop that directives fix or bound, and false if none does.
+// own is what the loop's header comes to, if that is counted.
+func (r *region) directedTrips(in *pointsto.Instance, u *outline.Unit, own count, counted bool) (count, bool) {
+	exactly, most, least := r.slice.Above(u, directive.Exactly), r.slice.Above(u, directive.AtMost), r.slice.Above(u, directive.AtLeast)
+	if cmp.Or(exactly, most, least) == nil {
+		return own, false
+	}
+	// The first exit under atmost is the directive's own.
+	exits := slices.DeleteFunc(slices.Clone(u.Exits), func(exit *outline.Unit) bool {
+		return r.graph.IsFailure(in, exit) || most != nil && exit.Within(r.children(u)[0][0])
+	})
+	trips, known := own.asSum()
+	known = known && counted && len(exits) == 0 && !own.guess && !r.inexact
+	r.inexact = false
+	switch {
+	case exactly != nil:
+		return r.typical(once.times(r.stated(in, u, exactly))), true
+	case known:
+	case most != nil && least != nil:
+		return once.times(r.stated(in, u, most).plus(r.stated(in, u, least))).scaled(earlyExitShare).guessed(), true
+	case most != nil:
+		bound := r.stated(in, u, most)
+		if counted && trips.known() && len(trips) > 0 {
+			bound = r.extreme("min", trips, bound)
+		}
+		return once.times(bound).scaled(earlyExitShare).guessed(), true
+	default:
+		return once.times(r.extreme("max", number(guessedTrips), r.stated(in, u, least))).guessed(), true
+	}
+	if least != nil {
+		trips = r.extreme("max", trips, r.stated(in, u, least))
+	}
+	if most != nil {
+		trips = r.extreme("min", trips, r.stated(in, u, most))
+	}
+	return r.typical(once.times(trips)), true
+}
+
+// stated returns the number in a loop's directive.
+func (r *region) stated(in *pointsto.Instance, loop *outline.Unit, d *directive.Directive) sum {
+	if r.slice.Follow(d); d.Constant != nil {
+		return constantSum(d.Constant)
+	}
+	for n := range ast.Preorder(loop.Node) {
+		if id, ok := n.(*ast.Ident); ok && id.Name == d.Variable {
+			return r.expression(in, id)
+		}
+	}
+	return unknown(d.Place)
+}
+
+// extreme returns the "min" or "max" of two sums.
+func (r *region) extreme(function string, a, b sum) sum {
+	if excess, fixed := a.minus(b).constant(); fixed && excess > 0 == (function == "max") {
+		return a
+	} else if fixed {
+		return b
+	}
+	switch span := (operation{function: "Span"}); {
+	case r.sees(function) && r.hasLanguage("go1.21"):
+		return apply(operation{function: function}, a, b)
+	case function == "max":
+		return a.plus(apply(span, a, b))
+	default:
+		return a.minus(apply(span, b, a))
+	}
+}
+
+// asSum multiplies a count out, and reports whether that is known.
+func (c count) asSum() (sum, bool) {
+	product := number(c.scale)
+	for _, factor := range c.factors {
+		product = product.times(factor)
+	}
+	for _, divisor := range c.divisors {
+		product = apply(operation{function: "Div"}, product, divisor)
+	}
+	return product, product.known()
+}
+
+// ownCondition returns a loop's condition without what atleast has added to it.
+func (r *region) ownCondition(loop *outline.Unit) ast.Expr {
+	condition := loop.Node.(*ast.ForStmt).Cond
+	if either, ok := condition.(*ast.BinaryExpr); ok && either.Op == token.LOR && r.slice.Above(loop, directive.AtLeast) != nil {
+		return either.X
+	}
+	return condition
+}
+
+// A share is how often one branch of a statement is taken, each time that the statement is.
+type share struct {
+	of    float64
+	known bool
+}
+
+// shares returns that of each group of a statement's children. Those of which no directive speaks are equally likely.
+func (r *region) shares(in *pointsto.Instance, u *outline.Unit, groups [][]*outline.Unit) []share {
+	shares, left, last := make([]share, len(groups)), share{1, true}, len(groups)-1
+	untested := len(groups)
+	for i, group := range groups {
+		branch := u
+		if len(group) == 1 && outline.IsClause(group[0].Node) {
+			branch = group[0]
+		} else if _, isIf := u.Node.(*ast.IfStmt); i > 0 || !isIf {
+			break
+		}
+		if clause, ok := branch.Node.(*ast.CaseClause); ok && clause.List == nil { // The default is tried last.
+			last = i
+			continue
+		}
+		if chance, ok := r.chance(in, branch); ok {
+			shares[i] = share{left.of * chance, left.known}
+		} else {
+			left.known = left.known && len(groups) == 1
+			shares[i] = share{left.of / float64(untested), left.known}
+		}
+		left.of, untested = left.of-shares[i].of, untested-1
+	}
+	if untested > 0 {
+		shares[last] = left
+	}
+	return shares
+}
+
+// chance returns how likely a branch is to be taken, if a directive has settled that.
+func (r *region) chance(in *pointsto.Instance, branch *outline.Unit) (float64, bool) {
+	if d := r.slice.Above(branch, directive.Branch); d != nil && d.Constant != nil {
+		r.slice.Follow(d)
+		chance, _ := constant.Float64Val(constant.ToFloat(d.Constant))
+		return chance, true
+	}
+	// This is what "loop exactly" makes of an exit.
+	if s, ok := branch.Node.(*ast.IfStmt); ok {
+		id, _ := s.Cond.(*ast.Ident)
+		return 0, id != nil && id.Name == "false" && r.graph.Package(in.Fn).TypesInfo.Types[id].Value != nil
+	}
+	return 0, false
+}

@@ -1,0 +1,143 @@
+package skeleton_test
+
+import (
+	"fmt"
+	"os"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"github.com/goskel/skel/internal/program"
+	"github.com/goskel/skel/skeleton"
+)
+
+var standardLibrary program.Cache
+
+// extract returns the skeleton of a program of one file, and its text.
+func extract(t *testing.T, source string, o skeleton.Options) (*skeleton.Skeleton, string, error) {
+	dir := t.TempDir()
+	require.NoError(t, os.WriteFile(filepath.Join(dir, "main.go"), []byte(source), 0o666))
+	p, err := program.Load(t.Context(), dir, program.Options{Cache: &standardLibrary})
+	require.NoError(t, err)
+	t.Cleanup(p.Close)
+	s, err := skeleton.Extract(p, o)
+	if err != nil {
+		return nil, "", err
+	}
+	return s, string(s.Module.Files[0].Source), nil
+}
+
+// bodyOf returns a function of a skeleton's text, or "" if it has gone.
+func bodyOf(text, name string) string {
+	return regexp.MustCompile(`(?ms)^func ` + name + `\(.*?^}`).FindString(text)
+}
+
+const directedPrelude = `package main
+
+import (
+	"os"
+
+	"github.com/goskel/skel/mpi"
+)
+
+var sink float64
+
+// work has something for each directive to keep, drop, replace or price.
+func work(n int) (sum int) {
+	for i := range n {
+		sum += i
+	}
+	sink = sink*0.5 + 1
+	mpi.World().Barrier()
+	return sum
+}
+
+func size(n int) { mpi.Bcast(mpi.World(), make([]byte, n), 0) }
+`
+
+// pairs returns a program with each ordered pair of directives that are, or are not, compatible, above each thing that takes both.
+func pairs(compatible bool) (source string, names []string) {
+	anywhere := []string{"drop", "keep", "cost 0", "cost time.Duration(n)", "phase solve"}
+	targets := []struct {
+		name, code string
+		directives []string
+	}{
+		{"loop", "func %s(n int) {\n%sfor i := 0; i < n; i++ {\nsize(work(i))\n}\n}", []string{"loop exactly n", "loop atmost 4", "loop atleast n"}},
+		{"branch", "func %s(n int) {\n%sif m := work(n); m > 3 {\nsize(m)\n}\n}", []string{"branch prob 0.5", "value 7"}},
+		{"assignment", "func %s(n int) {\n%sm := work(n)\nsize(m)\n}", []string{"value 7"}},
+		{"clause", "func %s(n int) {\nswitch {\n%scase n > 3:\nsize(work(n))\n}\n}", []string{"branch prob 0.5"}},
+		{"function", "%[2]sfunc %[1]s(n int) {\nsize(work(n))\n}", nil},
+	}
+	source = directedPrelude
+	for _, target := range targets {
+		for _, first := range slices.Concat(anywhere, target.directives) {
+			for _, second := range slices.Concat(anywhere, target.directives) {
+				word := func(directive string) string { return strings.Fields(directive)[0] }
+				has := func(prefix string) bool { return strings.HasPrefix(first, prefix) || strings.HasPrefix(second, prefix) }
+				contradict := first == second || word(first) == word(second) && (word(first) == "cost" || has("loop exactly")) ||
+					has("drop") && (has("keep") || has("loop") || has("branch") || has("value"))
+				if contradict != compatible {
+					name := fmt.Sprint(target.name, len(names), "_", word(first), "_", word(second))
+					source += "\n" + fmt.Sprintf(target.code, name, "//skel:"+first+"\n//skel:"+second+"\n") + "\n"
+					names = append(names, name)
+				}
+			}
+		}
+	}
+	return source + "\nfunc main() {\nmpi.Init()\n" + strings.Join(names, "(len(os.Args))\n") + "(len(os.Args))\n}\n", names
+}
+
+func TestDirectivesStackInEitherOrder(t *testing.T) {
+	t.Parallel()
+	source, names := pairs(true)
+	_, text, err := extract(t, source, skeleton.Options{})
+	require.NoError(t, err)
+	for _, name := range names {
+		body := bodyOf(text, name)
+		has := func(word string) bool { return strings.Contains(name, "_"+word) }
+		assert.Equal(t, has("cost"), strings.Contains(body, "skel.Spend("), body)
+		assert.Equal(t, has("phase"), strings.Contains(body, "skel.Phase("), body)
+		if has("cost") && has("phase") {
+			assert.Less(t, strings.Index(body, "skel.Phase("), strings.Index(body, "skel.Spend("), body)
+		}
+		if has("drop") {
+			assert.NotContains(t, body, "work(", name)
+			assert.Equal(t, !has("cost"), regexp.MustCompile(`skel\.(Compute|Guess)`).MatchString(body), body)
+		}
+	}
+}
+
+func TestContradictoryDirectivesAreRefusedInEitherOrder(t *testing.T) {
+	t.Parallel()
+	source, names := pairs(false)
+	_, _, err := extract(t, source, skeleton.Options{})
+	require.Error(t, err)
+	assert.Equal(t, len(names), strings.Count(err.Error(), "delete one of them"))
+}
+
+func TestACostThatADropWouldLoseIsRefused(t *testing.T) {
+	t.Parallel()
+	const source = directedPrelude + `
+//skel:cost time.Second
+func step() { mpi.World().Barrier() }
+
+func main() {
+	//skel:drop
+	for sink < float64(len(os.Args)) {
+		sink += 0.25
+		step()
+	}
+	size(1)
+}
+`
+	_, _, err := extract(t, source, skeleton.Options{})
+	assert.ErrorContains(t, err, "main.go:23: //skel:cost time.Second: it cannot be charged, since how often the program comes here depends on what main.go:27 drops")
+	_, text, err := extract(t, strings.Replace(source, "//skel:drop", "//skel:drop\n//skel:cost 0", 1), skeleton.Options{})
+	require.NoError(t, err)
+	assert.NotContains(t, text, "time.Second)")
+}
