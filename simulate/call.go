@@ -41,7 +41,7 @@ func (t *Task) plain() bool {
 }
 
 func (t *Task) open(op trace.Op) {
-	t.call, t.spin.waited = op, 0
+	t.call, t.spin.repeats = op, 0
 	t.rank.calls++
 }
 
@@ -63,44 +63,12 @@ func (t *Task) failPhase() {
 	t.fail(Misuse, "%v is called after MPI was finalised", t.call)
 }
 
-func (t *Task) stopSpinning() {
-	t.spin.waited = 0
-	if t.spin.onMPI {
-		t.spin.onMPI, t.spin.target = false, nil
-		t.recordPolls()
-	}
-}
-
 // endCall ends an MPI call, whose row shows r's message unless r is nil.
 func (t *Task) endCall(start Time, r *Request) {
 	if t.engine.recorder != nil {
 		t.recordRequest(start, r)
 	}
 	t.leave()
-}
-
-// pollFailed ends an Iprobe or Test for r that found nothing.
-func (t *Task) pollFailed(r *Request) {
-	start := t.clock
-	t.spin.onMPI, t.spin.site, t.spin.target = true, t.site, r
-	if t.engine.recorder != nil {
-		t.countPoll(start, r)
-	}
-	t.backOff()
-	if t.spin.row != nil {
-		t.spin.row.End = t.clock
-	}
-	t.leave()
-}
-
-// pollSucceeded ends an Iprobe or Test that found r's message. It too takes time,
-// since a program may spin until another goroutine has received the message.
-func (t *Task) pollSucceeded(start Time, r *Request) {
-	waited := t.spin.waited
-	t.stopSpinning()
-	t.spin.waited, t.reason = waited, t.call.String()
-	t.idle(shortestPoll)
-	t.endCall(start, r)
 }
 
 // Init starts MPI on the running task's rank. It takes no time.

@@ -16,18 +16,21 @@ const (
 	ModelledTick = 30 * vtime.Nanosecond
 )
 
+// clockSlice is how long a task may read the clock before the others of its rank get a turn.
+const clockSlice = 128 * vtime.Microsecond
+
 // Now is a clock read by the program: it returns t's time, and then advances it by a tick.
 func (t *Task) Now() Time {
 	now := t.Clock()
-	t.engine.stall.watchClock()
 	switch t.engine.config.Compute {
 	case None:
 		t.clock = now.Add(Tick)
 	case Modelled:
 		t.clock = now.Add(ModelledTick)
 	}
-	if t.clock > t.engine.limit && t.yield != nil {
-		t.leave() // Nothing more happens in this task, so no other can have run meanwhile.
+	// A loop may be reading a plain variable too, which another task sets.
+	if e := t.engine; t.yield != nil && (t.clock > e.limit || t.rank.shared() && t.clock/clockSlice > e.now/clockSlice) {
+		t.leave()
 	}
 	return now
 }
@@ -44,16 +47,16 @@ func (t *Task) Sleep(d Time) {
 		t.Poll("sleep")
 		return
 	}
+	t.spin.steps++
+	t.rest("sleep", d)
+}
+
+// rest passes d, which a trace shows as a lone task's computation.
+func (t *Task) rest(reason string, d Time) {
 	t.measure()
-	if !t.spin.onMPI {
-		t.reason = "sleep"
-	}
-	t.engine.stall.watchClock()
-	t.spin.sleptIn = t.engine.stall.quietSince + 1
+	t.reason = reason
 	start := t.clock
-	t.asleep = true
 	t.idle(d)
-	t.asleep = false
 	if t.engine.config.TraceCompute && t.rank.liveTasks == 1 && !t.spin.onMPI {
 		t.recordCompute(start)
 	}

@@ -45,9 +45,6 @@ type Config struct {
 	Jitter Time `json:"jitter_ps,omitempty"`
 	// MaxTime, unless zero, stops a run that goes past it, with a finding.
 	MaxTime Time `json:"max_time_ps,omitempty"`
-	// PollLimit is how many polls, sleeps and timers must pass, with no message sent,
-	// before a run is suspected never to end. Zero means DefaultPollLimit.
-	PollLimit int64 `json:"poll_limit,omitempty"`
 
 	// Trace is the file to write the trace to, or "" for none.
 	Trace string `json:"trace,omitempty"`
@@ -79,8 +76,8 @@ func (c Config) Validate() error {
 		return fmt.Errorf("a run needs 1 to %d ranks, not %d", MaxRanks, c.Ranks)
 	case c.Compute != Measured && c.Compute != Modelled && c.Compute != None:
 		return fmt.Errorf("unknown compute mode %q; use %s, %s or %s", c.Compute, Measured, Modelled, None)
-	case c.Jitter < 0 || c.MaxTime < 0 || c.PollLimit < 0:
-		return fmt.Errorf("the jitter (%v), time limit (%v) and poll limit (%d) cannot be negative", c.Jitter, c.MaxTime, c.PollLimit)
+	case c.Jitter < 0 || c.MaxTime < 0:
+		return fmt.Errorf("the jitter (%v) and time limit (%v) cannot be negative", c.Jitter, c.MaxTime)
 	}
 	return c.Machine.Fits(c.Ranks)
 }

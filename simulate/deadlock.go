@@ -1,6 +1,7 @@
 package simulate
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -21,9 +22,7 @@ func (e *engine) reportDeadlock() {
 }
 
 func (e *engine) reportEndlessPolling() {
-	e.reportWaits(EndlessPolling, fmt.Sprintf(
-		"endless polling: %d polls, sleeps and timers have passed without a message, and nothing is on its way",
-		e.stall.steps-e.stall.quietSince))
+	e.reportWaits(EndlessPolling, "endless polling: every rank that has not ended is blocked or in a loop that only waits, and nothing is on its way")
 }
 
 // A wait is what one task is doing. Equal waits are reported together.
@@ -60,6 +59,10 @@ type waitGraph struct {
 
 // reportWaits stops the run with a headline and what every task is doing.
 func (e *engine) reportWaits(kind FindingKind, headline string) {
+	e.report(e.describeWaits(kind, headline))
+}
+
+func (e *engine) describeWaits(kind FindingKind, headline string) *Finding {
 	graph := waitGraph{engine: e, byWait: map[wait]*waitGroup{}, absent: map[collectiveID][]int{}, next: map[int]int{}}
 	var ended []int
 	for i := range e.ranks {
@@ -94,7 +97,7 @@ func (e *engine) reportWaits(kind FindingKind, headline string) {
 	if len(graph.groups) > 0 {
 		f.Rank, f.Site = graph.groups[0].ranks[0], e.site(graph.groups[0].site)
 	}
-	e.report(f)
+	return f
 }
 
 func (graph *waitGraph) add(t *Task) {
@@ -110,8 +113,12 @@ func (graph *waitGraph) add(t *Task) {
 		}
 	case t.spin.onMPI:
 		w.site, w.what, r = t.spin.site, "polling with "+t.call.String(), t.spin.target
-	case graph.engine.stall.spinning(t):
-		w.what = "looping on " + t.reason
+	case t.endless():
+		if w.what = "looping on " + cmp.Or(t.reason, "the clock"); t.endlessLoop().site != NoSite {
+			w.site = t.endlessLoop().site
+		}
+	case t.asleep:
+		w.what = "pausing for " + t.reason
 	}
 	peer, tag := noPeer, 0
 	var comm *group

@@ -18,10 +18,27 @@
 // has been sent, and none from the future is visible. Ties break by class, rank and
 // age, so a run whose computation is not measured repeats exactly.
 //
+// # Waits
+//
+// A poll or a look has a fixed cost, so a long wait is millions of trips. Skipping them is
+// only a short cut: unless computation is measured, it changes no time, order or count.
+//
+// The launcher gives each loop that may be a wait a Loop, and has the program call Change before
+// anything that could alter the course of one. A task in a trip without a Change is watched. Whatever
+// else happens in its rank, a message, a timer or a task that is not watched, counts as a change too.
+// If a loop's variables come back to the same values with no change in between, the loop is periodic.
+// Its task then dozes: it has no event, except for when a counter or the clock would end the period.
+//
+// Before the next change, the doze is converted into whole periods, and the task runs the last
+// trips for real. They lie in the past, which no one can tell, since they change nothing. The
+// event that brought the change is queued again behind them. A run is endless when only dozes are
+// left, or loops whose course is periodic although their trips cannot be skipped.
+//
 // # Parts
 //
 //   - Actors: task.go, rank.go, exit.go, clock.go and poll.go, scheduled by engine.go and events.go,
 //     for which prefetch.go readies the cache.
+//   - Waits: loop.go and watch.go take the program's reports, cycle.go finds periods, and doze.go skips them.
 //   - What they wait on: message.go, note.go, mailbox.go, request.go, meeting.go and timer.go.
 //   - Resource models: node.go, host.go, and package network.
 //   - MPI's calls, on untyped buffers: call.go, pointtopoint.go, comm.go and collectives.go.

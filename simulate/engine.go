@@ -94,7 +94,6 @@ func newEngine(config Config, sites []Site, main func(), hooks Hooks) *engine {
 		host:     newHostModel(config.Machine.MPI),
 		node:     newNodeModel(config.Machine, config.Ranks),
 		jitter:   newJitter(config),
-		stall:    newStallDetector(config),
 	}
 	e.logGP, _ = e.network.(*network.LogGP)
 	if config.AwaitCore && config.Compute == Measured {
@@ -176,6 +175,8 @@ func (e *engine) step() {
 		e.now = networkAt
 		e.arrivals = e.network.Advance(e.limit, e.arrivals[:0])
 		e.deliverArrivals()
+	case next == nil && e.stall.dozers > 0:
+		e.reportEndlessPolling()
 	case next == nil:
 		e.reportDeadlock()
 	case next.at > e.limit:

@@ -24,7 +24,7 @@ type due interface {
 }
 
 // eventOrder breaks ties in time: by class, then by rank, then by age. It is
-// unique to an event, and never zero.
+// unique to a live event, and never zero.
 type eventOrder uint64
 
 type eventClass uint64
@@ -42,7 +42,15 @@ func (o eventOrder) rank() int { return int(o >> serialBits & (1<<rankBits - 1))
 
 func (e *engine) nextOrder(class eventClass, r *Rank) eventOrder {
 	e.serial++
-	return eventOrder(uint64(class)<<(rankBits+serialBits) | uint64(r.id)<<serialBits | e.serial&(1<<serialBits-1))
+	return eventOrder(uint64(class)<<(rankBits+serialBits) | uint64(r.id)<<serialBits | e.serial&(paused-1))
+}
+
+// paused puts the end of a pause after a rank's other events of that instant.
+const paused = 1 << (serialBits - 1)
+
+// pauseOrder goes by t's number and not by age, which a doze would upset.
+func (t *Task) pauseOrder() eventOrder {
+	return eventOrder(uint64(taskEvent)<<(rankBits+serialBits) | uint64(t.rank.id)<<serialBits | paused | uint64(t.id))
 }
 
 func (a *event) before(b *event) bool {

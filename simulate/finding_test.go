@@ -215,40 +215,55 @@ func TestDeadlockReports(t *testing.T) {
 	}
 }
 
+// wait runs trips until one returns true, in a loop that is watched as the launcher has it.
+func wait(trip func() bool) (trips int) {
+	var loop simulate.Loop
+	defer loop.Leave()
+	for {
+		if loop.Trip() {
+			loop.Examine(simulate.NoSite)
+		}
+		if trips++; trip() {
+			return trips
+		}
+	}
+}
+
+func forever(trip func()) {
+	wait(func() bool {
+		trip()
+		return false
+	})
+}
+
 func TestEndlessPollingIsAFinding(t *testing.T) {
 	for want, p := range map[string]program{
 		"ranks 0-2: polling with iprobe from rank+1 (mod 3), tag 8\n      main.go:5": func(world *mpi.Comm, rank int) {
-			for line(5); ; simulate.Current().Progress() {
+			line(5)
+			forever(func() {
+				simulate.Current().Stir()
 				world.Iprobe((rank+1)%3, 8)
-			}
+			})
 		},
 		"polling with test for the irecv at main.go:4 from rank 0": func(world *mpi.Comm, _ int) {
 			line(4)
 			r := mpi.Irecv(world, bytesOf(1), 0, 0)
-			for line(5); ; sleep(3600 * vtime.Second) {
+			line(5)
+			forever(func() {
 				r.Test()
-			}
+				sleep(3600 * vtime.Second)
+			})
 		},
 		"looping on atomic load": func(*mpi.Comm, int) {
-			for {
-				simulate.Current().Poll("atomic load")
-			}
+			forever(func() { simulate.Current().Look("atomic load") })
 		},
 		"blocked in recv from rank 0": func(world *mpi.Comm, _ int) {
-			var tick func()
-			tick = func() { simulate.Current().AfterFunc(ms, tick) }
-			tick()
-			spawn(func() {
-				for {
-					sleep(ms)
-				}
-			})
+			spawn(func() { forever(func() { sleep(ms) }) })
+			spawn(func() { sleep(vtime.Never) })
 			mpi.Recv(world, bytesOf(1), 0, 0)
 		},
 	} {
-		c := config(t, 3)
-		c.PollLimit = 50_000
-		f := finding(t, c, p)
+		f := finding(t, config(t, 3), p)
 		assert.Equal(t, simulate.EndlessPolling, f.Kind)
 		assert.Contains(t, f.Text, want)
 	}
@@ -265,9 +280,12 @@ func TestLongPollingIsNotEndlessWhileSomethingIsComing(t *testing.T) {
 			}
 		},
 		"deadline": func() {
-			for mpi.Wtime() < late.Seconds() {
+			wait(func() bool {
 				mpi.World().Iprobe(0, 0)
-			}
+				left := late - simulate.Current().Now()
+				simulate.Current().Deadline(left, true)
+				return left <= 0
+			})
 		},
 		"goroutine": func() { parallel(func() { work(late) }) },
 		"timeout": func() {
@@ -275,20 +293,37 @@ func TestLongPollingIsNotEndlessWhileSomethingIsComing(t *testing.T) {
 			simulate.Current().Park("select")
 		},
 	} {
-		c := config(t, 2)
-		c.PollLimit = 2000
-		summary := succeed(t, c, func(world *mpi.Comm, rank int) {
+		trips := 0
+		summary := succeed(t, config(t, 2), func(world *mpi.Comm, rank int) {
 			if rank == 1 {
 				delay()
 				mpi.Send(world, bytesOf(1), 0, 0)
 				return
 			}
-			for r, done := mpi.Irecv(world, bytesOf(1), 1, 0), false; !done; {
-				_, done = r.Test()
-			}
+			r := mpi.Irecv(world, bytesOf(1), 1, 0)
+			trips = wait(func() bool {
+				_, done := r.Test()
+				return done
+			})
 		})
-		assert.InEpsilon(t, 10, summary.SimulatedSeconds, 0.01, name)
+		assert.InDelta(t, 10, summary.SimulatedSeconds, 2e-6, name)
+		assert.Less(t, trips, 20, name)
 	}
+}
+
+func TestAFiniteLoopThatOutlastsTheHorizonIsNotEndless(t *testing.T) {
+	f := finding(t, config(t, 1), func(world *mpi.Comm, _ int) {
+		var loop simulate.Loop
+		for i := 0; i < simulate.Bound(&loop, 0, i, 1e18, true); i++ {
+			if loop.Trip() {
+				if simulate.Count(&loop, i, true); loop.Examine(simulate.NoSite) {
+					i = simulate.Skipped(&loop, 0, i)
+				}
+			}
+			world.Iprobe(0, 0)
+		}
+	})
+	assert.Equal(t, simulate.TimeOverflow, f.Kind)
 }
 
 func TestMaxTimeStopsARun(t *testing.T) {

@@ -55,7 +55,7 @@ func (m *Message) recycle() {
 	if m.storage != nil && cap(*m.storage) <= worthKeeping {
 		m.to.engine.spareStorage.Give(m.storage)
 	}
-	m.sender, m.receiver, m.storage, m.data = nil, nil, nil, payload.Buffer{}
+	m.sender, m.receiver, m.storage, m.data, m.probed = nil, nil, nil, payload.Buffer{}, false
 	if m.slot != 0 {
 		m.to.mailbox.taken &^= m.slot
 	} else {

@@ -12,6 +12,7 @@ import (
 	"github.com/goskel/skel/mpi"
 	"github.com/goskel/skel/mpi/skel"
 	"github.com/goskel/skel/simulate"
+	"github.com/goskel/skel/simulate/trace"
 )
 
 func TestMessagesDoNotOvertake(t *testing.T) {
@@ -281,31 +282,47 @@ func TestPollsSeeNeitherTheFutureNorTooLittle(t *testing.T) {
 	}
 }
 
-func TestSpinningBacksOffButOvershootsLittle(t *testing.T) {
-	const wait = 50 * ms
-	polls := 0
-	ends := endTimes(t, config(t, 2), func(world *mpi.Comm, rank int) {
-		if rank == 1 {
-			work(wait)
-			mpi.Send(world, bytesOf(0), 0, 0)
-			return
+func TestAWaitIsTracedAndChargedAsIfEachTripHadRun(t *testing.T) {
+	run := func(loop func(trip func() bool) int) ([]trace.Row, simulate.Summary) {
+		p := func(world *mpi.Comm, rank int) {
+			if rank == 1 {
+				work(5 * ms)
+				mpi.Send(world, bytesOf(0), 0, 0)
+				return
+			}
+			done, pending := mpi.Isend(world, bytesOf(0), mpi.ProcNull, 0), mpi.Irecv(world, bytesOf(0), 1, 0)
+			loop(func() bool {
+				work(300 * ns)
+				done.Test()
+				_, arrived := pending.Test()
+				return arrived
+			})
 		}
-		for r, done := mpi.Irecv(world, bytesOf(0), 1, 0), false; !done; polls++ {
-			_, done = r.Test()
+		c := config(t, 2)
+		c.TraceCompute = true
+		return traced(t, c, p)[0], succeed(t, c, p)
+	}
+	rows, summary := run(wait)
+	wantRows, want := run(func(trip func() bool) int {
+		for !trip() {
 		}
+		return 0
 	})
-	assert.Less(t, polls, 2000)
-	assert.InEpsilon(t, wait.Seconds(), ends[0].Seconds(), 0.01)
+	assert.Equal(t, wantRows, rows)
+	assert.Less(t, len(rows), 600, "tests of a request that is long done are folded too")
+	assert.Equal(t, want.ComputeSeconds, summary.ComputeSeconds)
+	assert.Equal(t, want.SimulatedSeconds, summary.SimulatedSeconds)
 }
 
-func TestPollsBetweenRealWorkDoNotBackOff(t *testing.T) {
+func TestPollsAndLooksHaveFixedCosts(t *testing.T) {
 	ends := endTimes(t, config(t, 1), func(world *mpi.Comm, _ int) {
 		for range 10_000 {
-			work(10 * us)
+			work(20 * ns)
+			simulate.Current().Look("a flag")
 			world.Iprobe(mpi.AnySource, 0)
 		}
 	})
-	assert.Equal(t, 10_000*(10*us+100*ns), ends[0])
+	assert.Equal(t, 10_000*(20+10+100)*ns, ends[0])
 }
 
 func TestWaitanySkipsFinishedRequests(t *testing.T) {

@@ -30,6 +30,7 @@ type Message struct {
 	from, to *Rank
 	storage  *[]byte // for a copy of the data
 	slot     uint8   // its bit in the mailbox's taken, or 0 if it lives elsewhere
+	probed   bool    // Iprobe has found it
 }
 
 // untimed is an arrival that is not known yet.
@@ -45,7 +46,6 @@ func (t *Task) transmit(c *Comm, context int32, to, tag int, data payload.Buffer
 	e, size := t.engine, data.Size
 	e.messages++
 	e.bytes += float64(size)
-	e.stall.restart()
 	t.payOverhead(size)
 
 	peer, departure := &e.ranks[c.group.worldRank(to)], t.clock
@@ -168,8 +168,16 @@ func (m *Message) awaits(eventOrder) bool { return true }
 
 func (m *Message) origin() (*Rank, SiteID) { return m.from, m.site }
 
-// happen is the arrival of the envelope.
 func (m *Message) happen() {
+	if e := m.to.engine; m.to.disturb() {
+		e.events.push(event{e.now, m.order, m})
+		return
+	}
+	m.arrive()
+}
+
+// arrive is the arrival of the envelope.
+func (m *Message) arrive() {
 	if !m.offer() {
 		m.to.mailbox.keep(m)
 	}
@@ -197,7 +205,6 @@ func (m *Message) deliverTo(r *Request) {
 func (m *Message) moveData(start Time) {
 	e := m.from.engine
 	if at, known := e.network.Transfer(m.from.ID(), m.to.ID(), m.data.Size, start, (*transfer)(m)); known {
-		e.stall.lastDue = max(e.stall.lastDue, at)
 		(*transfer)(m).Arrived(at)
 	}
 }
@@ -207,7 +214,6 @@ func (e *engine) deliverArrivals() {
 	for batch := range slices.Chunk(e.arrivals, wheel.Batch) {
 		prefetchArrivals(batch)
 		for _, a := range batch {
-			e.stall.lastDue = max(e.stall.lastDue, a.At)
 			a.Receiver.Arrived(a.At)
 		}
 	}

@@ -16,6 +16,9 @@ type Progress struct {
 // A Monitor lets other goroutines follow and interrupt one run. The engine
 // answers between two steps, so being watched changes nothing in the run.
 type Monitor struct {
+	// Warn, unless it is nil, is told of a run that may never end.
+	Warn func(text string)
+
 	report func(Progress)
 	// wanted is all that the engine looks at in an ordinary step.
 	wanted      atomic.Bool

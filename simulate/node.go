@@ -79,7 +79,7 @@ func (r *Rank) computingTasks() int {
 	}
 	count := 0
 	for t := range r.tasks {
-		if t.state == runnable && t.spin.waited == 0 && !t.asleep {
+		if t.state == runnable && !t.asleep {
 			if count++; count == r.Cores() {
 				break
 			}
@@ -102,6 +102,9 @@ func (t *Task) occupyCore(d Time, basis roofline.Basis) {
 		core := r.nextCore(start)
 		start = max(start, *core)
 		*core = start.Add(d)
+		if t.Watched() {
+			t.computing()
+		}
 	}
 	t.clock = start.Add(d)
 
@@ -109,13 +112,14 @@ func (t *Task) occupyCore(d Time, basis roofline.Basis) {
 	if fresh := min(t.clock, t.engine.limit) - max(start, u.busyUntil); fresh > 0 {
 		u.compute[basis] += fresh
 		u.busyUntil = t.clock
+		if w := t.watch; w != nil {
+			w.computed[basis] += fresh
+			w.computeSite = t.site
+		}
 		// An original's lone task computes whenever it is not in a call, which needs no row.
 		if t.engine.config.TraceCompute && (!t.measured || r.liveTasks > 1 || t.spin.onMPI) {
 			t.recordCompute(t.clock - fresh)
 		}
-	}
-	if d >= realWork {
-		t.spin.waited /= 2
 	}
 }
 

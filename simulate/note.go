@@ -31,7 +31,6 @@ func (e *engine) notable(to *Rank, context int32, data payload.Buffer) bool {
 func (t *Task) sendNote(n *note, to *Rank) {
 	e, box := t.engine, &to.mailbox
 	n.arrival = e.logGP.Send(t.rank.ID(), to.ID(), int(n.size), n.departure)
-	e.stall.lastDue = max(e.stall.lastDue, n.arrival)
 	var r *Request
 	if !box.posted.Empty() {
 		r = box.posted.Take(n.key)
@@ -47,7 +46,7 @@ func (t *Task) sendNote(n *note, to *Rank) {
 	default:
 		m, peeks := n.expand(to), r.kind == peeking
 		if r.meet(m); peeks {
-			m.happen()
+			m.arrive()
 		}
 	}
 }

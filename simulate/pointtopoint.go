@@ -153,8 +153,11 @@ func (c *Comm) Iprobe(from, tag int) (Status, bool) {
 		return Status{}, false
 	}
 	t.startReceive(r)
-	status := r.status
-	t.pollSucceeded(t.clock, r)
+	status, news := r.status, r.claimed != nil && !r.claimed.probed
+	if news {
+		r.claimed.probed = true
+	}
+	t.pollSucceeded(t.clock, r, news)
 	t.engine.free(r)
 	return status, true
 }

@@ -2,6 +2,7 @@ package simulate
 
 import (
 	"math/bits"
+	"unsafe"
 
 	"github.com/goskel/skel/simulate/hashing"
 )
@@ -15,21 +16,28 @@ import (
 func (t *Task) Random() uint64 {
 	site := t.engine.site(t.site)
 	stream := hashing.MixText(hashing.Mix(0, uint64(site.Line)), site.File)
-	return hashing.Mix(hashing.Mix(t.rank.Seed(), stream), t.rank.draw(stream))
+	drawn := t.rank.draw(stream)
+	t.Accumulate(unsafe.Pointer(drawn), unsafe.Sizeof(*drawn), 1)
+	return hashing.Mix(hashing.Mix(t.rank.Seed(), stream), *drawn)
 }
 
-// draw counts a number drawn from a stream, and returns how many that makes.
-func (r *Rank) draw(stream uint64) uint64 {
-	if r.draws == nil {
-		r.draws = map[uint64]uint64{}
+// draw counts a number drawn from a stream, and returns the count.
+func (r *Rank) draw(stream uint64) *uint64 {
+	drawn := r.draws[stream]
+	if drawn == nil {
+		if r.draws == nil {
+			r.draws = map[uint64]*uint64{}
+		}
+		drawn = new(uint64)
+		r.draws[stream] = drawn
 	}
-	r.draws[stream]++
-	return r.draws[stream]
+	*drawn++
+	return drawn
 }
 
 // Visit counts a visit to the named region, and returns how many came before.
 func (r *Rank) Visit(region string) uint64 {
-	return r.draw(hashing.MixText(hashing.SharedStream, region)) - 1
+	return *r.draw(hashing.MixText(hashing.SharedStream, region)) - 1
 }
 
 // jitter delays messages by amounts that depend only on the seed, the two ranks,

@@ -16,7 +16,8 @@ type Rank struct {
 	timers    int32 // pending ones
 	phase     phase
 	ended     bool
-	calls     uint32 // MPI calls begun, other than polls
+	calls     uint32    // MPI calls begun, other than polls
+	watchers  *watchers // nil until a task enters a loop that may be a wait
 	world     Comm
 	usage     usage
 	main      Task
@@ -25,8 +26,8 @@ type Rank struct {
 	others       *Task // the live tasks but main, newest first
 	startedTasks int32
 	groupsLed    int32
-	cores        []Time            // when each core is next free; nil until tasks compete
-	draws        map[uint64]uint64 // numbers drawn from each site's random stream
+	cores        []Time             // when each core is next free; nil until tasks compete
+	draws        map[uint64]*uint64 // numbers drawn from each site's random stream
 }
 
 // phase is how far a rank is through MPI's life cycle.

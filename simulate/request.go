@@ -19,6 +19,7 @@ type Request struct {
 	kind   requestKind
 	timed  bool // done is known, though it may be in the future
 	waited bool // a Wait or Test has returned its status
+	polled bool // a Test has failed
 	buffer payload.Buffer
 	status Status
 
@@ -109,6 +110,9 @@ func (r *Request) reportMisfit(m *Message) {
 // complete sets when r is done, and has its waiter resumed then.
 func (r *Request) complete(departure, done Time) {
 	r.departure, r.done, r.timed = departure, done, true
+	if r.polled {
+		r.announce()
+	}
 	switch t := r.waiter; {
 	case t == nil || t.state == ended:
 	case t.awaited == r && !t.rank.shared():
@@ -118,11 +122,30 @@ func (r *Request) complete(departure, done Time) {
 	}
 }
 
+// announce schedules the news that r is done, for a task that may be dozing in a loop of tests.
+func (r *Request) announce() {
+	owner := r.comm.owner
+	e := owner.engine
+	e.events.push(event{max(r.done, e.now), e.nextOrder(messageEvent, owner), (*completion)(r)})
+}
+
+// A completion is a Request as an event.
+type completion Request
+
+func (c *completion) awaits(eventOrder) bool  { return !c.comm.owner.ended }
+func (c *completion) origin() (*Rank, SiteID) { return c.comm.owner, c.site }
+
+func (c *completion) happen() {
+	if c.comm.owner.disturb() {
+		(*Request)(c).announce()
+	}
+}
+
 // await blocks until r is done.
 func (t *Task) await(r *Request) {
 	since := t.clock
 	if !r.timed {
-		t.watch(r)
+		t.waitOn(r)
 		t.state, t.awaited = blocked, r
 		t.suspend()
 		r.waiter, t.awaited = nil, nil
@@ -130,7 +153,7 @@ func (t *Task) await(r *Request) {
 	t.collect(r, since)
 }
 
-func (t *Task) watch(r *Request) {
+func (t *Task) waitOn(r *Request) {
 	if r.waiter != nil && r.waiter != t {
 		t.fail(Misuse, "two goroutines wait for the same request; the other is%s", t.engine.at(r.waiter.site))
 	}
@@ -175,16 +198,23 @@ func (r *Request) Wait() Status {
 func (r *Request) Test() (Status, bool) {
 	t := beginPoll(trace.Test)
 	t.catchUp()
-	start, status := t.clock, noMessage(AnySource)
+	start, status, news := t.clock, noMessage(AnySource), r != nil && !r.waited
 	if r != nil {
 		if !r.timed || r.done > t.clock {
+			if !r.polled && r.timed {
+				r.announce()
+			}
+			r.polled = true
 			t.pollFailed(r)
 			return Status{}, false
+		}
+		if news {
+			t.Change()
 		}
 		t.collect(r, start)
 		status = r.status
 	}
-	t.pollSucceeded(start, r)
+	t.pollSucceeded(start, r, news)
 	return status, true
 }
 
@@ -246,7 +276,7 @@ func earliest(requests []*Request) (first int, active bool) {
 func (t *Task) awaitAny(requests []*Request, first int) {
 	for _, r := range requests {
 		if r != nil && !r.timed {
-			t.watch(r)
+			t.waitOn(r)
 		}
 	}
 	if first >= 0 {

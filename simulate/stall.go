@@ -1,119 +1,120 @@
 package simulate
 
 import (
-	"cmp"
+	"fmt"
 
 	"github.com/goskel/skel/simulate/vtime"
 )
 
-// DefaultPollLimit is the default of Config.PollLimit.
-const DefaultPollLimit = 1 << 24
-
-// A stallDetector notices a run that will go on for ever without another message.
-//
-// That cannot be proved, so it errs towards waiting. It counts idle steps: polls,
-// sleeps and timers. After a quiet spell of limit steps it looks, now and then, at
-// what is scheduled, and gives its verdict when twice running that is only more
-// of the same. The second look gives pollers time to notice what has just changed.
+// A stallDetector finds that a run cannot end, because all that is left to happen is more trips
+// of loops that have been proved endless. If those all doze, nothing is scheduled, as in a deadlock.
 type stallDetector struct {
-	limit      int64
-	steps      int64
-	quietSince int64 // steps when a message was last sent
-	quietFrom  Time  // the first step after that
-	clockedIn  int64 // the last spell in which the program timed something, plus 1
-	lastDue    Time  // when the last message sent so far arrives
+	dozers int
+	// patience is how many more trips of endless loops may pass before the next search, which is thus paid for.
+	patience int64
 
-	lastLook, nextLook int64
-	suspectedIn        int64 // the spell in which the last look found only spinning, plus 1
+	idleSteps int64
+	messages  int64 // at the last multiple of longSilence
+	warned    bool
 }
 
-// A program that sleeps, sets timers or reads the clock may be waiting for a
-// deadline. It is given that much time, or else that many times the steps.
-const (
-	longestDeadline = 3600 * vtime.Second
-	deadlineFactor  = 16
-)
+// longSilence is how many polls, sleeps and timers without a message earn a word to the user.
+const longSilence = 1 << 26
 
-func newStallDetector(config Config) stallDetector {
-	return stallDetector{limit: cmp.Or(config.PollLimit, DefaultPollLimit)}
-}
+// endless reports whether t is in a loop that will not end unless something changes.
+func (t *Task) endless() bool { return t.endlessLoop() != nil }
 
-func (d *stallDetector) restart() { d.quietSince = d.steps }
-
-func (d *stallDetector) watchClock() { d.clockedIn = d.quietSince + 1 }
-
-// idleStep counts a poll or sleep by t, or a timer if t is nil.
-func (e *engine) idleStep(t *Task) {
-	d := &e.stall
-	if d.steps == d.quietSince {
-		d.quietFrom = e.now
+func (t *Task) endlessLoop() *cycle {
+	if t.watch == nil {
+		return nil
 	}
-	d.steps++
-	if t != nil {
-		if t.spin.since != d.quietSince {
-			t.spin.steps, t.spin.since = 0, d.quietSince
+	w := t.rank.watchers
+	for _, c := range t.watch.loops[:t.watch.depth] {
+		if c.endless && c.provedIn.changes == w.changes && c.provedIn.doubts == w.doubts {
+			return c
 		}
-		t.spin.steps++
 	}
-	quiet, spell := d.steps-d.quietSince, d.quietSince+1
-	if quiet < d.limit || d.steps < d.nextLook {
+	return nil
+}
+
+// suspectStall follows that many trips of the running task's endless loop.
+func (e *engine) suspectStall(trips int64) {
+	if e.stall.patience -= trips; e.stall.patience > 0 {
 		return
 	}
-	mayHaveDeadline := d.clockedIn == spell && e.now-d.quietFrom < longestDeadline && quiet/deadlineFactor < d.limit
-	switch {
-	case mayHaveDeadline || t != nil && !d.spinning(t) || !e.onlySpinning():
-		d.suspectedIn = 0
-	case d.suspectedIn == spell:
-		e.reportEndlessPolling()
-	default:
-		d.suspectedIn = spell
+	e.stall.patience = 64 + int64(e.events.len())
+	if _, only := e.endlessEvents(); only {
+		if e.stall.patience += int64(len(e.ranks)); e.locksSettled() {
+			e.reportEndlessPolling()
+		}
 	}
-	d.lastLook, d.nextLook = d.steps, d.steps+quiet/16+4*int64(e.events.len())
 }
 
-// spinning reports whether t has done little but poll or sleep in this quiet spell.
-func (d *stallDetector) spinning(t *Task) bool {
-	const share, enoughSleeps = 256, 100
-	enough := max(d.limit/share, 1)
-	if t.spin.sleptIn == d.quietSince+1 {
-		enough = min(enough, enoughSleeps)
-	}
-	return t.spin.since == d.quietSince && t.spin.steps >= enough
-}
-
-// onlySpinning reports whether nothing is scheduled but spinning tasks and recurring timers.
-func (e *engine) onlySpinning() bool {
-	d := &e.stall
-	if d.lastDue > e.now || e.network.Next() != vtime.Never || e.runningAhead() {
-		return false
+// endlessEvents reports whether some event belongs to an endless loop, and whether nothing else can happen.
+func (e *engine) endlessEvents() (some, only bool) {
+	if e.network.Next() != vtime.Never || e.runningAhead() {
+		return false, false
 	}
 	for ev := range e.events.all {
-		if !ev.live() || ev.at > vtime.Horizon {
+		if !ev.live() {
 			continue
 		}
+		endless := false
 		switch due := ev.due.(type) {
 		case *Task:
-			if !d.spinning(due) {
-				return false
+			if ev.at == vtime.Never {
+				continue
 			}
+			endless = due.endless()
+		case *doze:
+			endless = due.task.endless()
 		case *Timer:
-			if due.setAt < d.lastLook { // A timeout, not a ticker.
-				return false
-			}
-		default:
-			return false
+			endless = due.rank.watchers != nil && due.rank.watchers.routine[due.source]
 		}
+		if !endless {
+			return false, false
+		}
+		some = true
 	}
-	return true
+	return some, true
 }
 
-// endlessAtHorizon catches a polling loop whose sleeps are so long that time runs
-// out before the limit of steps is reached.
-func (e *engine) endlessAtHorizon() bool {
-	next := e.events.peek(vtime.Never)
-	if next == nil {
-		return false
+// locksSettled reports whether no task waits for a lock in a trip that has yet to be judged. An
+// endless loop may release that lock, so such a task loses its watch: if it runs, that is a change.
+func (e *engine) locksSettled() bool {
+	settled := true
+	for i := range e.ranks {
+		r := &e.ranks[i]
+		if r.watchers == nil || r.ended {
+			continue
+		}
+		for t := range r.tasks {
+			if t.state == parked && t.Watched() && t.watch.locking && !t.endless() {
+				t.watch.depth, settled = 0, false
+				r.watchers.doubts++
+			}
+		}
 	}
-	t, ok := next.due.(*Task)
-	return ok && t.spin.onMPI && e.stall.spinning(t)
+	return settled
+}
+
+// endlessAtHorizon reports whether time runs out only for loops that are endless.
+func (e *engine) endlessAtHorizon() bool {
+	some, only := e.endlessEvents()
+	return only && (some || e.stall.dozers > 0)
+}
+
+// countIdleStep counts a poll, sleep or timer. A long run of them may be a wait
+// that cannot be proved endless, so the user is told once where it is.
+func (e *engine) countIdleStep() {
+	d := &e.stall
+	if d.idleSteps++; d.idleSteps%longSilence != 0 {
+		return
+	}
+	if m := e.hooks.Monitor; m != nil && m.Warn != nil && d.messages == e.messages && !d.warned {
+		d.warned = true
+		m.Warn(e.describeWaits(TimeLimit, fmt.Sprintf(
+			"%d polls, sleeps and timers have passed without a message; the run goes on, since its loops may yet end", longSilence)).Text)
+	}
+	d.messages = e.messages
 }

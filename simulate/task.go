@@ -12,8 +12,8 @@ import (
 // its own clock. Unless a method says otherwise, only the running task may call
 // it, on itself.
 //
-// Sync, Park, Sleep, Poll, Compute and MPI calls may let other tasks run. The
-// other methods never do.
+// Sync, Park, Sleep, Now, Compute, MPI calls, and the methods for polls, locks and
+// watched loops may let other tasks run. The other methods never do.
 type Task struct {
 	rank     *Rank
 	engine   *engine
@@ -34,6 +34,7 @@ type Task struct {
 
 	resume func() (struct{}, bool)
 	yield  func(struct{}) bool
+	watch  *watch // nil until it enters a loop that may be a wait
 	memory cache.Coroutine
 
 	awaited   *Request // while blocked on one request
@@ -101,10 +102,10 @@ func (t *Task) Sync() {
 func (t *Task) Park(reason string) {
 	t.measure()
 	t.state, t.reason = parked, reason
-	t.suspend()
-	if !t.spin.onMPI { // Polling MPI under a contended mutex must still back off.
-		t.spin.waited = 0
+	if t.spin.steps++; t.watch != nil {
+		t.pausing()
 	}
+	t.suspend()
 	t.restartMeasure()
 }
 
@@ -113,7 +114,14 @@ func (t *Task) Park(reason string) {
 func (t *Task) Wake() {
 	if t.state == parked {
 		t.state = runnable
+		if current.clock-t.clock >= Time(t.spin.looks)*lookCost { // They fit into the wait.
+			t.spin.looks = 0
+		}
 		t.schedule(max(t.clock, current.clock))
+		if w := t.rank.watchers; w != nil && w.firing != nil {
+			w.woken = t
+			t.tookTick(w.firing.source)
+		}
 	}
 }
 
@@ -140,30 +148,49 @@ func (t *Task) leave() {
 // catchUp returns once everything earlier than t's clock has happened, in every rank.
 func (t *Task) catchUp() {
 	if t.clock > t.engine.now {
-		t.giveWay()
+		t.pause()
+	}
+}
+
+func (t *Task) pause() {
+	if t.watch != nil {
+		t.pausing()
+	}
+	if !t.goesOn() {
+		t.resumeAt(t.clock, t.pauseOrder())
+		t.suspend()
 	}
 }
 
 // giveWay is like catchUp, and also lets tasks of the same instant run.
 func (t *Task) giveWay() {
+	if !t.goesOn() {
+		t.schedule(t.clock)
+		t.suspend()
+	}
+}
+
+// goesOn moves the engine up to t's clock, and reports true, if nothing else comes first.
+func (t *Task) goesOn() bool {
 	e := t.engine
 	t.credit = e.runAhead
-	if e.nothingBefore(t.clock) {
-		e.now = t.clock
-		return
+	if !e.nothingBefore(t.clock) {
+		return false
 	}
-	t.schedule(t.clock)
-	t.suspend()
+	e.now = t.clock
+	return true
 }
 
 // schedule has t resumed at that time, unless it already will be by then.
 func (t *Task) schedule(at Time) {
-	if t.alarm != 0 && t.wakeAt <= at {
-		return
+	if t.alarm == 0 || t.wakeAt > at {
+		t.resumeAt(at, t.engine.nextOrder(taskEvent, t.rank))
 	}
-	e := t.engine
-	t.alarm, t.wakeAt = e.nextOrder(taskEvent, t.rank), at
-	e.events.push(event{at, t.alarm, t})
+}
+
+func (t *Task) resumeAt(at Time, order eventOrder) {
+	t.alarm, t.wakeAt = order, at
+	t.engine.events.push(event{at, order, t})
 }
 
 func (t *Task) suspend() {
@@ -187,6 +214,15 @@ func (t *Task) origin() (*Rank, SiteID) { return t.rank, t.site }
 
 // happen runs t until it suspends.
 func (t *Task) happen() {
+	if t.rank.watchers != nil {
+		if t.disturbs() {
+			t.resumeAt(t.engine.now, t.alarm)
+			return
+		}
+		if t.watch != nil {
+			t.watch.resumedBy = t.alarm
+		}
+	}
 	if t.alarm != 0 {
 		t.alarm, t.clock = 0, max(t.clock, t.wakeAt)
 	}

@@ -1,14 +1,36 @@
 package simulate
 
-import "github.com/goskel/skel/simulate/vtime"
+import (
+	"unsafe"
+
+	"github.com/goskel/skel/simulate/vtime"
+)
 
 // A Timer calls a function at a simulated time.
 type Timer struct {
 	rank    *Rank
 	site    SiteID
-	fire    func()
 	pending bool
-	setAt   int64 // the stall detector's count of idle steps
+	fire    func()
+	at      Time
+	order   eventOrder // of its event
+	source  TickSource // zero unless its function only sends a tick
+}
+
+// A TickSource names the timers that play one part in a program: those that
+// an object sets again and again, or those that one line of a loop makes anew.
+type TickSource struct {
+	owner  unsafe.Pointer
+	site   SiteID
+	length Time
+}
+
+// NewTickSource returns the source of a timer of that length that t is making for owner.
+func (t *Task) NewTickSource(owner unsafe.Pointer, length Time) TickSource {
+	if t.Watched() {
+		return TickSource{site: t.site, length: max(length, 1)}
+	}
+	return TickSource{owner: owner}
 }
 
 // AfterFunc calls fire after d, unless the timer is stopped or the rank has ended.
@@ -17,14 +39,66 @@ type Timer struct {
 // It may wake and start tasks and set timers, but must not block, sleep or call MPI.
 func (t *Task) AfterFunc(d Time, fire func()) *Timer {
 	t.measure()
-	e, r := t.engine, t.rank
-	timer := &Timer{rank: r, site: t.site, fire: fire, pending: true, setAt: e.stall.steps}
-	r.timers++
-	// A timer beyond the horizon stands for "never", and must not hide a deadlock.
-	if at := t.clock.Add(max(d, 0)); at <= vtime.Horizon {
-		e.events.push(event{at, e.nextOrder(timerEvent, r), timer})
+	timer := &Timer{rank: t.rank, site: t.site, fire: fire, pending: true}
+	t.rank.timers++
+	timer.schedule(t.clock.Add(max(d, 0)), t.engine.nextOrder(timerEvent, t.rank))
+	return timer
+}
+
+// AfterTick is AfterFunc for a function that only offers a tick on a channel, and perhaps sets the next.
+func (t *Task) AfterTick(d Time, source TickSource, fire func()) *Timer {
+	timer := t.AfterFunc(d, fire)
+	timer.source = source
+	w := t.rank.watchers
+	if w != nil && w.woken != nil {
+		t = w.woken
+	}
+	if t.watch != nil {
+		if t.watch.pacer.dueAt() != vtime.Never { // A doze can move only one timer.
+			w.stirs++
+		}
+		t.watch.pacer = timer
 	}
 	return timer
+}
+
+func (timer *Timer) schedule(at Time, order eventOrder) {
+	timer.at, timer.order = at, order
+	// A timer beyond the horizon stands for "never", and must not hide a deadlock.
+	if at <= vtime.Horizon {
+		timer.rank.engine.events.push(event{at, order, timer})
+	}
+}
+
+// dueAt returns Never for a timer that is nil or not pending.
+func (timer *Timer) dueAt() Time {
+	if timer == nil || !timer.pending {
+		return vtime.Never
+	}
+	return timer.at
+}
+
+// suspend takes a timer, which may be nil, out of the queue until resume puts it back that much later.
+func (timer *Timer) suspend() (resume func(delay Time)) {
+	if timer == nil {
+		return func(Time) {}
+	}
+	order := timer.order
+	timer.order = 0
+	return func(delay Time) {
+		if delay > 0 {
+			order = timer.rank.engine.nextOrder(timerEvent, timer.rank)
+		}
+		timer.schedule(timer.at.Add(delay), order)
+	}
+}
+
+// Stopping precedes t's call of Stop on a timer that may be nil.
+func (t *Task) Stopping(timer *Timer) {
+	t.Sync()
+	if t.Watched() && timer.dueAt() != vtime.Never && timer != t.watch.pacer {
+		t.change()
+	}
 }
 
 // Stop cancels the timer, and reports whether it had yet to fire.
@@ -37,18 +111,44 @@ func (timer *Timer) Stop() bool {
 	return true
 }
 
-func (timer *Timer) awaits(eventOrder) bool { return timer.pending && !timer.rank.ended }
+// AwaitTick precedes an operation that may take a tick from a channel.
+func (t *Task) AwaitTick() {
+	if t.watch != nil {
+		t.watch.awaited++
+	}
+}
+
+// TakeTick precedes t's taking of a tick that has waited in its channel.
+func (t *Task) TakeTick(source TickSource) {
+	t.Stir()
+	t.tookTick(source)
+}
+
+func (t *Task) tookTick(source TickSource) {
+	if t.Watched() {
+		t.watch.taken++
+		t.watch.tick = source
+	}
+}
+
+func (timer *Timer) awaits(order eventOrder) bool {
+	return timer.pending && timer.order == order && !timer.rank.ended
+}
 
 func (timer *Timer) origin() (*Rank, SiteID) { return timer.rank, timer.site }
 
 func (timer *Timer) happen() {
-	e, fire := timer.rank.engine, timer.fire
-	e.stall.watchClock()
-	if e.idleStep(nil); e.stopped {
-		return
+	r, e, fire := timer.rank, timer.rank.engine, timer.fire
+	if w := r.watchers; w != nil {
+		if r.rouse() {
+			e.events.push(event{e.now, timer.order, timer})
+			return
+		}
+		defer w.follow(timer)()
 	}
+	e.countIdleStep()
 	timer.Stop()
-	standIn := &Task{rank: timer.rank, engine: e, clock: e.now, site: timer.site}
+	standIn := &Task{rank: r, engine: e, clock: e.now, site: timer.site}
 	e.switchTo(standIn)
 	defer func() {
 		if value := recover(); value != nil {
@@ -56,4 +156,23 @@ func (timer *Timer) happen() {
 		}
 	}()
 	fire()
+}
+
+// follow tells watched loops of a timer that is about to fire. A tick that goes straight
+// to a task is part of that task's trip. One that waits in its channel may be seen by any.
+func (w *watchers) follow(timer *Timer) (fired func()) {
+	if timer.source == (TickSource{}) {
+		w.changed()
+		return func() {}
+	}
+	if !w.routine[timer.source] {
+		w.doubts++
+	}
+	w.firing = timer
+	return func() {
+		if w.woken == nil {
+			w.stirs++
+		}
+		w.firing, w.woken = nil, nil
+	}
 }

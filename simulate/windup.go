@@ -13,6 +13,7 @@ func (e *engine) result() Result {
 	if !e.stopped {
 		e.reportUnattended()
 	}
+	e.endDozes()
 	if e.recorder != nil {
 		e.recordLastPolls()
 	}

@@ -29,6 +29,7 @@ var update = flag.Bool("update", false, "rewrite the expected output in scenario
 //	launch [FLAGS] PKG [ARGS]  runs PKG, built once for the scenario; a finding is a failure
 //	calls                      prints rank, task, op and site for the calls of the last run
 //	sites PKG                  prints the sites that may communicate
+//	endless PKG FILE           runs PKG on two ranks with "endless" and each line of FILE, in every mode, and wants endless polling
 //	shifted PKG DIR            writes a skeleton that is PKG with its lines moved
 //
 // Where a scenario also does "exec go run", Go itself says what the output must be.
@@ -57,7 +58,7 @@ func TestScripts(t *testing.T) {
 			return cgo == "1", nil
 		},
 		Cmds: map[string]func(*testscript.TestScript, bool, []string){
-			"launch": launchCommand, "calls": callsCommand, "sites": sitesCommand, "shifted": shiftedCommand,
+			"launch": launchCommand, "calls": callsCommand, "sites": sitesCommand, "shifted": shiftedCommand, "endless": endlessCommand,
 		},
 	})
 }
@@ -87,7 +88,7 @@ func build(ts *testscript.TestScript, pkg string) (*launch.Executable, error) {
 
 func launchCommand(ts *testscript.TestScript, wantFailure bool, args []string) {
 	o := launch.RunOptions{Dir: ts.MkAbs("."), Stdout: ts.Stdout(), Stderr: ts.Stderr()}
-	o.Config = simulate.Config{Machine: machine.Star(), PollLimit: 10000}
+	o.Config = simulate.Config{Machine: machine.Star()}
 	o.Config.Trace = filepath.Join(ts.Getenv("WORK"), ".trace")
 	flags := flag.NewFlagSet("launch", flag.ContinueOnError)
 	flags.SetOutput(io.Discard)
@@ -123,6 +124,22 @@ func launchCommand(ts *testscript.TestScript, wantFailure bool, args []string) {
 	}
 	if failed := err != nil; failed != wantFailure {
 		ts.Fatalf("the run failed: %t, want %t", failed, wantFailure)
+	}
+}
+
+func endlessCommand(ts *testscript.TestScript, _ bool, args []string) {
+	e, err := build(ts, args[0])
+	ts.Check(err)
+	for name := range strings.Lines(ts.ReadFile(args[1])) {
+		for _, compute := range []simulate.ComputeMode{simulate.None, simulate.Modelled, simulate.Measured} {
+			o := launch.RunOptions{Dir: ts.MkAbs("."), Args: []string{"endless", strings.TrimSpace(name)}, Stdout: io.Discard, Stderr: io.Discard}
+			o.Config = simulate.Config{Ranks: 2, Machine: machine.Star(), Compute: compute}
+			result, err := e.Run(context.Background(), o)
+			ts.Check(err)
+			if result.Summary.Finding != simulate.EndlessPolling {
+				ts.Fatalf("%s under %s: want endless polling, got %v", o.Args[1], compute, result.Finding)
+			}
+		}
 	}
 }
 

@@ -1,14 +1,10 @@
 package process
 
-import (
-	"github.com/goskel/skel/simulate"
-	"github.com/goskel/skel/simulate/vtime"
-)
+import "github.com/goskel/skel/simulate"
 
 // scheduling is what a rank knows of its goroutines.
 type scheduling struct {
 	goroutines int32
-	spins      uint32
 }
 
 // Go starts a goroutine of the running rank, as a task.
@@ -27,40 +23,8 @@ func Go(site Site, fn func()) {
 // Goroutines returns how many goroutines the rank has.
 func (r *Rank) Goroutines() int { return int(r.goroutines) }
 
-// An operation that only looks at shared state may be one turn of a wait loop,
-// or a passing check in a long computation, and nothing tells the two apart.
-// So looks are first charged about what they cost on a real core, which suits
-// the computation, and only a very long run of them backs off as a wait does.
-const (
-	looksPerYield = 128
-	lookCost      = 10 * vtime.Nanosecond
-	patientLooks  = 1 << 20
-)
-
-// Look precedes a read of state that other tasks may change, such as an atomic
-// load. A loop of them lets those tasks and the clock move on.
-func Look(what string) {
-	task, rank := simulate.Current(), Current()
-	rank.spins++
-	switch {
-	case rank.spins%looksPerYield != 0:
-		task.Sync()
-	case rank.spins < patientLooks:
-		task.Sleep(looksPerYield * lookCost)
-	default:
-		rank.spins = patientLooks
-		task.Poll(what)
-	}
-}
-
-// NotSpinning says that the looks so far were not the turns of a wait loop.
-func NotSpinning() { Current().spins %= looksPerYield }
-
-// Changed follows a change to shared state, which shows that the run is getting somewhere.
-func Changed() {
-	NotSpinning()
-	simulate.Current().Progress()
-}
+// Look precedes a read of state that other tasks may change, such as an atomic load.
+func Look(what string) { simulate.Current().Look(what) }
 
 // A Queue holds parked tasks, longest waiting first. The zero Queue is empty.
 // It is comparable, as the types of package sync are.
@@ -82,7 +46,6 @@ func (q *Queue) Wait(reason string) {
 		q.last.next = p
 	}
 	q.last = p
-	NotSpinning()
 	p.task.Park(reason)
 }
 

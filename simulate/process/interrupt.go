@@ -26,6 +26,7 @@ func (r *run) monitor() *simulate.Monitor {
 		report = func(p simulate.Progress) { launcher.Encode(p) } // The watchdog deals with a launcher that has gone.
 	}
 	m := simulate.NewMonitor(report)
+	m.Warn = func(text string) { os.Stderr.WriteString("skel: " + text + "\n") }
 	if r.Progress {
 		go func() {
 			for range time.Tick(progressInterval) {

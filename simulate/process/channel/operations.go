@@ -1,6 +1,8 @@
 package channel
 
 import (
+	"time"
+
 	"github.com/goskel/skel/simulate"
 	"github.com/goskel/skel/simulate/process"
 )
@@ -9,7 +11,6 @@ import (
 // little time, or tasks that pass values for ever would stop the clock for all.
 func begin(site process.Site) *table {
 	process.SetSite(site)
-	process.NotSpinning()
 	process.Look("a channel")
 	return ownTable()
 }
@@ -26,6 +27,7 @@ func (to Target[T]) Case(value T) Case { return &sender[T]{to: to.ch, value: val
 // Send is ch <- value.
 func (to Target[T]) Send(site process.Site, value T) {
 	t := begin(site)
+	process.Change()
 	if s := (sender[T]{to: to.ch, value: value}); !s.try(t) {
 		t.park("channel send", to.Case(value))
 	}
@@ -40,6 +42,9 @@ func Receive[T any](site process.Site, ch <-chan T) T {
 // ReceiveOK is value, ok = <-ch.
 func ReceiveOK[T any](site process.Site, ch <-chan T) (value T, ok bool) {
 	t := begin(site)
+	if task := simulate.Current(); task.Watched() {
+		t.foresee(task, true, From(ch))
+	}
 	if r := (Receiver[T]{from: ch}); r.try(t) {
 		return r.Value, r.OK
 	}
@@ -54,8 +59,8 @@ func ReceiveAs[T any, B ~bool](site process.Site, ch <-chan T, like B) (T, B) {
 	return value, B(ok)
 }
 
-// Watched returns ch, for a loop that may be waiting for its length to change.
-func Watched[C any](ch C) C {
+// Measured returns ch, whose length is about to be read.
+func Measured[C any](ch C) C {
 	process.Look("a channel's length")
 	return ch
 }
@@ -75,10 +80,14 @@ func (t *table) release(ch identity) {
 	}
 }
 
-// Offer sends value if that needs no waiting. A timer may call it.
-func Offer[T any](ch chan<- T, value T) bool {
-	s := sender[T]{to: ch, value: value}
-	return s.try(ownTable())
+// Tick sends a timer's tick if that needs no waiting, and reports whether it did.
+func Tick(ch chan time.Time, at time.Time, source simulate.TickSource) bool {
+	t, s := ownTable(), sender[time.Time]{to: ch, value: at}
+	sent := s.try(t)
+	if sent && len(ch) > 0 {
+		t.ticks.add(identify(ch), source)
+	}
+	return sent
 }
 
 // WhenDrained arranges one call of drained, when a value is next taken from

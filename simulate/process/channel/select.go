@@ -8,22 +8,26 @@ import (
 
 // Select performs one of the cases, waiting if need be, and returns its index.
 func Select(site process.Site, cases ...Case) int {
-	process.SetSite(site)
-	// A loop round a select on a closed channel never parks, so it must count as looking.
-	process.Look("select")
-	t := ownTable()
+	t := beginSelect(site, true, cases)
 	if i := t.tryAny(cases); i >= 0 {
 		return i
 	}
-	process.NotSpinning()
 	return t.park("select", cases...)
 }
 
 // TrySelect is a select with a default clause, for which it returns -1.
 func TrySelect(site process.Site, cases ...Case) int {
+	return beginSelect(site, false, cases).tryAny(cases)
+}
+
+func beginSelect(site process.Site, waits bool, cases []Case) *table {
 	process.SetSite(site)
 	process.Look("select")
-	return ownTable().tryAny(cases)
+	t := ownTable()
+	if task := simulate.Current(); task.Watched() {
+		t.foresee(task, waits, cases...)
+	}
+	return t
 }
 
 // tryAny tries the cases in a random order, so each that is ready is as likely
@@ -43,7 +47,6 @@ func (t *table) tryAny(cases []Case) int {
 	}
 	for _, i := range order {
 		if cases[i].try(t) {
-			process.NotSpinning()
 			return i
 		}
 	}

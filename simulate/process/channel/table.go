@@ -15,6 +15,9 @@ func identify[C any](ch C) identity { return *(*identity)(unsafe.Pointer(&ch)) }
 // A table holds what waits on each of a rank's channels.
 type table struct {
 	entries map[identity]*entry
+	ticks   recentTicks
+	// offered holds the channels without a buffer on which a watched loop has tried to send.
+	offered map[identity]bool
 }
 
 func ownTable() *table { return process.Local[table]() }

@@ -1,10 +1,14 @@
 package rewrite
 
+import "github.com/goskel/skel/internal/launch/internal/waits"
+
 // analyses is what the rules for the simulator know about the program as a whole.
 type analyses struct {
 	perRank map[variable]bool
+	waits   *waits.Plan
 }
 
 func (p *program) analyse(packages []*Package) {
 	p.perRank = perRankVariables(packages)
+	p.waits = findWaits(packages)
 }

@@ -20,6 +20,7 @@
 //     replaced by stand-ins (standins.go lists them, substitute.go applies them).
 //  6. A skeleton's charges add to tallies, which cost next to nothing in a
 //     loop that runs millions of times (tally.go, tightloop.go, try.go).
+//  7. Loops that may be waits report what their trips do, as package waits plans (waits.go).
 //
 // For a real MPI library, where a process is one rank, only rules 2 and 6 apply, and
 // goroutines are numbered (realmpi.go). The run-time half is then mpi/native.

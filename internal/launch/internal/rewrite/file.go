@@ -10,6 +10,8 @@ import (
 	"strings"
 
 	"golang.org/x/tools/go/types/typeutil"
+
+	"github.com/goskel/skel/internal/launch/internal/waits"
 )
 
 // oldestLanguage has generics, which the new text needs, and still gives older
@@ -26,7 +28,8 @@ type fileRewriter struct {
 	importUses    map[*types.PkgName][]token.Pos
 	dotImportUses map[*types.Package][]token.Pos
 	// claimed holds the nodes that the rule for an enclosing statement has dealt with.
-	claimed map[ast.Node]bool
+	claimed   map[ast.Node]bool
+	tailCalls map[ast.Stmt]*waits.Loop
 }
 
 func newFileRewriter(state *packageState, file *File) *fileRewriter {
@@ -38,6 +41,7 @@ func newFileRewriter(state *packageState, file *File) *fileRewriter {
 		importUses:    map[*types.PkgName][]token.Pos{},
 		dotImportUses: map[*types.Package][]token.Pos{},
 		claimed:       map[ast.Node]bool{},
+		tailCalls:     map[ast.Stmt]*waits.Loop{},
 	}
 }
 
@@ -83,6 +87,9 @@ func (f *fileRewriter) rewrite() []byte {
 
 // visit applies the rules to one node. Outer nodes come first.
 func (f *fileRewriter) visit(n ast.Node, stack []ast.Node) bool {
+	if len(stack) > 0 {
+		f.surroundForWaits(n, stack[len(stack)-1])
+	}
 	switch n := n.(type) {
 	case *ast.GenDecl:
 		if n.Tok == token.VAR && len(stack) == 1 {
@@ -100,6 +107,7 @@ func (f *fileRewriter) visit(n ast.Node, stack []ast.Node) bool {
 	if f.pkg.Role == Private || f.claimed[n] {
 		return true
 	}
+	f.replaceForWaits(n)
 	switch n := n.(type) {
 	case *ast.SelectorExpr:
 		f.substituteMethod(n)
@@ -107,9 +115,7 @@ func (f *fileRewriter) visit(n ast.Node, stack []ast.Node) bool {
 		f.rewriteCharge(n, stack)
 	case *ast.CallExpr:
 		f.rewriteCall(n)
-		f.watchLength(n, stack)
-	case *ast.ForStmt:
-		f.rewriteEmptyLoop(n)
+		f.rewriteBuiltin(n)
 	case *ast.DeferStmt:
 		f.rewriteDefer(n)
 	case *ast.GoStmt:

@@ -49,24 +49,3 @@ func (f *fileRewriter) rewriteRange(stmt *ast.RangeStmt) {
 		text("); %sit.Next(&%s); ", f.prefix, strings.Join(names, ", &")),
 	}, body...)...)
 }
-
-// watchLength lets other tasks run when len(ch) is read in a loop that may be waiting for it.
-func (f *fileRewriter) watchLength(call *ast.CallExpr, stack []ast.Node) {
-	if id, ok := ast.Unparen(call.Fun).(*ast.Ident); !ok || f.info.Uses[id] != types.Universe.Lookup("len") {
-		return
-	}
-	_, isChannel := coreType(typeOf(f.info, call.Args[0])).(*types.Chan)
-	if isChannel && slices.ContainsFunc(stack, func(n ast.Node) bool {
-		loop, ok := n.(*ast.ForStmt)
-		return ok && (loop.Post == nil || loop.Cond == nil)
-	}) {
-		f.replace(call.Args[0], text("%s.Watched(", f.imports.name(channelPackage)), source(call.Args[0]), text(")"))
-	}
-}
-
-// rewriteEmptyLoop does the same for a loop that only another task could end, as in for !done {}.
-func (f *fileRewriter) rewriteEmptyLoop(loop *ast.ForStmt) {
-	if len(loop.Body.List) == 0 && loop.Post == nil && (loop.Cond == nil || !f.hasEffects(loop.Cond)) {
-		f.replace(loop.Body, text(`{ %[1]s.SetSite(%[2]d); %[1]s.Look("an empty loop") }`, f.imports.name(processPackage), f.site(loop.For, false)))
-	}
-}

@@ -35,7 +35,7 @@ func schedulingStandInsOf(path string) standIns {
 			StoreInt32 StoreInt64 StorePointer StoreUint32 StoreUint64 StoreUintptr
 			SwapInt32 SwapInt64 SwapPointer SwapUint32 SwapUint64 SwapUintptr`}
 	case "time":
-		return standIns{names: "After AfterFunc NewTicker NewTimer Now Since Sleep Tick Ticker Timer Until", sited: "AfterFunc Sleep"}
+		return standIns{names: "After AfterFunc NewTicker NewTimer Now Since Sleep Tick Ticker Timer Until", sited: "After AfterFunc NewTimer Sleep"}
 	}
 	return standIns{}
 }

@@ -8,8 +8,12 @@ import (
 	"github.com/goskel/skel/simulate/process"
 )
 
-func NumCPU() int       { return process.Current().Cores() }
-func NumGoroutine() int { return process.Current().Goroutines() }
+func NumCPU() int { return process.Current().Cores() }
+
+func NumGoroutine() int {
+	simulate.Current().Glance("runtime.NumGoroutine")
+	return process.Current().Goroutines()
+}
 
 type maxProcs int
 

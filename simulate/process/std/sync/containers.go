@@ -45,7 +45,6 @@ func (m *Map) look() map[any]any {
 
 func (m *Map) store(key, value any) {
 	m.entries[maporder.In(m.entries).Insert(key)] = value
-	process.Changed()
 }
 
 func (m *Map) Load(key any) (value any, ok bool) {

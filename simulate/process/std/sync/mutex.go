@@ -11,52 +11,69 @@ import (
 
 type Mutex struct {
 	locked  bool
+	tried   bool // with TryLock
 	waiting process.Queue
 }
 
 func (m *Mutex) Lock() {
-	if !m.TryLock() {
+	task := simulate.Current()
+	if task.Locking("a sync.Mutex"); m.locked {
 		m.waiting.Wait("sync.Mutex.Lock")
 	}
+	m.locked = true
+	task.Locked(true)
 }
 
 func (m *Mutex) TryLock() bool {
-	process.Look("a sync.Mutex")
-	if m.locked {
-		return false
-	}
-	m.locked = true
-	return true
+	task := simulate.Current()
+	task.Locking("a sync.Mutex")
+	free := !m.locked
+	m.locked, m.tried = true, true
+	task.Locked(free)
+	return free
 }
 
 // Unlock hands the lock straight to the first waiter, so that none starves.
 func (m *Mutex) Unlock() {
-	mustBeHeld(m.locked, "unlock of unlocked mutex")
+	task := beginRelease(m.locked, m.tried, m.awaited, "unlock of unlocked mutex")
 	m.locked = m.waiting.WakeOne()
+	task.Unlocked()
 }
 
-// mustBeHeld begins the release of a lock. As in Go, misuse cannot be recovered from.
-func mustBeHeld(held bool, misuse string) {
+func (m *Mutex) awaited() bool { return !m.waiting.Empty() }
+
+// beginRelease begins the release of a lock. As in Go, misuse cannot be recovered from.
+func beginRelease(held, tried bool, awaited func() bool, misuse string) *simulate.Task {
+	task := simulate.Current()
 	if !held {
-		simulate.Current().Fail("fatal error: sync: " + misuse)
+		task.Fail("fatal error: sync: " + misuse)
 	}
-	simulate.Current().Sync()
+	task.Unlocking(tried, awaited)
+	return task
 }
 
 type RWMutex struct {
-	writing          bool
+	writing, tried   bool
 	reading          int
 	readers, writers process.Queue
 }
 
-func (m *RWMutex) Lock() {
-	if !m.TryLock() {
-		m.writers.Wait("sync.RWMutex.Lock")
+// acquire takes the lock if take can, and otherwise waits in the queue, unless that is nil.
+func (m *RWMutex) acquire(take func(*RWMutex) bool, queue *process.Queue, reason string) bool {
+	task := simulate.Current()
+	task.Locking("a sync.RWMutex")
+	taken := take(m)
+	if queue == nil {
+		m.tried = true
+	} else if !taken {
+		queue.Wait(reason)
+		taken = true
 	}
+	task.Locked(taken)
+	return taken
 }
 
-func (m *RWMutex) TryLock() bool {
-	process.Look("a sync.RWMutex")
+func (m *RWMutex) takeToWrite() bool {
 	if m.writing || m.reading > 0 {
 		return false
 	}
@@ -64,20 +81,7 @@ func (m *RWMutex) TryLock() bool {
 	return true
 }
 
-func (m *RWMutex) Unlock() {
-	mustBeHeld(m.writing, "Unlock of unlocked RWMutex")
-	m.reading = m.readers.WakeAll()
-	m.writing = m.reading == 0 && m.writers.WakeOne()
-}
-
-func (m *RWMutex) RLock() {
-	if !m.TryRLock() {
-		m.readers.Wait("sync.RWMutex.RLock")
-	}
-}
-
-func (m *RWMutex) TryRLock() bool {
-	process.Look("a sync.RWMutex")
+func (m *RWMutex) takeToRead() bool {
 	if m.writing || !m.writers.Empty() {
 		return false
 	}
@@ -85,10 +89,25 @@ func (m *RWMutex) TryRLock() bool {
 	return true
 }
 
+func (m *RWMutex) Lock()          { m.acquire((*RWMutex).takeToWrite, &m.writers, "sync.RWMutex.Lock") }
+func (m *RWMutex) RLock()         { m.acquire((*RWMutex).takeToRead, &m.readers, "sync.RWMutex.RLock") }
+func (m *RWMutex) TryLock() bool  { return m.acquire((*RWMutex).takeToWrite, nil, "") }
+func (m *RWMutex) TryRLock() bool { return m.acquire((*RWMutex).takeToRead, nil, "") }
+
+func (m *RWMutex) awaited() bool { return !m.readers.Empty() || !m.writers.Empty() }
+
+func (m *RWMutex) Unlock() {
+	task := beginRelease(m.writing, m.tried, m.awaited, "Unlock of unlocked RWMutex")
+	m.reading = m.readers.WakeAll()
+	m.writing = m.reading == 0 && m.writers.WakeOne()
+	task.Unlocked()
+}
+
 func (m *RWMutex) RUnlock() {
-	mustBeHeld(m.reading > 0, "RUnlock of unlocked RWMutex")
+	task := beginRelease(m.reading > 0, m.tried, m.awaited, "RUnlock of unlocked RWMutex")
 	m.reading--
 	m.writing = m.reading == 0 && m.writers.WakeOne()
+	task.Unlocked()
 }
 
 func (m *RWMutex) RLocker() sync.Locker { return readLocker{m} }

@@ -16,6 +16,7 @@ func (o *Once) Do(fn func()) {
 	if o.done {
 		return
 	}
+	process.Change()
 	simulate.Current().Sync()
 	if o.started {
 		if !o.done {

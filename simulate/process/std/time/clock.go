@@ -26,6 +26,5 @@ func Sleep(d time.Duration) {
 		process.Look("time.Sleep")
 		return
 	}
-	process.NotSpinning()
 	simulate.Current().Sleep(vtime.FromDuration(d))
 }

@@ -2,6 +2,7 @@ package time
 
 import (
 	"time"
+	"unsafe"
 
 	"github.com/goskel/skel/simulate"
 	"github.com/goskel/skel/simulate/process"
@@ -16,16 +17,33 @@ var keepsStaleTicks = cap(time.NewTimer(0).C) > 0
 // An alarm is what timers and tickers have in common.
 type alarm struct {
 	ticks   chan time.Time // nil for AfterFunc
+	source  simulate.TickSource
 	pending *simulate.Timer
 }
 
-func (a *alarm) set(d simulate.Time, fire func()) { a.pending = simulate.Current().AfterFunc(d, fire) }
+func newAlarm(d time.Duration) alarm {
+	ticks := make(chan time.Time, 1)
+	return alarm{ticks: ticks, source: simulate.Current().NewTickSource(*(*unsafe.Pointer)(unsafe.Pointer(&ticks)), vtime.FromDuration(d))}
+}
 
-func (a *alarm) tick() bool { return channel.Offer(a.ticks, instant(simulate.Current().Clock())) }
+func (a *alarm) set(d simulate.Time, fire func()) {
+	if a.ticks == nil {
+		a.pending = simulate.Current().AfterFunc(d, fire)
+	} else {
+		a.pending = simulate.Current().AfterTick(d, a.source, fire)
+	}
+}
+
+func (a *alarm) tick() bool {
+	return channel.Tick(a.ticks, instant(simulate.Current().Clock()), a.source)
+}
 
 // stop reports whether it kept the program from seeing a tick.
 func (a *alarm) stop() bool {
-	simulate.Current().Sync()
+	simulate.Current().Stopping(a.pending)
+	if a.ticks == nil || len(a.ticks) > 0 {
+		process.Change()
+	}
 	stopped := a.pending != nil && a.pending.Stop()
 	if len(a.ticks) > 0 && !keepsStaleTicks {
 		<-a.ticks
@@ -42,8 +60,8 @@ type Timer struct {
 }
 
 func NewTimer(d time.Duration) *Timer {
-	ticks := make(chan time.Time, 1)
-	t := &Timer{C: ticks, alarm: alarm{ticks: ticks}}
+	t := &Timer{alarm: newAlarm(d)}
+	t.C = t.alarm.ticks
 	t.fire = new(func() { t.alarm.tick() })
 	t.Reset(d)
 	return t
@@ -69,6 +87,9 @@ func (t *Timer) Reset(d time.Duration) bool {
 	if t.fire == nil {
 		panic("time: Reset called on uninitialized Timer")
 	}
+	if d <= 0 { // It fires at once.
+		process.Change()
+	}
 	active := t.alarm.stop()
 	t.alarm.set(vtime.FromDuration(d), *t.fire)
 	return active
@@ -87,8 +108,8 @@ func NewTicker(d time.Duration) *Ticker {
 	if d <= 0 {
 		panic("non-positive interval for NewTicker")
 	}
-	ticks := make(chan time.Time, 1)
-	t := &Ticker{C: ticks, alarm: alarm{ticks: ticks}}
+	t := &Ticker{alarm: newAlarm(d)}
+	t.C = t.alarm.ticks
 	t.Reset(d)
 	return t
 }

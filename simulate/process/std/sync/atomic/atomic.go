@@ -21,8 +21,9 @@ func load[T any](p *T) T {
 func update[T comparable](p *T, next func(T) T) T {
 	process.Look("atomic update")
 	old := *p
-	if *p = next(old); *p != old {
-		process.Changed()
+	if value := next(old); value != old {
+		process.Change()
+		*p = value
 	}
 	return old
 }
@@ -32,10 +33,10 @@ func and[T integer](p *T, mask T) T      { return update(p, func(old T) T { retu
 func or[T integer](p *T, mask T) T       { return update(p, func(old T) T { return old | mask }) }
 
 // add takes the same time for any delta, since a skeleton adds zero to a sum that nothing needs.
+// The caller reports a change if some loop reads the sum.
 func add[T integer](p *T, delta T) T {
 	process.Look("atomic update")
-	process.Changed()
-	*p += delta
+	process.Accumulate(p, delta)
 	return *p
 }
 
@@ -83,15 +84,14 @@ func (v *Value) Store(value any) { v.Swap(value) }
 
 func (v *Value) Swap(value any) any {
 	process.Look("atomic update")
-	process.Changed()
+	process.Change()
 	return v.value.Swap(value)
 }
 
 func (v *Value) CompareAndSwap(old, value any) bool {
 	process.Look("atomic update")
-	swapped := v.value.CompareAndSwap(old, value)
-	if swapped {
-		process.Changed()
+	if v.value.Load() == old {
+		process.Change()
 	}
-	return swapped
+	return v.value.CompareAndSwap(old, value)
 }

@@ -1,0 +1,271 @@
+package waits
+
+import (
+	"go/ast"
+	"go/token"
+	"go/types"
+	"slices"
+)
+
+func (b *builder) declaration(decl *ast.GenDecl) {
+	if decl.Tok != token.VAR {
+		return
+	}
+	for _, spec := range decl.Specs {
+		spec := spec.(*ast.ValueSpec)
+		for _, value := range spec.Values {
+			b.explainAssigned(value)
+		}
+		value := b.expressions(spec.Values)
+		for _, name := range spec.Names {
+			b.store(name, value, assigned, write{})
+		}
+	}
+}
+
+func (b *builder) assignment(stmt *ast.AssignStmt) {
+	target, source := stmt.Lhs[0], stmt.Rhs[0]
+	switch stmt.Tok {
+	case token.ADD_ASSIGN, token.SUB_ASSIGN:
+		b.increase(target, source)
+		return
+	case token.ASSIGN, token.DEFINE:
+	default:
+		operand := b.expression(source)
+		if stmt.Tok == token.QUO_ASSIGN || stmt.Tok == token.REM_ASSIGN {
+			b.demandDivisor(source, operand)
+		}
+		b.store(target, slices.Concat(operand, b.expression(target)), assigned, write{})
+		return
+	}
+	if amount := b.increaseOf(b.privateVariable(target), source); amount != nil && len(stmt.Lhs) == 1 {
+		b.set(b.privateVariable(target), b.expression(amount), increased)
+		return
+	}
+	values := make([][]*place, len(stmt.Rhs))
+	for i, source := range stmt.Rhs {
+		b.explainAssigned(source)
+		values[i] = b.expression(source)
+	}
+	kind := plainWrite
+	repeatable := len(stmt.Lhs) == 1 && isInert(b.info, source)
+	if b.canCheck(stmt, repeatable) {
+		kind = checkedWrite
+	}
+	for i, target := range stmt.Lhs {
+		b.store(target, values[min(i, len(values)-1)], assigned, write{kind: kind, target: i, repeatable: repeatable})
+	}
+}
+
+// canCheck reports whether an assignment can go through temporaries, to be compared with its targets.
+func (b *builder) canCheck(stmt *ast.AssignStmt, repeatable bool) bool {
+	for i, target := range stmt.Lhs {
+		source := typeOf(b.info, stmt.Rhs[min(i, len(stmt.Rhs)-1)])
+		if results, ok := source.(*types.Tuple); ok {
+			source = results.At(i).Type()
+		}
+		if index, ok := ast.Unparen(target).(*ast.IndexExpr); ok && b.isMap(index.X) {
+			return false
+		}
+		if id, ok := target.(*ast.Ident); ok && id.Name == "_" && len(stmt.Rhs) == 1 {
+			continue
+		}
+		t := typeOf(b.info, target)
+		if !isInert(b.info, target) || !isSmall(t) {
+			return false
+		}
+		// An operand that can be evaluated twice needs no temporary. Other untyped ones would take the wrong type.
+		if repeatable && (types.Identical(source, t) && !isFunction(t) || b.info.Types[stmt.Rhs[0]].IsNil()) {
+			return true
+		}
+		if !types.Identical(source, t) || len(stmt.Rhs) == len(stmt.Lhs) && !b.hasOwnType(stmt.Rhs[i]) ||
+			len(stmt.Rhs) < len(stmt.Lhs) && nameOf(t) != "" && isBasic(t, types.IsBoolean) {
+			return false
+		}
+	}
+	return stmt.Tok == token.ASSIGN
+}
+
+// hasOwnType reports whether e would have the same type in a short variable declaration.
+func (b *builder) hasOwnType(e ast.Expr) bool {
+	tv := b.info.Types[e]
+	if types.Identical(tv.Type, types.Typ[types.Bool]) {
+		return true
+	}
+	switch ast.Unparen(e).(type) {
+	case *ast.CallExpr, *ast.CompositeLit, *ast.IndexExpr, *ast.SelectorExpr, *ast.Ident, *ast.StarExpr, *ast.SliceExpr:
+		return tv.Value == nil && !tv.IsNil() && !isFunction(tv.Type)
+	}
+	return false
+}
+
+func (b *builder) isMap(e ast.Expr) bool {
+	_, ok := underlying(b.info, e).(*types.Map)
+	return ok
+}
+
+// privateVariable returns the private variable that e names, or nil.
+func (b *builder) privateVariable(e ast.Expr) *types.Var {
+	if id, ok := ast.Unparen(e).(*ast.Ident); ok {
+		if v, ok := b.info.ObjectOf(id).(*types.Var); ok && b.isPrivate(v) {
+			return v
+		}
+	}
+	return nil
+}
+
+// increaseOf returns amount if e is v + amount or v - amount, for an integer v.
+func (b *builder) increaseOf(v *types.Var, e ast.Expr) ast.Expr {
+	sum, ok := ast.Unparen(e).(*ast.BinaryExpr)
+	if ok && v != nil && (sum.Op == token.ADD || sum.Op == token.SUB) && b.privateVariable(sum.X) == v && isBasic(v.Type(), types.IsInteger) &&
+		b.clocksOf(b.fn).variables[v] == (Drift{}) {
+		return sum.Y
+	}
+	return nil
+}
+
+// increase adds to or subtracts from target. A nil amount is one.
+func (b *builder) increase(target, amount ast.Expr) {
+	value := b.expression(amount)
+	isInteger := isBasic(typeOf(b.info, target), types.IsInteger)
+	if v := b.privateVariable(target); v != nil && isInteger && b.clocksOf(b.fn).variables[v] == (Drift{}) {
+		b.set(v, value, increased)
+		return
+	}
+	index, isIndex := ast.Unparen(target).(*ast.IndexExpr)
+	root := rootVariable(b.info, target)
+	if isInteger && (root == nil || !b.isPrivate(root)) && !(isIndex && b.isMap(index.X)) &&
+		isInert(b.info, target) && (amount == nil || isInert(b.info, amount)) {
+		b.store(target, nil, assigned, write{kind: accumulation})
+		return
+	}
+	b.store(target, slices.Concat(value, b.expression(target)), assigned, write{})
+}
+
+// store assigns a value to target: as that kind of use if it is private, and otherwise as w.
+func (b *builder) store(target ast.Expr, value []*place, kind useKind, w write) {
+	if id, ok := ast.Unparen(target).(*ast.Ident); ok {
+		if id.Name == "_" {
+			return
+		}
+		if v, ok := b.info.Defs[id].(*types.Var); ok && !b.isPrivate(v) {
+			b.define(v, value)
+			return
+		}
+	}
+	if v := b.privateVariable(target); v != nil {
+		b.set(v, value, kind)
+		return
+	}
+	if root := rootVariable(b.info, target); root != nil && b.isPrivate(root) {
+		b.set(root, slices.Concat(value, b.expression(target)), mayAssign)
+		return
+	}
+	if w.classes = b.locate(target); w.kind != checkedWrite {
+		value = nil // If the memory decides, the write is a Change whatever its value.
+	}
+	b.write(w, value)
+}
+
+func (b *builder) write(w write, value []*place) {
+	b.s.writes = append(b.s.writes, w)
+	for _, class := range w.classes {
+		b.s.flows = append(b.s.flows, edge{class, value, true})
+	}
+}
+
+// set assigns to a private variable.
+func (b *builder) set(v *types.Var, value []*place, kind useKind) {
+	b.s.uses = append(b.s.uses, &use{variable: v, kind: kind})
+	b.s.flows = append(b.s.flows, edge{b.place(keyOf(v)), value, true})
+}
+
+// define gives a new variable its first value, which changes nothing that existed.
+func (b *builder) define(v *types.Var, value []*place) {
+	for _, to := range b.placesOf(v) {
+		b.s.flows = append(b.s.flows, edge{to, value, true})
+	}
+}
+
+func (p *program) placesOf(v *types.Var) []*place {
+	if p.isPrivate(v) {
+		return []*place{p.place(keyOf(v))}
+	}
+	return append(p.memory(v, v.Type()), p.place(keyOf(v)))
+}
+
+// locate returns the classes of the memory that e names, and demands what tells where it is.
+func (b *builder) locate(e ast.Expr) []*place {
+	t := typeOf(b.info, e)
+	if isOpaque(t) {
+		b.change()
+	}
+	switch e := ast.Unparen(e).(type) {
+	case *ast.SelectorExpr:
+		if s := b.info.Selections[e]; s != nil {
+			b.holder(e.X, s)
+		}
+	case *ast.StarExpr:
+		b.demand(b.expression(e.X))
+	case *ast.IndexExpr:
+		b.demand(b.expression(e.Index))
+		switch underlying(b.info, e.X).(type) {
+		case *types.Array:
+			b.address(e.X)
+		case *types.Map:
+			b.demand(b.expression(e.X))
+			return []*place{b.place(mapsKey)}
+		case *types.Slice, *types.Pointer:
+			b.demand(b.expression(e.X))
+		default:
+			b.change()
+		}
+	}
+	return b.memory(namedVariable(b.info, e), t)
+}
+
+// holder demands what tells where the field or the receiver that s selects from e is.
+func (b *builder) holder(e ast.Expr, s *types.Selection) {
+	t := s.Recv()
+	if isPointer(t) {
+		b.demand(b.expression(e))
+	} else {
+		b.address(e)
+	}
+	for _, i := range s.Index()[:len(s.Index())-1] {
+		if pointer, ok := t.Underlying().(*types.Pointer); ok {
+			t = pointer.Elem()
+		}
+		fields, ok := t.Underlying().(*types.Struct)
+		if !ok {
+			return
+		}
+		if t = fields.Field(i).Type(); isPointer(t) || types.IsInterface(t) {
+			b.demand(b.loadMemory(fields.Field(i), t))
+		}
+	}
+}
+
+// address demands what tells where e is, or its value if it is not in shared memory.
+func (b *builder) address(e ast.Expr) {
+	if !b.isInMemory(e) {
+		b.demand(b.expression(e))
+		return
+	}
+	effect := b.s.effect
+	if b.locate(e); isOpaque(typeOf(b.info, e)) && isInert(b.info, e) {
+		b.s.effect = effect // Its content is not read.
+	}
+}
+
+// isInMemory reports whether e names memory that is not private.
+func (b *builder) isInMemory(e ast.Expr) bool {
+	e = ast.Unparen(e)
+	if root := rootVariable(b.info, e); root != nil {
+		return !b.isPrivate(root)
+	}
+	index, isIndex := e.(*ast.IndexExpr)
+	selector, isSelector := e.(*ast.SelectorExpr)
+	return b.info.Types[e].Addressable() || isIndex && b.isMap(index.X) ||
+		isSelector && b.info.Selections[selector] != nil && b.info.Selections[selector].Kind() == types.FieldVal && b.info.Selections[selector].Indirect()
+}

@@ -1,0 +1,228 @@
+package waits
+
+import (
+	"cmp"
+	"go/ast"
+	"go/token"
+	"go/types"
+	"maps"
+	"slices"
+)
+
+// findCandidates returns the loops that may poll, and builds their steps.
+func (p *program) findCandidates() (loops []*Loop) {
+	for _, fn := range p.functions {
+		if fn.clocks = nil; !fn.polls { // Those of findStuckLoops knew of no loop and no reading.
+			continue
+		}
+		found := slices.Concat(p.tailLoop(fn), fn.gotoLoops())
+		for _, stmt := range fn.whiles {
+			loop := &Loop{Head: stmt}
+			switch stmt := stmt.(type) {
+			case *ast.ForStmt:
+				if loop.body = []ast.Stmt{stmt.Body}; stmt.Cond != nil {
+					loop.fallsFrom = stmt
+				}
+			case *ast.RangeStmt:
+				loop.body, loop.fallsFrom = []ast.Stmt{stmt.Body}, stmt
+			}
+			found = append(found, loop)
+		}
+		for _, loop := range found {
+			loop.function = fn
+			if p.mayPoll(fn, loop.Head) || slices.ContainsFunc(loop.body, func(stmt ast.Stmt) bool { return p.mayPoll(fn, stmt) }) {
+				p.loops[loop.Head], fn.loops = loop, append(fn.loops, loop)
+			}
+		}
+		// Outer loops come first.
+		slices.SortFunc(fn.loops, func(a, b *Loop) int { return cmp.Compare(a.Head.Pos(), b.Head.Pos()) })
+		loops = append(loops, fn.loops...)
+	}
+	for _, loop := range loops {
+		switch b := p.newBuilder(loop.function, true); head := loop.Head.(type) {
+		case *ast.FuncDecl:
+			p.stepsOf(loop.function)
+		case *ast.LabeledStmt:
+			b.region(loop)
+		case ast.Stmt:
+			b.loop(head, loop.function.withLabel(head))
+		}
+	}
+	return loops
+}
+
+// withLabel returns stmt, or the label that must stay on it.
+func (fn *function) withLabel(stmt ast.Stmt) ast.Stmt {
+	for labelled, l := range fn.labels {
+		if labelled.Stmt == stmt && l.binds {
+			return labelled
+		}
+	}
+	return stmt
+}
+
+// holds reports whether pos lies in the part of the loop that repeats.
+func (l *Loop) holds(pos token.Pos) bool {
+	if head, ok := l.Head.(*ast.ForStmt); ok && head.Init != nil && within(pos, head.Init) {
+		return false
+	}
+	return l.Head.Pos() <= pos && pos < l.body[len(l.body)-1].End()
+}
+
+// declares reports whether each trip has a v of its own.
+func (l *Loop) declares(v *types.Var) bool {
+	return l.body[0].Pos() <= v.Pos() && v.Pos() < l.body[len(l.body)-1].End()
+}
+
+func (l *Loop) mentions(v *types.Var) bool {
+	for _, part := range append([]ast.Node{l.Head}, asNodes(l.body)...) {
+		for n := range ast.Preorder(part) {
+			if id, ok := n.(*ast.Ident); ok && l.function.pkg.Info.Uses[id] == v && l.holds(id.Pos()) {
+				return true
+			}
+		}
+	}
+	return false
+}
+
+func asNodes(statements []ast.Stmt) (nodes []ast.Node) {
+	for _, stmt := range statements {
+		nodes = append(nodes, stmt)
+	}
+	return nodes
+}
+
+// isLeftBy reports whether a return or branch statement in the loop ends it.
+func (l *Loop) isLeftBy(jump ast.Stmt) bool {
+	target := l.function.jumps[jump]
+	switch {
+	case l.TailCalls[jump] != nil:
+		return false
+	case target == nil || l.function.tailCalls()[jump] != nil:
+		return true
+	case target == l.Head:
+		return jump.(*ast.BranchStmt).Tok == token.BREAK
+	}
+	return !l.holds(target.Pos())
+}
+
+func (fn *function) tailCalls() map[ast.Stmt]*ast.CallExpr {
+	if len(fn.loops) > 0 {
+		return fn.loops[0].TailCalls
+	}
+	return nil
+}
+
+// gotoLoops returns the runs of statements from a label to the last goto that leads back to it.
+func (fn *function) gotoLoops() (loops []*Loop) {
+	for _, head := range slices.Collect(maps.Keys(fn.labels)) {
+		l := fn.labels[head]
+		first := slices.Index(l.list, ast.Stmt(head))
+		if first < 0 || l.binds || l.lastGoto < head.Pos() {
+			continue
+		}
+		// Loops that overlap are made to nest.
+		last, end := first, l.lastGoto
+		for ; ; last++ {
+			if inner, ok := l.list[last].(*ast.LabeledStmt); ok {
+				end = max(end, fn.labels[inner].lastGoto)
+			}
+			if end < l.list[last].End() {
+				break
+			}
+		}
+		loop := &Loop{Head: head, body: l.list[first : last+1], fallsFrom: l.list[last]}
+		if last == len(l.list)-1 && !fn.canFollow(loop.fallsFrom) {
+			if _, jumps := fn.jumps[loop.fallsFrom]; !jumps && loop.fallsFrom != fn.body.List[len(fn.body.List)-1] {
+				continue
+			}
+			loop.fallsFrom = nil
+		}
+		loops = append(loops, loop)
+	}
+	return loops
+}
+
+// canFollow reports whether a statement may be put after the last of a block, without the function lacking a return.
+func (fn *function) canFollow(last ast.Stmt) bool {
+	for isLabelled(last) {
+		last = last.(*ast.LabeledStmt).Stmt
+	}
+	if _, jumps := fn.jumps[last]; jumps {
+		return false
+	}
+	conditional, ok := last.(*ast.IfStmt)
+	return ok && conditional.Else == nil || fn.signature.Results().Len() == 0
+}
+
+// tailLoop returns fn as a loop, if it calls itself last and a jump would do as well.
+func (p *program) tailLoop(fn *function) []*Loop {
+	decl, ok := fn.syntax.(*ast.FuncDecl)
+	s := fn.signature
+	if !ok || fn.defers || s.Variadic() || s.TypeParams().Len()+s.RecvTypeParams().Len() > 0 || s.Results().Len() > 0 && s.Results().At(0).Name() != "" {
+		return nil
+	}
+	variables := slices.Collect(s.Params().Variables())
+	if s.Recv() != nil {
+		variables = append(variables, s.Recv())
+	}
+	loop := &Loop{Head: decl, body: []ast.Stmt{decl.Body}, TailCalls: map[ast.Stmt]*ast.CallExpr{}}
+	add := func(stmt ast.Stmt, e ast.Expr) {
+		call, ok := ast.Unparen(e).(*ast.CallExpr)
+		if !ok || len(call.Args) != s.Params().Len() || calledObject(fn.pkg.Info, call) != fn.pkg.Info.Defs[decl.Name] {
+			return
+		}
+		if selector, ok := ast.Unparen(call.Fun).(*ast.SelectorExpr); ok && namedVariable(fn.pkg.Info, selector.X) != s.Recv() {
+			return
+		}
+		scope := fn.pkg.Info.Scopes[decl.Type].Innermost(call.Pos())
+		if scope != nil && !slices.ContainsFunc(variables, func(v *types.Var) bool {
+			_, visible := scope.LookupParent(v.Name(), call.Pos())
+			return visible != v || !p.isPrivate(v)
+		}) {
+			loop.TailCalls[stmt] = call
+		}
+	}
+	for jump := range fn.jumps {
+		if stmt, ok := jump.(*ast.ReturnStmt); ok && len(stmt.Results) == 1 {
+			add(stmt, stmt.Results[0])
+		}
+	}
+	if s.Results().Len() == 0 {
+		lastCalls(decl.Body.List, true, add)
+		loop.fallsFrom = decl.Body
+	}
+	if len(loop.TailCalls) == 0 {
+		return nil
+	}
+	return []*Loop{loop}
+}
+
+// lastCalls finds the expression statements after which a function without results returns.
+func lastCalls(list []ast.Stmt, endsFunction bool, found func(ast.Stmt, ast.Expr)) {
+	for i, stmt := range list {
+		isLast := endsFunction && i == len(list)-1
+		if i+1 < len(list) {
+			_, isLast = list[i+1].(*ast.ReturnStmt)
+		}
+		switch stmt := stmt.(type) {
+		case *ast.ExprStmt:
+			if isLast {
+				found(stmt, stmt.X)
+			}
+		case *ast.BlockStmt:
+			lastCalls(stmt.List, isLast, found)
+		case *ast.IfStmt:
+			lastCalls(stmt.Body.List, isLast, found)
+			lastCalls([]ast.Stmt{stmt.Else}, isLast, found)
+		case *ast.SelectStmt:
+			for _, clause := range stmt.Body.List {
+				lastCalls(statementsOf(clause), isLast, found)
+			}
+		case *ast.SwitchStmt:
+			for _, clause := range stmt.Body.List {
+				lastCalls(statementsOf(clause), isLast, found)
+			}
+		}
+	}
+}

@@ -1,0 +1,148 @@
+package waits
+
+import (
+	"go/ast"
+	"go/types"
+)
+
+// A place is a node of the flow graph: a variable, a class of memory, or a value on its way.
+type place struct {
+	_ byte // Places are told apart by address.
+}
+
+// A placeKey names a local variable or a class of memory: a package's variable, all fields of one
+// name, all maps, or all that pointers and slices lead to and that is of one kind.
+type placeKey struct {
+	local *types.Var
+	name  string
+}
+
+var (
+	mapsKey   = placeKey{name: "maps"}
+	randomKey = placeKey{name: "random numbers"}
+	// worldKey stands for what polls and unknown functions return.
+	worldKey = placeKey{name: "the world"}
+)
+
+// The kinds of memory that are not those of basic types.
+const (
+	atomicKind = "atomic"
+	otherKind  = "other"
+)
+
+func (p *program) place(key placeKey) *place {
+	if p.places[key] == nil {
+		p.places[key] = new(place)
+	}
+	return p.places[key]
+}
+
+func keyOf(v *types.Var) placeKey {
+	switch {
+	case v.IsField():
+		return placeKey{name: "." + v.Name()}
+	case isLocal(v) || v.Pkg() == nil:
+		return placeKey{local: v}
+	}
+	return placeKey{name: v.Pkg().Path() + "." + v.Name()}
+}
+
+// isPrivate reports whether only the statements of its own function can reach v.
+func (p *program) isPrivate(v *types.Var) bool { return isLocal(v) && !p.shared[v] }
+
+// takeAddress notes that a pointer to e is made, and if it escapes, that it may be used as any other.
+func (p *program) takeAddress(pkg *Package, e ast.Expr, escapes bool) {
+	if v := namedVariable(pkg.Info, e); v != nil && escapes {
+		p.addressed[keyOf(v)] = true
+	}
+	if v := rootVariable(pkg.Info, e); v != nil && isLocal(v) {
+		p.shared[v] = true
+	}
+}
+
+// namedVariable returns the variable or field that e names, or nil.
+func namedVariable(info *types.Info, e ast.Expr) *types.Var {
+	var v *types.Var
+	switch e := ast.Unparen(e).(type) {
+	case *ast.Ident:
+		v, _ = info.ObjectOf(e).(*types.Var)
+	case *ast.SelectorExpr:
+		v, _ = info.Uses[e.Sel].(*types.Var)
+	}
+	return v
+}
+
+// rootVariable returns the variable of which e is the whole or a part, or nil if a pointer lies between.
+func rootVariable(info *types.Info, e ast.Expr) *types.Var {
+	switch e := ast.Unparen(e).(type) {
+	case *ast.SelectorExpr:
+		if s := info.Selections[e]; s != nil && (s.Kind() != types.FieldVal || s.Indirect()) {
+			return nil
+		} else if s != nil {
+			return rootVariable(info, e.X)
+		}
+	case *ast.IndexExpr:
+		if _, ok := underlying(info, e.X).(*types.Array); ok {
+			return rootVariable(info, e.X)
+		}
+	}
+	return namedVariable(info, e)
+}
+
+// memory returns the classes of the memory of type t that v names, or that a pointer leads to if v is nil.
+func (p *program) memory(v *types.Var, t types.Type) []*place {
+	if p.punned && (v == nil || v.IsField() || p.addressed[keyOf(v)] || !isBasic(t, ^0)) {
+		return []*place{p.place(placeKey{name: "*"})}
+	}
+	var classes []*place
+	kinds := []string{otherKind}
+	switch u := t.Underlying().(type) {
+	case *types.Basic:
+		kinds = []string{types.Typ[u.Kind()].Name()}
+	case *types.Array:
+		return p.memory(nil, u.Elem())
+	case *types.Struct:
+		if packageOf(t) == "sync/atomic" {
+			kinds = []string{atomicKind}
+			break
+		}
+		for field := range u.Fields() {
+			classes = append(classes, p.memory(field, field.Type())...)
+		}
+		return classes
+	}
+	// A promoted method reaches an embedded field without naming it.
+	if v != nil && !p.addressed[keyOf(v)] && !(v.Embedded() && kinds[0] == atomicKind) {
+		return []*place{p.place(keyOf(v))}
+	}
+	return []*place{p.place(placeKey{name: "*" + kinds[0]})}
+}
+
+// anyAtomic returns the classes that an atomic operation may use if its operand is not known.
+func (p *program) anyAtomic() []*place {
+	classes := []*place{p.place(placeKey{name: "*" + atomicKind}), p.place(placeKey{name: "*"})}
+	for _, kind := range []types.BasicKind{types.Int32, types.Int64, types.Uint32, types.Uint64, types.Uintptr} {
+		classes = append(classes, p.memory(nil, types.Typ[kind])...)
+	}
+	return classes
+}
+
+// isOpaque reports whether a t may hold memory of a class that its type does not tell.
+func isOpaque(t types.Type) bool {
+	switch u := t.Underlying().(type) {
+	case *types.Basic:
+		return u.Kind() == types.Invalid
+	case *types.Array:
+		return isOpaque(u.Elem())
+	case *types.Struct:
+		if packageOf(t) == "sync/atomic" {
+			return false
+		}
+		for field := range u.Fields() {
+			if isOpaque(field.Type()) {
+				return true
+			}
+		}
+	}
+	return isTypeParameter(t)
+}

@@ -1,0 +1,124 @@
+package waits
+
+import (
+	"go/ast"
+	"go/types"
+	"math"
+	"slices"
+)
+
+// A Package is type-checked source that will be rewritten.
+type Package struct {
+	Types *types.Package
+	Info  *types.Info
+	Files []*ast.File
+	// Trusted says that it uses package unsafe for nothing that a loop could notice.
+	Trusted bool
+}
+
+// An Effect is what running something means for the loops that wait. The greater includes the less.
+type Effect int
+
+const (
+	// Quiet code may be skipped.
+	Quiet Effect = iota
+	// Stir cannot alter the course of any loop, but must run.
+	Stir
+	// Change may alter it.
+	Change
+)
+
+// A Plan lists what to add to a program.
+type Plan struct {
+	// Loops holds the loops to watch, by Head.
+	Loops map[ast.Node]*Loop
+	// Handles counts the watched loops in each function's body.
+	Handles map[*ast.BlockStmt]int
+	// LeaveBefore and LeaveAfter list the loops that end at a statement, innermost first.
+	LeaveBefore, LeaveAfter map[ast.Stmt][]*Loop
+	// Stuck holds the loops that only another task can end, through a plain variable.
+	Stuck map[*ast.ForStmt]bool
+
+	// Marks holds the effects to report before a statement, or before the right operand of && or ||.
+	Marks map[ast.Node]Mark
+	// Checked holds assignments, and calls of append, that have their effect only if they alter memory.
+	Checked map[ast.Node]Check
+	// Accumulations holds the statements that add to an integer, or subtract from it, which no trip reads.
+	Accumulations map[ast.Stmt]bool
+	// CounterReads holds the expressions that compare a counter or take a remainder of it.
+	CounterReads map[*ast.BinaryExpr]CounterRead
+	// Deadlines holds the comparisons with the clock: operators, and calls of Before and After.
+	Deadlines map[ast.Expr]Deadline
+}
+
+// A Loop is a loop that may be a wait.
+type Loop struct {
+	// Head is a ForStmt, a RangeStmt, the LabeledStmt that a goto leads back to, or a FuncDecl.
+	Head ast.Node
+	// Handle numbers it within its function.
+	Handle            int
+	Carried, Counters []Variable
+	// Stirs says that each trip does, in the loop's condition or post statement.
+	Stirs bool
+	// TailCalls holds a FuncDecl's statements that call it again.
+	TailCalls map[ast.Stmt]*ast.CallExpr
+
+	function *function
+	body     []ast.Stmt
+	step     *step
+	// fallsFrom is the statement after which the loop ends without a jump, if it can.
+	fallsFrom ast.Stmt
+}
+
+// A Variable is one that a trip leaves for the next.
+type Variable struct {
+	*types.Var
+	Decides bool
+}
+
+// A Mark is an effect to report. If it stands before a loop, that may only be
+// needed when a condition holds, or when the operand of a range is not empty.
+type Mark struct {
+	Effect       Effect
+	If, NotEmpty ast.Expr
+}
+
+// A Check is an effect to report if an assignment alters one of its Targets, which are indexes on its left.
+type Check struct {
+	Effect  Effect
+	Targets []int
+	// Repeatable says that it has one value, which may be evaluated twice.
+	Repeatable bool
+}
+
+// A CounterRead is a comparison of a counter with Operand or, if IsRemainder, its remainder by Operand.
+type CounterRead struct {
+	Loop    *Loop
+	Counter int
+	Operand ast.Expr
+	// IsRemainder covers % and & with a mask. Wrap, unless it is nil, is a constant: the
+	// comparison is of the counter's remainder by that.
+	IsRemainder bool
+	Wrap        ast.Expr
+	Decides     bool
+}
+
+// A Deadline is a comparison of two values whose difference drifts with the clock.
+type Deadline struct {
+	Drift
+	Decides bool
+}
+
+// Find analyses a program's own packages. All others are libraries.
+func Find(packages []*Package) *Plan {
+	p := newProgram(packages)
+	p.stuck = p.findStuckLoops()
+	p.findPollingFunctions()
+	// A loop that cannot wait would make its values decide for nothing. Most show that by themselves.
+	loops := slices.DeleteFunc(p.findCandidates(), func(loop *Loop) bool { return newFlow(p, []*Loop{loop}, 0).isHopeless(loop) })
+	f := newFlow(p, loops, math.MaxInt)
+	if hopeful := slices.DeleteFunc(slices.Clone(loops), f.isHopeless); len(hopeful) < len(loops) {
+		loops, f = hopeful, newFlow(p, hopeful, math.MaxInt)
+	}
+	return f.plan(loops)
+}

@@ -1,0 +1,299 @@
+package waits
+
+import (
+	"go/ast"
+	"go/token"
+	"go/types"
+	"slices"
+)
+
+// A program is what one pass over all the source finds.
+type program struct {
+	own       map[string]bool // the paths of the packages with source
+	functions []*function
+	declared  map[string]*function // by full name, which holds across the two type checks of a package with cgo
+	literals  map[*ast.FuncLit]*function
+	targets
+
+	// shared holds the local variables that a closure or a pointer may reach.
+	shared map[*types.Var]bool
+	// addressed holds the variables and fields to which some pointer points.
+	addressed map[placeKey]bool
+	// punned says that a pointer of one type may lead to memory of another.
+	punned bool
+	places map[placeKey]*place
+
+	stuck map[*ast.ForStmt]bool
+	loops map[ast.Node]*Loop // the candidates, by Head
+}
+
+// A function is one with source, or else a dispatcher: all that an indirect call may reach.
+type function struct {
+	pkg       *Package
+	syntax    ast.Node // FuncDecl or FuncLit
+	body      *ast.BlockStmt
+	signature *types.Signature
+
+	whiles []ast.Stmt // its for statements and its ranges over timers
+	// jumps holds its return and branch statements, and where each leads; nil for a return.
+	jumps  map[ast.Stmt]ast.Stmt
+	labels map[*ast.LabeledStmt]*label
+	defers bool
+	loops  []*Loop // its candidates, outermost first
+
+	// polls says that it may poll, look, sleep or read the clock, itself or through others.
+	polls  bool
+	clocks *clocks
+
+	entry, result place
+	inputs        place // of a dispatcher
+	reaches       []*function
+	// steps are pruned after each certain Change, and allSteps are not.
+	steps, allSteps []*step
+	built, doomed   bool
+}
+
+// A label is how a function uses one.
+type label struct {
+	list     []ast.Stmt // in which it stands
+	lastGoto token.Pos
+	binds    bool // a break or continue names it, so it must stay on its statement
+}
+
+func newProgram(packages []*Package) *program {
+	p := &program{
+		own: map[string]bool{}, declared: map[string]*function{}, literals: map[*ast.FuncLit]*function{},
+		shared: map[*types.Var]bool{}, addressed: map[placeKey]bool{}, places: map[placeKey]*place{}, loops: map[ast.Node]*Loop{},
+		targets: newTargets(),
+	}
+	for _, pkg := range packages {
+		p.own[pkg.Types.Path()] = true
+	}
+	for _, pkg := range packages {
+		p.punned = p.punned || !pkg.Trusted && slices.Contains(pkg.Types.Imports(), types.Unsafe)
+		for _, file := range pkg.Files {
+			ast.PreorderStack(file, nil, func(n ast.Node, stack []ast.Node) bool {
+				p.index(pkg, n, stack)
+				return true
+			})
+		}
+	}
+	return p
+}
+
+func (p *program) index(pkg *Package, n ast.Node, stack []ast.Node) {
+	switch n := n.(type) {
+	case *ast.FuncDecl:
+		if object, ok := pkg.Info.Defs[n.Name].(*types.Func); ok && n.Body != nil {
+			p.declare(object, p.addFunction(pkg, n, n.Body, object.Signature()))
+		}
+	case *ast.FuncLit:
+		signature, _ := pkg.Info.TypeOf(n).(*types.Signature)
+		if signature == nil {
+			signature = types.NewSignatureType(nil, nil, nil, nil, nil, false)
+		}
+		p.literals[n] = p.addFunction(pkg, n, n.Body, signature)
+	case *ast.Ident:
+		if v, ok := pkg.Info.Uses[n].(*types.Var); ok && isLocal(v) {
+			if fn := enclosingSyntax(stack); fn != nil && (v.Pos() < fn.Pos() || v.Pos() >= fn.End()) {
+				p.shared[v] = true
+			}
+		}
+	case *ast.UnaryExpr:
+		if n.Op == token.AND {
+			call, _ := stack[len(stack)-1].(*ast.CallExpr)
+			p.takeAddress(pkg, n.X, call == nil || call.Fun == n || call.Args[0] != n || !isAtomic(calledObject(pkg.Info, call)))
+		}
+	case *ast.SliceExpr:
+		if _, ok := underlying(pkg.Info, n.X).(*types.Array); ok {
+			p.takeAddress(pkg, n.X, false)
+		}
+	case *ast.SelectorExpr:
+		if s := pkg.Info.Selections[n]; s != nil && s.Kind() == types.MethodVal && hasPointerReceiver(s.Obj()) && !isPointer(underlying(pkg.Info, n.X)) {
+			p.takeAddress(pkg, n.X, !isCalled(n, stack) || !isAtomic(s.Obj().(*types.Func)))
+		}
+	case ast.Stmt:
+		p.indexStatement(pkg, n, stack)
+	}
+	if e, ok := n.(ast.Expr); ok {
+		p.indexValue(pkg, e, stack)
+	}
+}
+
+func (p *program) addFunction(pkg *Package, syntax ast.Node, body *ast.BlockStmt, signature *types.Signature) *function {
+	fn := &function{pkg: pkg, syntax: syntax, body: body, signature: signature}
+	p.functions = append(p.functions, fn)
+	return fn
+}
+
+func enclosingSyntax(stack []ast.Node) ast.Node {
+	for _, n := range slices.Backward(stack) {
+		switch n.(type) {
+		case *ast.FuncDecl, *ast.FuncLit:
+			return n
+		}
+	}
+	return nil
+}
+
+func (p *program) indexStatement(pkg *Package, stmt ast.Stmt, stack []ast.Node) {
+	enclosing := func() *function {
+		syntax := enclosingSyntax(stack)
+		for _, fn := range slices.Backward(p.functions) { // Only its own closures can have come since.
+			if fn.syntax == syntax {
+				return fn
+			}
+		}
+		return &function{}
+	}
+	switch stmt := stmt.(type) {
+	case *ast.ForStmt:
+		fn := enclosing()
+		fn.whiles = append(fn.whiles, stmt)
+	case *ast.RangeStmt:
+		if isTickChannel(underlying(pkg.Info, stmt.X)) {
+			fn := enclosing()
+			fn.whiles = append(fn.whiles, stmt)
+		} else if iterator, ok := underlying(pkg.Info, stmt.X).(*types.Signature); ok {
+			p.indexType(iterator.Params().At(0).Type(), true) // The loop's body is a closure of that type.
+		}
+	case *ast.DeferStmt:
+		enclosing().defers = true
+	case *ast.BlockStmt, *ast.CaseClause, *ast.CommClause:
+		if list := statementsOf(stmt); slices.ContainsFunc(list, isLabelled) {
+			enclosing().addLabels(list)
+		}
+	case *ast.ReturnStmt, *ast.BranchStmt:
+		enclosing().addJump(stmt, stack)
+	}
+}
+
+func statementsOf(n ast.Node) []ast.Stmt {
+	switch n := n.(type) {
+	case *ast.BlockStmt:
+		return n.List
+	case *ast.CaseClause:
+		return n.Body
+	case *ast.CommClause:
+		return n.Body
+	}
+	return nil
+}
+
+func isLabelled(stmt ast.Stmt) bool {
+	_, ok := stmt.(*ast.LabeledStmt)
+	return ok
+}
+
+// addLabels notes the labels of a list of statements, which comes before any jump that can see them.
+func (fn *function) addLabels(list []ast.Stmt) {
+	if fn.labels == nil {
+		fn.labels = map[*ast.LabeledStmt]*label{}
+	}
+	for _, stmt := range list {
+		for labelled, ok := stmt.(*ast.LabeledStmt); ok; labelled, ok = labelled.Stmt.(*ast.LabeledStmt) {
+			fn.labels[labelled] = &label{list: list}
+		}
+	}
+}
+
+func (fn *function) addJump(stmt ast.Stmt, stack []ast.Node) {
+	if fn.jumps == nil {
+		fn.jumps = map[ast.Stmt]ast.Stmt{}
+	}
+	fn.jumps[stmt] = nil
+	branch, ok := stmt.(*ast.BranchStmt)
+	if !ok {
+		return
+	}
+	if branch.Label != nil {
+		for labelled, l := range fn.labels {
+			if labelled.Label.Name != branch.Label.Name {
+				continue
+			}
+			if branch.Tok == token.GOTO {
+				fn.jumps[stmt], l.lastGoto = labelled, stmt.Pos()
+			} else {
+				fn.jumps[stmt], l.binds = labelled.Stmt, true
+			}
+		}
+		return
+	}
+	for _, n := range slices.Backward(stack) {
+		switch n.(type) {
+		case *ast.ForStmt, *ast.RangeStmt:
+		case *ast.SwitchStmt, *ast.TypeSwitchStmt, *ast.SelectStmt:
+			if branch.Tok == token.CONTINUE {
+				continue
+			}
+		default:
+			continue
+		}
+		fn.jumps[stmt] = n.(ast.Stmt)
+		return
+	}
+}
+
+// findPollingFunctions sets function.polls.
+func (p *program) findPollingFunctions() {
+	callers := map[*function][]*function{}
+	var polling []*function
+	var link func(caller, callee *function)
+	link = func(caller, callee *function) {
+		if callers[callee] = append(callers[callee], caller); callee.body == nil && len(callers[callee]) == 1 {
+			if callee.polls {
+				polling = append(polling, callee)
+			}
+			for _, target := range callee.reaches {
+				link(callee, target)
+			}
+		}
+	}
+	for _, fn := range p.functions {
+		if fn.polls = p.scan(fn, fn.body, func(callee *function) bool { link(fn, callee); return false }); fn.polls {
+			polling = append(polling, fn)
+		}
+	}
+	for i := 0; i < len(polling); i++ {
+		for _, caller := range callers[polling[i]] {
+			if !caller.polls {
+				caller.polls, polling = true, append(polling, caller)
+			}
+		}
+	}
+}
+
+// mayPoll is function.polls for a part of a function.
+func (p *program) mayPoll(fn *function, n ast.Node) bool {
+	return fn.polls && p.scan(fn, n, func(callee *function) bool { return callee.polls })
+}
+
+// scan reports whether n itself polls, or calls a function for which polls returns true.
+func (p *program) scan(fn *function, n ast.Node, polls func(*function) bool) (found bool) {
+	info := fn.pkg.Info
+	ast.Inspect(n, func(n ast.Node) bool {
+		switch n := n.(type) {
+		case *ast.FuncLit:
+			return false
+		case *ast.SelectStmt:
+			found = true
+		case *ast.ForStmt:
+			found = found || p.stuck[n]
+		case *ast.RangeStmt:
+			found = found || isChannel(underlying(info, n.X))
+		case *ast.UnaryExpr:
+			found = found || n.Op == token.ARROW
+		case *ast.CallExpr:
+			if builtinName(info, n) == "len" {
+				found = found || isChannel(underlying(info, n.Args[0]))
+			}
+			callee, library := p.resolve(fn.pkg, n)
+			found = found || library != nil && behaviourOf(library).polls()
+			for _, callee := range append(p.callbacks(fn.pkg, n, library), callee) {
+				found = callee != nil && polls(callee) || found
+			}
+		}
+		return true
+	})
+	return found
+}

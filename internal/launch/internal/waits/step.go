@@ -1,0 +1,116 @@
+package waits
+
+import (
+	"go/ast"
+	"go/types"
+)
+
+// A step is a simple statement, the header of a compound one, or the right operand of && or ||.
+type step struct {
+	// at is where a mark for it goes, and statement the simple statement that it is, if any.
+	at        ast.Node
+	statement ast.Stmt
+	// effect is what it has whatever decides. If that is Change, nothing else about it is of interest.
+	effect Effect
+	// opaque says that it is a Change because it may write memory of any class.
+	opaque bool
+	// acts says that the simulator may find it to be a Change.
+	acts bool
+
+	value   []*place // what its branches, or its function's result, depend on
+	demands []*place // what decides in any case
+	flows   []edge
+	reads   []*place // the classes of memory that it reads
+	writes  []write
+	uses    []*use // of private variables, in the order of evaluation
+	calls   []call
+	// timed, unless it is nil, stands for readings of the clock that reach it other than through deadlines.
+	timed     *place
+	deadlines []deadline
+
+	operands []*step
+	branches [][]*step
+	// jumps says that it is a jump, and mayJump that it is or holds one.
+	jumps, mayJump, returns bool
+	labelled                bool
+
+	// A loop's step is its condition. Its branches are its body and its post statement.
+	isLoop bool
+	polls  bool
+	loop   *Loop // if it is a candidate
+	// entered is a mark without an effect, for when the loop has a trip.
+	entered Mark
+}
+
+// An edge says that if one place decides, so do others.
+type edge struct {
+	to   *place
+	from []*place
+	// controlled says that the step's conditions then decide as well.
+	controlled bool
+}
+
+// A write is one to memory that is not private.
+type write struct {
+	classes    []*place
+	kind       writeKind
+	target     int  // on the left of an assignment
+	repeatable bool // see Check
+	append     *ast.CallExpr
+}
+
+type writeKind int
+
+const (
+	plainWrite         writeKind = iota
+	checkedWrite                 // can be compared with what is there
+	checkedAppend                // likewise
+	accumulation                 // adds to an integer
+	atomicAccumulation           // likewise, and tells the simulator itself
+)
+
+type call struct {
+	callee    *function
+	arguments [][]*place // with the receiver first
+	indirect  bool
+}
+
+type deadline struct {
+	syntax  ast.Expr
+	drift   Drift
+	outcome *place
+}
+
+// A use is one mention of a private variable.
+type use struct {
+	place
+	variable *types.Var
+	kind     useKind
+	// syntax and operand are those of a CounterRead. A comparison of a remainder has that as its remainder.
+	syntax    *ast.BinaryExpr
+	operand   ast.Expr
+	remainder *ast.BinaryExpr
+}
+
+type useKind int
+
+const (
+	read      useKind = iota
+	compared          // with something else
+	divided           // for the remainder
+	increased         // or decreased
+	assigned
+	mayAssign // on some branch, or in part
+)
+
+// all yields the steps of a list and all those within them, until visit returns false for one: then it leaves out what that holds.
+func all(steps []*step, visit func(*step) bool) {
+	for _, s := range steps {
+		if visit(s) {
+			all(s.operands, visit)
+			for _, branch := range s.branches {
+				all(branch, visit)
+			}
+		}
+	}
+}

@@ -1,0 +1,73 @@
+package waits
+
+import (
+	"go/ast"
+	"slices"
+)
+
+// mostFunctions bounds the search for a way in which a loop could end itself.
+const mostFunctions = 64
+
+// findStuckLoops returns the for statements in which nothing that decides is ever assigned a
+// new value. One that gets past its first trips is waiting for another task to set a plain variable.
+func (p *program) findStuckLoops() map[*ast.ForStmt]bool {
+	stuck := map[*ast.ForStmt]bool{}
+	for _, fn := range p.functions {
+		for _, stmt := range fn.whiles {
+			if loop, ok := stmt.(*ast.ForStmt); ok && !isCounted(fn, loop) && p.isStuck(fn, loop) {
+				stuck[loop] = true
+			}
+		}
+	}
+	return stuck
+}
+
+// isCounted rules out most loops at little cost.
+func isCounted(fn *function, loop *ast.ForStmt) bool {
+	post, isIncDec := loop.Post.(*ast.IncDecStmt)
+	condition, isBinary := loop.Cond.(*ast.BinaryExpr)
+	return isIncDec && isBinary && namedVariable(fn.pkg.Info, post.X) == namedVariable(fn.pkg.Info, condition.X)
+}
+
+func (p *program) isStuck(fn *function, stmt *ast.ForStmt) bool {
+	loop := &Loop{Head: stmt, function: fn, body: []ast.Stmt{stmt.Body}}
+	loop.step = p.newBuilder(fn, false).loop(stmt, stmt)
+	f := p.emptyFlow(func(callee *function) []*step {
+		if callee.allSteps == nil {
+			callee.allSteps = p.newBuilder(callee, false).list(callee.body.List)
+		}
+		return callee.allSteps
+	})
+	course := new(place)
+	f.add(fn, []*step{loop.step}, course, course)
+	f.need(course, loop.step.value...)
+	// Only the way out counts, and not what panics or other tasks could notice.
+	decide := func() (ends bool) {
+		clear(f.decides)
+		f.roots = []*place{course}
+		f.solve()
+		return f.decides[p.place(worldKey)] || slices.ContainsFunc(f.usages(loop), func(u *usage) bool { return u.carried && f.variable(u).Decides })
+	}
+	if decide() {
+		return false
+	}
+	if stmt.Cond == nil && !loop.step.mayJump {
+		return true
+	}
+	if !f.addFunctions(mostFunctions) || decide() {
+		return false
+	}
+	ends, readsMemory := false, false
+	for class := range f.read {
+		readsMemory = readsMemory || f.decides[class]
+	}
+	visit := func(s *step) bool {
+		ends = ends || s.opaque && readsMemory || slices.ContainsFunc(s.writes, func(w write) bool { return f.effectOfWrite(w) == Change })
+		return !ends
+	}
+	all([]*step{loop.step}, visit)
+	for _, callee := range f.functions {
+		all(callee.allSteps, visit)
+	}
+	return !ends
+}

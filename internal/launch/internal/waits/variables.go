@@ -1,0 +1,194 @@
+package waits
+
+import (
+	"go/ast"
+	"go/constant"
+	"go/token"
+	"go/types"
+	"maps"
+	"slices"
+)
+
+// A usage is what the trips of a loop that change nothing do with a variable that outlives them.
+type usage struct {
+	*types.Var
+	assigned, increased bool
+	// carried says that a trip may read the value that the one before left.
+	carried bool
+	// everyTrip holds the kinds of assignment that no trip passes by.
+	everyTrip map[useKind]bool
+	reads     []*use // that a counter may have
+	misread   bool   // it has others
+}
+
+// usages lists the variables that trips assign to, in the order of their first mention.
+func (f *flow) usages(loop *Loop) []*usage {
+	t := trip{flow: f, loop: loop, byVariable: map[*types.Var]*usage{}}
+	continues := false
+	for jump, target := range loop.function.jumps {
+		if branch, ok := jump.(*ast.BranchStmt); ok && loop.holds(jump.Pos()) && !loop.isLeftBy(jump) {
+			continues = continues || target == loop.Head
+			t.tangled = t.tangled || branch.Tok == token.GOTO && target != loop.Head
+		}
+	}
+	s, set := loop.step, map[*types.Var]bool{}
+	t.walk(s.branches[0], set, true)
+	if continues {
+		clear(set)
+	}
+	t.walk(s.branches[1], set, true)
+	t.walk(s.operands, set, false)
+	t.note(s, set, true)
+	return slices.DeleteFunc(t.order, func(u *usage) bool { return !u.assigned && !u.increased })
+}
+
+// A trip is a walk over one, from the head of a loop.
+type trip struct {
+	*flow
+	loop       *Loop
+	tangled    bool // a goto may pass an assignment by
+	byVariable map[*types.Var]*usage
+	order      []*usage
+}
+
+// walk follows steps, before which the variables in set have been assigned. certain says that every trip comes to them.
+func (t *trip) walk(steps []*step, set map[*types.Var]bool, certain bool) {
+	changed := false
+	for _, s := range t.withoutExit(steps) {
+		if changed = changed && !s.labelled || t.prunes && t.effectOf(s) == Change; changed {
+			continue
+		}
+		t.walk(s.operands, set, false)
+		t.note(s, set, certain)
+		for _, branch := range s.branches {
+			t.walk(branch, maps.Clone(set), false)
+		}
+		certain = certain && !t.mayContinue(s)
+	}
+}
+
+// withoutExit drops the last steps, if they can only lead out of the loop.
+func (t *trip) withoutExit(steps []*step) []*step {
+	end := len(steps) - 1
+	if end < 0 || !steps[end].jumps || !t.loop.isLeftBy(steps[end].statement) {
+		return steps
+	}
+	for end > 0 && !steps[end-1].mayJump {
+		end--
+	}
+	return steps[:end]
+}
+
+// mayContinue reports whether s may begin the next trip.
+func (t *trip) mayContinue(s *step) (found bool) {
+	all([]*step{s}, func(s *step) bool {
+		found = found || s.jumps && (t.loop.function.jumps[s.statement] == t.loop.Head && !t.loop.isLeftBy(s.statement) || t.loop.TailCalls[s.statement] != nil)
+		return s.mayJump
+	})
+	return found || t.tangled
+}
+
+func (t *trip) note(s *step, set map[*types.Var]bool, certain bool) {
+	for _, use := range s.uses {
+		v := use.variable
+		if t.loop.declares(v) {
+			continue
+		}
+		u := t.byVariable[v]
+		if u == nil {
+			u = &usage{Var: v, everyTrip: map[useKind]bool{}}
+			t.byVariable[v], t.order = u, append(t.order, u)
+		}
+		u.everyTrip[use.kind] = u.everyTrip[use.kind] || certain
+		switch {
+		case use.kind == assigned || use.kind == mayAssign:
+			u.assigned, set[v] = true, set[v] || use.kind == assigned && !t.tangled
+			continue
+		case use.kind == increased:
+			u.increased = true
+		case t.prunes && t.effectOf(s) == Stir && !t.decides[&use.place]:
+			continue // No trip that reads it here is skipped.
+		case use.kind == read:
+			u.misread = true
+		default:
+			u.reads = append(u.reads, use)
+		}
+		u.carried = u.carried || !set[v]
+	}
+}
+
+// isCounter reports whether u is a counter of a loop with those usages.
+func (f *flow) isCounter(loop *Loop, u *usage, usages []*usage) bool {
+	return !u.assigned && !u.misread && !slices.ContainsFunc(u.reads, func(read *use) bool {
+		for n := range ast.Preorder(read.operand) {
+			if id, ok := n.(*ast.Ident); ok && slices.ContainsFunc(usages, func(other *usage) bool {
+				return other.increased && other.Var == loop.function.pkg.Info.Uses[id]
+			}) {
+				return true
+			}
+		}
+		// A read can report to only one loop, the innermost that counts.
+		return slices.ContainsFunc(loop.function.loops, func(inner *Loop) bool {
+			return f.watched[inner] && inner.Head.Pos() > loop.Head.Pos() && inner.holds(read.syntax.Pos()) && increases(inner, u.Var)
+		})
+	})
+}
+
+func increases(loop *Loop, v *types.Var) (found bool) {
+	all([]*step{loop.step}, func(s *step) bool {
+		found = found || slices.ContainsFunc(s.uses, func(u *use) bool { return u.variable == v && u.kind == increased })
+		return !found
+	})
+	return found
+}
+
+func (f *flow) variable(u *usage) Variable { return Variable{u.Var, f.decides[f.place(keyOf(u.Var))]} }
+
+// isCarried reports whether the value of u, which is no counter, must repeat for the trips to repeat.
+func (f *flow) isCarried(loop *Loop, u *usage) bool {
+	// Deadlines account for a reading of the clock that every trip renews.
+	return u.carried && (f.clocksOf(loop.function).variables[u.Var] == (Drift{}) || !u.everyTrip[assigned] || u.increased)
+}
+
+// isHopeless reports whether no two trips of the loop can be found alike.
+func (f *flow) isHopeless(loop *Loop) bool {
+	s := loop.step
+	if max(f.effectOf(s), f.leastEffect(s.branches[0]), f.leastEffect(s.branches[1])) == Change {
+		return true
+	}
+	usages := f.usages(loop)
+	return slices.ContainsFunc(usages, func(u *usage) bool {
+		return !f.isCounter(loop, u, usages) && u.carried &&
+			(!isSmall(u.Type()) || u.everyTrip[increased] && !u.assigned && f.variable(u).Decides)
+	})
+}
+
+// longestCycle is the largest divisor for which a loop's period is simply taken to be a multiple of it.
+const longestCycle = 1024
+
+// planVariables sorts the variables of a loop, and plans the reads of its counters.
+func (f *flow) planVariables(loop *Loop, plan *Plan) {
+	usages := f.usages(loop)
+	for _, u := range usages {
+		if !f.isCounter(loop, u, usages) {
+			if f.isCarried(loop, u) {
+				loop.Carried = append(loop.Carried, f.variable(u))
+			}
+			continue
+		}
+		for _, use := range u.reads {
+			read := CounterRead{Loop: loop, Counter: len(loop.Counters), Operand: use.operand, IsRemainder: use.kind == divided, Decides: f.decides[&use.place]}
+			syntax := use.syntax
+			if use.remainder != nil {
+				divisor := loop.function.pkg.Info.Types[use.remainder.Y].Value
+				if read.Decides || constant.Compare(divisor, token.LEQ, constant.MakeInt64(longestCycle)) {
+					syntax, read.Operand, read.IsRemainder = use.remainder, use.remainder.Y, true
+				} else {
+					read.Wrap = use.remainder.Y
+				}
+			}
+			plan.CounterReads[syntax] = read
+		}
+		loop.Counters = append(loop.Counters, f.variable(u))
+	}
+}

@@ -1,0 +1,191 @@
+package launch_test
+
+import (
+	"bytes"
+	"fmt"
+	"math/rand/v2"
+	"os"
+	"path/filepath"
+	"strconv"
+	"strings"
+	"testing"
+
+	"github.com/stretchr/testify/require"
+
+	"github.com/goskel/skel/internal/launch"
+	"github.com/goskel/skel/internal/program"
+	"github.com/goskel/skel/simulate"
+	"github.com/goskel/skel/simulate/machine"
+	"github.com/goskel/skel/simulate/trace"
+)
+
+const waitsPreamble = `package main
+
+import (
+	"fmt"
+	"os"
+	"runtime"
+	"strconv"
+	"sync"
+	"sync/atomic"
+	"time"
+
+	"github.com/goskel/skel/mpi"
+)
+
+type state struct {
+	w       *mpi.Comm
+	request *mpi.Request
+	flag    atomic.Bool
+	total   atomic.Int64
+	mu      sync.Mutex
+	rw      sync.RWMutex
+	set     bool
+	count   int
+	done    chan bool
+	offers  chan int
+	start   time.Time
+}
+
+func line() int { _, _, n, _ := runtime.Caller(2); return n }
+
+func (s *state) probe() bool  { _, ok := s.w.Iprobe(1, 1); return ok }
+func (s *state) test() bool   { _, ok := s.request.Test(); return ok }
+func (s *state) locked() bool { s.mu.Lock(); defer s.mu.Unlock(); return s.set }
+
+// play starts the waits. Rank 1 sends three messages, and the last has a goroutine set all that they can wait for.
+func play(w *mpi.Comm, delays [3]time.Duration, waits ...func(*state) int) {
+	w.Barrier()
+	fmt.Println("play", line())
+	if w.Rank() == 1 {
+		for i, delay := range delays {
+			time.Sleep(delay)
+			mpi.Send(w, []byte{}, 0, i+1)
+		}
+		return
+	}
+	s := &state{w: w, request: mpi.Irecv(w, []byte{}, 1, 2), done: make(chan bool), offers: make(chan int), start: time.Now()}
+	var wg sync.WaitGroup
+	for i, wait := range waits {
+		wg.Go(func() {
+			n := wait(s)
+			s.flag.Load()
+			fmt.Println(i, n, time.Since(s.start))
+		})
+	}
+	mpi.Recv(w, []byte{}, 1, 3)
+	s.mu.Lock()
+	s.set = true
+	fmt.Println(s.count, s.total.Load())
+	s.mu.Unlock()
+	s.flag.Store(true)
+	close(s.done)
+	wg.Wait()
+	mpi.Recv(w, []byte{}, 1, 1)
+	a, b := time.After(0), time.After(0)
+	time.Sleep(1)
+	select {
+	case <-a:
+	case <-b:
+	}
+}
+
+func main() {
+	mpi.Init()
+	defer mpi.Finalize()
+	scale, _ := strconv.Atoi(os.Args[1])
+	w, unit := mpi.World(), time.Duration(scale)
+	runtime.Gosched()
+`
+
+// The pieces of a trip. D stands for a short time and N for a small number.
+var (
+	waitExits = []string{
+		"if s.probe() { break }", "if s.test() { break }", "if s.flag.Load() { break }", "if s.locked() { break }",
+		"if s.probe() && s.test() { break }",
+		"s.mu.Lock(); done = s.probe(); s.mu.Unlock(); if done { break }",
+		"s.rw.RLock(); done = s.test(); s.rw.RUnlock(); if done { break }",
+		"if s.mu.TryLock() { done = s.set; s.mu.Unlock() }; if done { break }",
+		"select { case <-s.done: return n; default: }",
+		"select { case <-s.done: return n; case <-time.After(D): }",
+		"select { case <-s.done: return n; case <-ticker.C: }",
+		"select { case <-s.done: return n; case <-ticker.C: n += 1000; default: }",
+		"select { case <-s.done: return n; case s.offers <- 1: default: }",
+		"timer.Reset(D); select { case <-s.done: return n; case <-s.offers: case <-timer.C: }",
+	}
+	waitFillers = []string{
+		"runtime.Gosched()", "time.Sleep(0)", "time.Sleep(D)", "s.total.Add(N)", "s.count++", "n++", "n += N",
+		"if n++; n%N == 0 { runtime.Gosched() }", "if n++; n > N00 { time.Sleep(D) }", "if n++; n > N000 { break }",
+		"if time.Since(s.start) > N00*time.Microsecond { break }", "s.mu.Lock(); time.Sleep(D); s.mu.Unlock()",
+		"s.rw.Lock(); s.rw.Unlock()", "for i := 0; i < N0; i++ { each(); s.w.Iprobe(1, 9) }",
+		"if n++; n%2000 == 0 { fmt.Println(n) }",
+	}
+)
+
+func randomWaits(random *rand.Rand, plays int) string {
+	pick := func(pieces []string) string {
+		return strings.NewReplacer(
+			"(D)", fmt.Sprintf("(%d)", []int{100, 200, 1000, 1280, 2000, 7000}[random.IntN(6)]), " N", fmt.Sprint(" ", 2+random.IntN(8)),
+			"(N", fmt.Sprint("(", 2+random.IntN(8)), "%N", fmt.Sprint("%", 2+random.IntN(8)),
+		).Replace(pieces[random.IntN(len(pieces))]) + "\n"
+	}
+	var b strings.Builder
+	b.WriteString(waitsPreamble)
+	for range plays {
+		fmt.Fprintf(&b, "play(w, [3]time.Duration{%d*unit, %d*unit, %d*unit},\n", random.IntN(20), random.IntN(20), random.IntN(20))
+		for range 1 + random.IntN(3) {
+			b.WriteString("func(s *state) (n int) {\n")
+			b.WriteString(pick([]string{"ticker, timer, done := time.NewTicker(D), time.NewTimer(time.Hour), false; _ = done"}))
+			b.WriteString("defer ticker.Stop(); defer timer.Stop()\nfor {\neach()\n" + pick(waitExits))
+			for range random.IntN(3) {
+				b.WriteString(pick(waitFillers))
+			}
+			b.WriteString("}\nreturn n\n},\n")
+		}
+		b.WriteString(")\n")
+	}
+	return b.String() + "}\n"
+}
+
+// TestSkippingTripsChangesNothing runs random waits twice. The second time each trip
+// calls a library, so that none can be skipped. Output and trace must be the same.
+func TestSkippingTripsChangesNothing(t *testing.T) {
+	if os.Getenv("SKEL_SLOW") == "" {
+		t.Skip("builds two large programs; set SKEL_SLOW=1")
+	}
+	seed, _ := strconv.ParseUint(os.Getenv("SKEL_SEED"), 10, 64)
+	source := randomWaits(rand.New(rand.NewPCG(seed, 0)), 200)
+	var runs [2][]string
+	for i, each := range []string{"func each() {}", "import \"os\"\nfunc each() { os.Getpid() }"} {
+		dir := t.TempDir()
+		for name, text := range map[string]string{"go.mod": "module waits\ngo 1.26\n", "main.go": source, "each.go": "package main\n" + each} {
+			require.NoError(t, os.WriteFile(filepath.Join(dir, name), []byte(text), 0o600))
+		}
+		p, err := program.Load(t.Context(), dir, program.Options{})
+		require.NoError(t, err)
+		defer p.Close()
+		e, err := launch.Build(t.Context(), p)
+		require.NoError(t, err)
+		defer e.Close()
+		for _, unit := range []string{"1000", "6400", "13333"} {
+			var out bytes.Buffer
+			config := simulate.Config{Ranks: 2, Machine: machine.Star(), Compute: simulate.None, Trace: filepath.Join(dir, "trace")}
+			result, err := e.Run(t.Context(), launch.RunOptions{Dir: dir, Args: []string{unit}, Stdout: &out, Stderr: &out, Config: config})
+			require.NoError(t, err)
+			require.Nil(t, result.Finding)
+			runs[i] = append(runs[i], strings.Split(out.String(), "\n")...)
+			r, err := trace.Open(config.Trace)
+			require.NoError(t, err)
+			for row, err := range r.Calls(0) {
+				require.NoError(t, err)
+				runs[i] = append(runs[i], fmt.Sprint(row.Task, row.Op, r.Header.Site(row.Site), row.Start, row.End, row.Polls))
+			}
+			r.Close()
+		}
+	}
+	os.WriteFile("/tmp/sp/r0", []byte(strings.Join(runs[0], "\n")), 0o666)
+	for i := range min(len(runs[0]), len(runs[1])) {
+		require.Equal(t, runs[1][i], runs[0][i], "line %d, after %q", i, runs[0][max(i-5, 0):i])
+	}
+	require.Len(t, runs[0], len(runs[1]))
+}

@@ -1,0 +1,110 @@
+package channel
+
+import (
+	"slices"
+	"time"
+
+	"github.com/goskel/skel/simulate"
+)
+
+// An outlook is what a case would find if it were tried now.
+type outlook struct {
+	ready      bool // a value can pass
+	closed     bool // a receive would find the channel closed and empty
+	unbuffered bool // it sends on such a channel
+	ofTimes    bool // it receives from a channel that could be a timer's
+}
+
+func (r *Receiver[T]) outlook(t *table) outlook {
+	_, ofTimes := any((*T)(nil)).(*time.Time)
+	o := outlook{ready: len(r.from) > 0 || t.awaits(identify(r.from), sending), ofTimes: ofTimes}
+	if !o.ready {
+		select {
+		case <-r.from:
+			o.closed = true
+		default:
+		}
+	}
+	return o
+}
+
+func (s *sender[T]) outlook(t *table) outlook {
+	return outlook{ready: len(s.to) < cap(s.to) || t.awaits(identify(s.to), receiving), unbuffered: cap(s.to) == 0}
+}
+
+func (t *table) awaits(ch identity, dir direction) bool {
+	e := t.entries[ch]
+	return e != nil && e.waiting[dir].first != nil
+}
+
+// foresee tells a watched task what trying the cases, and perhaps waiting, is about to change.
+// Finding a channel empty, full or closed changes nothing, and nor does waiting to receive,
+// unless a loop of sends could notice that.
+func (t *table) foresee(task *simulate.Task, waits bool, cases ...Case) {
+	var tick *simulate.TickSource
+	possible, changes, ofTimes := 0, false, false
+	for _, c := range cases {
+		ch, dir := c.channel()
+		if ch == nil {
+			continue
+		}
+		o := c.outlook(t)
+		ofTimes = ofTimes || o.ofTimes
+		switch {
+		case o.closed:
+			possible++
+		case o.ready:
+			possible++
+			tick = t.ticks.find(ch)
+			changes = changes || tick == nil
+		case dir == receiving:
+			changes = changes || waits && t.offered[ch]
+		case waits:
+			changes = true
+		case o.unbuffered && !t.offered[ch]:
+			changes = true
+			defer t.offer(ch) // The trips that dozers have yet to run came before this.
+		}
+	}
+	if ofTimes {
+		task.AwaitTick()
+	}
+	if changes || possible > 1 { // The choice among several is random.
+		task.Change()
+	} else if tick != nil {
+		task.TakeTick(*tick)
+	} else if waits && possible == 0 {
+		task.Queueing()
+	}
+}
+
+func (t *table) offer(ch identity) {
+	if t.offered == nil {
+		t.offered = map[identity]bool{}
+	}
+	t.offered[ch] = true
+}
+
+// recentTicks lists the last few channels in which a timer left its tick. Taking any other value is a change.
+type recentTicks []waitingTick
+
+type waitingTick struct {
+	ch     identity
+	source simulate.TickSource
+}
+
+func (ticks *recentTicks) add(ch identity, source simulate.TickSource) {
+	const kept = 4
+	*ticks = slices.DeleteFunc(*ticks, func(tick waitingTick) bool { return tick.ch == ch })
+	if len(*ticks) == kept {
+		*ticks = slices.Delete(*ticks, 0, 1)
+	}
+	*ticks = append(*ticks, waitingTick{ch, source})
+}
+
+func (ticks recentTicks) find(ch identity) *simulate.TickSource {
+	if i := slices.IndexFunc(ticks, func(tick waitingTick) bool { return tick.ch == ch }); i >= 0 {
+		return new(ticks[i].source)
+	}
+	return nil
+}

@@ -1,0 +1,104 @@
+package process
+
+import (
+	"math"
+	"time"
+	"unsafe"
+
+	"github.com/goskel/skel/simulate"
+	"github.com/goskel/skel/simulate/vtime"
+)
+
+// These functions report what the trips of a loop that may be a wait do. See simulate.Loop.
+
+// Change precedes something that could alter the course of a loop. It returns true, to stand in a condition.
+func Change() bool {
+	simulate.Current().Change()
+	return true
+}
+
+// Stir precedes something that cannot alter the course of any loop, but cannot be skipped. It returns true.
+func Stir() bool {
+	simulate.Current().Stir()
+	return true
+}
+
+// Glance begins a trip of a loop that only another task can end, by setting a plain variable.
+func Glance() {
+	if task := simulate.Current(); task != nil {
+		task.Glance("a variable")
+	}
+}
+
+// Recovered returns what recover returned. A panic may have left watched loops without a word.
+func Recovered(value any) any {
+	if value != nil {
+		Change()
+	}
+	return value
+}
+
+// Differs reports whether assigning value to *target would change it.
+func Differs[T any](target *T, value T) bool { return !simulate.Same(target, &value) }
+
+// Appending returns value, having called report if appending it to s would alter or leave its array.
+func Appending[S ~[]E, E any](s S, value E, report func() bool) E {
+	if len(s) == cap(s) || Differs(&s[:len(s)+1][len(s)], value) {
+		report()
+	}
+	return value
+}
+
+// Accumulate is *total += delta, for a total that no trip reads.
+func Accumulate[T simulate.Integer](total *T, delta T) {
+	*total += delta
+	simulate.Current().Accumulate(unsafe.Pointer(total), unsafe.Sizeof(delta), uint64(delta))
+}
+
+// Deduct is *total -= delta, likewise.
+func Deduct[T simulate.Integer](total *T, delta T) { Accumulate(total, -delta) }
+
+// A Drift bounds how the difference of two values moves with the clock.
+type Drift struct {
+	Least, Most float64 // in each nanosecond
+	Rounding    float64 // on top of that
+	Decides     bool    // the course of a loop depends on the difference
+}
+
+// Apart compares two numbers that follow the clock. It returns a value with the sign of a-b.
+func Apart[T simulate.Integer | ~float64](a, b T, d Drift) float64 {
+	var sign float64
+	switch {
+	case a < b:
+		sign = -1
+	case a > b:
+		sign = 1
+	case a != b:
+		sign = math.NaN()
+	}
+	if task := simulate.Current(); task != nil && task.Watched() {
+		const precision = 0x1p-50
+		d.Rounding += precision * math.Abs(float64(a))
+		d.report(task, sign, math.Abs(float64(a)-float64(b)))
+	}
+	return sign
+}
+
+// TimesApart is Apart for instants.
+func TimesApart(a, b time.Time, d Drift) float64 { return Apart(a.Sub(b), 0, d) }
+
+// report tells the task how long the sign of a difference is sure to stay as it is.
+func (d Drift) report(task *simulate.Task, sign, distance float64) {
+	closing := 0.0
+	if sign <= 0 {
+		closing = d.Most
+	}
+	if sign >= 0 {
+		closing = max(closing, -d.Least)
+	}
+	if closing > 0 && !math.IsInf(distance, 0) {
+		const safety = 1 - 1e-9 // against the rounding of the rates
+		nanoseconds := safety * (distance - d.Rounding) / closing
+		task.Deadline(vtime.FromPicoseconds(nanoseconds*float64(vtime.Nanosecond)), d.Decides)
+	}
+}

@@ -1,0 +1,207 @@
+package simulate
+
+import "unsafe"
+
+// A watch follows a task through the loops that may be waits. See the package's comment.
+type watch struct {
+	loops  []*cycle // outermost first. Those from depth on are spare.
+	depth  int
+	serial uint32 // of the last loop entered
+	// stirring says that the task has called Stir in this trip.
+	stirring bool
+	// locking says that it is trying to take a lock, and heldLock that time has passed while it held one.
+	locking, heldLock bool
+	crowded           bool // see computing
+	// Until briefUntil, and in the epochs briefIn, the task releases each lock at the instant that it takes it.
+	briefUntil Time
+	briefIn    epochs
+	totals
+	accumulators []accumulator
+	// pacer is the last timer with a channel that the task set, or that its tick set again.
+	pacer *Timer
+	tick  TickSource // of the last tick that the task took
+	doze  doze
+	// resumedBy is the event by which the task last resumed.
+	resumedBy eventOrder
+}
+
+// An accumulator is an integer in memory to which trips add, and which nothing in them reads.
+type accumulator struct {
+	address unsafe.Pointer
+	size    uintptr
+	added   uint64
+}
+
+// mostAccumulators bounds the search among them.
+const mostAccumulators = 16
+
+// watchers is what the watched tasks of one rank share.
+type watchers struct {
+	epochs
+	dozers         []*doze
+	using, holding int                 // how many of the dozers do; see cycle.contention
+	routine        map[TickSource]bool // the timers whose ticks have changed nothing since the last change
+	// rousedAt is when the dozers were last roused.
+	rousedAt Time
+	// firing is the timer whose function is running, and woken the task that its tick went to.
+	firing *Timer
+	woken  *Task
+}
+
+// epochs counts what makes an earlier trip a poor guide to the next.
+type epochs struct {
+	changes uint64 // may alter a loop's course
+	doubts  uint64 // ticks that are not known to be routine
+	stirs   uint64 // may alter a trip's timing
+	// uses counts claims on what tasks compete for, locks and scarce cores, and holds the times that one was kept.
+	uses, holds uint64
+}
+
+// Watched reports whether t is in a trip that has changed nothing so far.
+func (t *Task) Watched() bool { return t.watch != nil && t.watch.depth > 0 }
+
+// Change precedes something that could alter the course of a loop, in t or in another task
+// of its rank. It may let those run. Outside watched loops it is not needed, and costs little.
+func (t *Task) Change() {
+	if t != nil && t.Watched() {
+		t.change()
+	}
+}
+
+func (t *Task) change() {
+	w := t.rank.watchers
+	t.watch.depth, t.watch.accumulators = 0, t.watch.accumulators[:0]
+	w.changed()
+	t.rouseOthers()
+	t.clock = max(t.clock, w.rousedAt) // Only a trip that changes nothing may run in the past.
+}
+
+func (w *watchers) changed() {
+	w.changes++
+	if len(w.routine) > 0 {
+		clear(w.routine)
+	}
+}
+
+// Stir precedes something that cannot alter any loop's course, but cannot be skipped either,
+// such as a print. It lasts until the end of the trip.
+func (t *Task) Stir() {
+	if t != nil && t.Watched() {
+		t.stir()
+	}
+}
+
+func (t *Task) stir() {
+	t.watch.stirring = true
+	t.rank.watchers.stirs++
+	t.rouseOthers()
+}
+
+// Accumulate follows the addition of delta to the integer of that size at an address. Skipped trips add as much.
+func (t *Task) Accumulate(address unsafe.Pointer, size uintptr, delta uint64) {
+	if t != nil && t.Watched() {
+		t.accumulate(address, size, delta)
+	}
+}
+
+func (t *Task) accumulate(address unsafe.Pointer, size uintptr, delta uint64) {
+	w := t.watch
+	for i := range w.accumulators {
+		if w.accumulators[i].address == address {
+			w.accumulators[i].added += delta
+			return
+		}
+	}
+	if len(w.accumulators) == mostAccumulators {
+		t.rank.watchers.stirs++
+		return
+	}
+	w.accumulators = append(w.accumulators, accumulator{address, size, delta})
+}
+
+func (a *accumulator) add(delta uint64) {
+	switch a.added += delta; a.size {
+	case 1:
+		*(*uint8)(a.address) += uint8(delta)
+	case 2:
+		*(*uint16)(a.address) += uint16(delta)
+	case 4:
+		*(*uint32)(a.address) += uint32(delta)
+	default:
+		*(*uint64)(a.address) += delta
+	}
+}
+
+// Deadline follows a comparison with the clock whose outcome will stay the same for at
+// least that long. decides says that the course of a loop depends on it.
+func (t *Task) Deadline(after Time, decides bool) {
+	if t == nil || t.watch == nil {
+		return
+	}
+	for _, c := range t.watch.loops[:t.watch.depth] {
+		c.validFor, c.bounded = min(c.validFor, after), c.bounded || decides
+	}
+}
+
+// contend precedes a watched task's claim on a lock or a scarce core. Dozers that
+// compete for one must first catch up, if either they or t may keep it for some time.
+func (t *Task) contend() {
+	w := t.rank.watchers
+	brief := t.clock < t.watch.briefUntil && t.watch.briefIn.changes == w.changes && t.watch.briefIn.stirs == w.stirs
+	if w.holding > 0 || w.using > 0 && !brief {
+		t.rouseOthers()
+	}
+	t.watch.uses++
+	w.uses++
+}
+
+// Queueing precedes a watched task's wait on channels. Places in a queue are competed for, as locks are.
+func (t *Task) Queueing() { t.contend() }
+
+// hold says that time passes, or has passed, while a watched task keeps a lock or a
+// scarce core. Measured times are too rough for that to matter.
+func (t *Task) hold() {
+	if !t.measured {
+		t.watch.holds++
+		t.rank.watchers.holds++
+	}
+}
+
+// pausing precedes a pause or wait of a task that has a watch.
+func (t *Task) pausing() {
+	if t.spin.locks > 0 {
+		t.watch.heldLock = true
+		t.hold()
+	}
+}
+
+// computing follows a stretch of computation by a watched task. Its claim on a scarce core waits for the trip's end.
+func (t *Task) computing() {
+	if !t.measured && int(t.rank.liveTasks) > t.rank.Cores() {
+		t.watch.crowded = true
+		t.hold()
+	}
+}
+
+// disturbs is called before t resumes in a rank with watchers. It reports
+// whether dozers have been roused, which must run first.
+func (t *Task) disturbs() bool {
+	switch {
+	case !t.Watched():
+		return t.rank.disturb()
+	case t.watch.stirring:
+		t.rank.watchers.stirs++
+		return t.rank.rouse()
+	}
+	return false
+}
+
+// disturb precedes an event that may change what the rank's loops see. It reports
+// whether dozers have been roused, in which case the event must be queued again.
+func (r *Rank) disturb() bool {
+	if r.watchers == nil {
+		return false
+	}
+	r.watchers.changed()
+	return r.rouse()
+}
