@@ -26,8 +26,6 @@ type Result struct {
 	CutOff bool `json:"cut_off,omitempty"`
 	// MemoryBytes is the most that the process has held, if the run had one of its own.
 	MemoryBytes int64 `json:"memory_bytes,omitempty"`
-	// Consulted names the files that a run in a sandbox looked at. A folder's entry is true if it was listed.
-	Consulted map[string]bool `json:"consulted,omitempty"`
 	// Timings are those of a calibration.
 	Timings []*stopwatch.Series `json:"timings,omitempty"`
 }

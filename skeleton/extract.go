@@ -105,7 +105,9 @@ func Extract(p *program.Program, o Options) (*Skeleton, error) {
 	if err := prune.Program(d, a.Slice, a.Plan); err != nil {
 		return nil, err
 	}
+	markRealCalls := a.findRealCalls(d)
 	tidy.Program(d, tidyFacts(a.Slice))
+	markRealCalls()
 	a.announce(d)
 	files, err := finish(graph.Program, d)
 	if err != nil {
@@ -114,7 +116,7 @@ func Extract(p *program.Program, o Options) (*Skeleton, error) {
 	s := &Skeleton{
 		Module: output.Module{
 			Program: p, Files: files, ClockBranches: places(p, a.Slice.ClockBranches()),
-			Loosened: a.loosenings(), Kept: o.Keep, Recording: a.recording,
+			Loosened: a.loosenings(), Kept: o.Keep, RealCalls: a.realCalls(), Recording: a.recording,
 		},
 		Report: a.report(files), Analysis: a,
 	}

@@ -1,6 +1,8 @@
 package skeleton
 
 import (
+	"fmt"
+	"slices"
 	"strings"
 	"unicode"
 
@@ -24,7 +26,7 @@ func (a *Analysis) announce(d *draft.Draft) {
 	for _, pkg := range d.Packages {
 		for _, file := range pkg.Files {
 			if file.Original.FileStart <= main && main <= file.Original.FileEnd {
-				file.Syntax.Decs.Start.Prepend(append(a.header(), "\n")...)
+				file.Syntax.Decs.Start.Prepend(slices.Concat(a.header(), a.noteOnFiles(), []string{"\n"})...)
 			}
 		}
 	}
@@ -57,6 +59,21 @@ func (a *Analysis) header() []string {
 			lines = append(lines, "//")
 		}
 		lines = append(lines, "//\t"+asComment(item))
+	}
+	return lines
+}
+
+// noteOnFiles says which changes to files are real, if any are.
+func (a *Analysis) noteOnFiles() []string {
+	if len(a.Slice.MarkedCalls()) == 0 {
+		return nil
+	}
+	lines := []string{"//", "// Its changes to files are discarded, but for those of the calls marked skel.Real or skel.RealOpens."}
+	for i, call := range a.realCalls() {
+		if i == 0 {
+			lines = append(lines, "// In the packages that were copied whole, "+manifest.Name+" marks these:", "//")
+		}
+		lines = append(lines, "//\t"+asComment(fmt.Sprintf("%s:%d: %s", call.File, call.Line, call.Callee)))
 	}
 	return lines
 }

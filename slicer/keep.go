@@ -22,31 +22,39 @@ import (
 // keepAsked adds the criteria that the user has asked for, by directive or by naming a function.
 func (s *Slice) keepAsked(functions []string) error {
 	var asked []Step
+	var named []*pointsto.Call
 	for _, d := range s.directives {
 		if d.Kind != directive.Keep {
 			continue
 		}
 		var claims []depgraph.Node
-		s.eachInstruction(d.Covers, func(in *pointsto.Instance, instr ssa.Instruction) { claims = s.appendEntire(claims, in, instr) })
-		s.effective[d] = s.addsSource(claims)
+		s.eachInstruction(d.Covers, func(in *pointsto.Instance, instr ssa.Instruction) {
+			if claims = s.appendEntire(claims, in, instr); in.Call(instr) != nil {
+				named = append(named, in.Call(instr))
+			}
+		})
+		s.effective[d] = slices.ContainsFunc(claims, s.writesFile) || s.addsSource(claims)
 		for _, n := range claims {
 			asked = append(asked, Step{n, depgraph.Directed})
 		}
 	}
 	for _, name := range functions {
-		claims, err := s.callsOf(name)
+		calls, err := s.callsOf(name)
 		if err != nil {
 			return err
 		}
-		for _, n := range claims {
-			asked = append(asked, Step{n, depgraph.Named})
+		for _, call := range calls {
+			for _, n := range s.appendEntire(nil, call.Caller, call.Instr) {
+				asked = append(asked, Step{n, depgraph.Named})
+			}
 		}
+		named = append(named, calls...)
 	}
 	for _, criterion := range asked {
 		s.keepCriterion(criterion.Node, criterion.Why)
 	}
 	s.close()
-	return nil
+	return s.keepWritesReal(named)
 }
 
 // addsSource reports whether keeping the claims would keep more of the source.
@@ -87,8 +95,8 @@ func (s *Slice) appendEntire(claims []depgraph.Node, in *pointsto.Instance, inst
 	return claims
 }
 
-// callsOf returns the claims that every call of a function is made as in the original.
-func (s *Slice) callsOf(name string) (claims []depgraph.Node, err error) {
+// callsOf returns every call of a function.
+func (s *Slice) callsOf(name string) (calls []*pointsto.Call, err error) {
 	wanted := strings.NewReplacer("(", "", ")", "", "*", "").Replace(strings.TrimSpace(name))
 	called := map[string]bool{}
 	for _, in := range s.Graph.Points.Instances {
@@ -99,12 +107,12 @@ func (s *Slice) callsOf(name string) (claims []depgraph.Node, err error) {
 				called[short], matches = called[short] || s.Graph.Root(in) != nil, matches || wanted == short || wanted == long
 			}
 			if matches {
-				claims = s.appendEntire(claims, in, call.Instr)
+				calls = append(calls, call)
 			}
 		}
 	}
-	if claims != nil {
-		return claims, nil
+	if calls != nil {
+		return calls, nil
 	}
 	maps.DeleteFunc(called, func(_ string, bySource bool) bool { return !bySource })
 	distance := func(other string) int {

@@ -14,6 +14,7 @@ type Slice struct {
 	Graph *depgraph.Graph
 
 	criteria []Step
+	marked   []MarkedCall
 	activity map[statementIn]Activity
 	direction
 

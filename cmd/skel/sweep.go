@@ -36,10 +36,10 @@ Under mpirun or srun, or as a Slurm job array, the processes divide the points.`
 			if o.Space, err = points.space(cmd, args[1:]); err != nil {
 				return err
 			}
-			if o.Share, err = batch.LauncherShare(); whole {
-				o.Share = batch.Share{Count: 1}
-			} else if err != nil {
-				return err
+			if o.Share = (batch.Share{Count: 1}); !whole {
+				if o.Share, err = batch.LauncherShare(o.Dir); err != nil {
+					return err
+				}
 			}
 			o.Warn, o.Log = warner(cmd), cmd.ErrOrStderr()
 			s, err := sweep.Package(cmd.Context(), args[0], o)

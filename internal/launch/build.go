@@ -13,6 +13,7 @@ import (
 	"strings"
 
 	"github.com/goskel/skel/internal/launch/internal/rewrite"
+	"github.com/goskel/skel/internal/launch/internal/stdpatch"
 	"github.com/goskel/skel/internal/manifest"
 	"github.com/goskel/skel/internal/program"
 	"github.com/goskel/skel/simulate"
@@ -30,6 +31,9 @@ type Executable struct {
 
 	manifest  *manifest.Manifest // nil for an original
 	recording string             // the file that a recorded skeleton replays
+
+	reach reach
+	keeps bool // whether a call is marked as real
 
 	originalNames func(stack string) string
 }
@@ -50,7 +54,7 @@ func Build(ctx context.Context, p *program.Program) (*Executable, error) {
 	}
 
 	e := &Executable{command: path.Base(p.Main.PkgPath), sites: inputs.describe(rewritten.Sites), source: sourceOf(p), files: inputs.displayPaths}
-	e.originalNames = rewritten.OriginalNames()
+	e.originalNames, e.reach, e.keeps = rewritten.OriginalNames(), inputs.reachOf(), rewritten.Keeps
 	if p.Manifest != nil {
 		e.command = path.Base(p.Manifest.Package)
 	}
@@ -60,7 +64,7 @@ func Build(ctx context.Context, p *program.Program) (*Executable, error) {
 	if e.dir, err = os.MkdirTemp("", "skel-launch-"); err != nil {
 		return nil, err
 	}
-	if e.dir, err = filepath.Abs(e.dir); err == nil {
+	if e.dir, err = canonical(e.dir); err == nil {
 		err = e.compile(ctx, p, tree)
 	}
 	if err != nil {
@@ -70,13 +74,26 @@ func Build(ctx context.Context, p *program.Program) (*Executable, error) {
 	return e, nil
 }
 
+// canonical returns a path that is absolute and passes through no link. If it fails, that is the path as it was.
+func canonical(path string) (string, error) {
+	resolved, err := filepath.Abs(path)
+	if err == nil {
+		resolved, err = filepath.EvalSymlinks(resolved)
+	}
+	if err != nil {
+		return path, err
+	}
+	return resolved, nil
+}
+
 // Sites returns the site table, which traces and findings index. The caller must not change it.
 func (e *Executable) Sites() []simulate.Site { return e.sites }
 
 // Close removes the executable.
 func (e *Executable) Close() { os.RemoveAll(e.dir) }
 
-func (e *Executable) binary() string { return filepath.Join(e.dir, "ranks") }
+// Binary returns the path of the executable's file.
+func (e *Executable) Binary() string { return filepath.Join(e.dir, "ranks") }
 
 // layOut arranges the rewritten program as a module, and the private copies of
 // standard packages as one more that it requires.
@@ -108,19 +125,48 @@ func (e *Executable) compile(ctx context.Context, p *program.Program, tree *prog
 	defer os.RemoveAll(dir)
 	// Stack traces need neither symbols nor DWARF, and linking is much faster without them.
 	flags := append([]string{"-trimpath", "-ldflags=-s -w"}, compilerFlags(tree, e.manifest == nil)...)
+	connectHooks(tree)
 	if err := tree.Write(dir); err != nil {
 		return err
 	}
 	// Unlike go build, go run keeps what it links in the build cache. With cp to
 	// "run" it, a repeated build links nothing.
-	args := slices.Concat([]string{"run"}, flags, []string{"-exec", "cp", "./" + tree.Main, e.binary()})
+	args := slices.Concat([]string{"run"}, flags, []string{"-exec", "cp", "./" + tree.Main, e.Binary()})
 	if slices.ContainsFunc(p.Packages, p.UsesCgo) { // The cache does not notice a changed C library.
-		args = slices.Concat([]string{"build"}, flags, []string{"-o", e.binary(), "./" + tree.Main})
+		args = slices.Concat([]string{"build"}, flags, []string{"-o", e.Binary(), "./" + tree.Main})
 	}
 	cmd := program.GoCommand(ctx, dir, args...)
 	// An interrupted go command leaves its work folder, so that must be one that Close removes.
 	cmd.Env = append(cmd.Env, "GOTMPDIR="+e.dir)
+	if err := patchLibrary(p, cmd, e.dir); err != nil {
+		return err
+	}
 	return runCompiler(ctx, p, cmd, "the simulator")
+}
+
+// connectHooks makes a tree's runtime use the hooks that patchLibrary adds.
+func connectHooks(tree *program.Tree) {
+	if dir, linked := tree.Dirs[stdpatch.HookPackage]; linked {
+		tree.Files[dir+"/install.go"] = program.TreeFile{Data: []byte(stdpatch.Installer)}
+	}
+}
+
+// patchLibrary makes a go command build with the hooks in the standard library.
+func patchLibrary(p *program.Program, cmd *exec.Cmd, scratch string) error {
+	filesOf := func(importPath string) []string { return p.Package(importPath).GoFiles }
+	index, err := stdpatch.Write(filepath.Join(scratch, "std"), filesOf)
+	if err != nil {
+		return err
+	}
+	cmd.Args = slices.Insert(cmd.Args, 2, "-overlay="+index)
+	// The go command patches nothing in the module cache, where a toolchain that it has downloaded
+	// lies. The build needs nothing else from there, so that toolchain is run directly, without one.
+	root := filepath.Join(filepath.Dir(filesOf("os")[0]), "..", "..")
+	if own, err := exec.LookPath(filepath.Join(root, "bin", "go")); err == nil {
+		cmd.Path = own
+		cmd.Env = append(cmd.Env, "GOROOT="+root, "GOTOOLCHAIN=local", "GOMODCACHE="+filepath.Join(scratch, "modules"))
+	}
+	return nil
 }
 
 func runCompiler(ctx context.Context, p *program.Program, cmd *exec.Cmd, target string) error {

@@ -5,7 +5,8 @@
 // the copy out as a module in a temporary folder, and builds it offline. The
 // build uses -trimpath, so it hits Go's build cache from any folder. The
 // executable holds the engine and simulate/process, which gives each rank the
-// illusion of a process of its own.
+// illusion of a process of its own. The standard library is built with hooks, through
+// which a rank has its own environment, and a skeleton's changes to files go to an overlay.
 //
 // [Executable.Run] starts it with the program's own arguments and streams. The
 // request and the result travel as JSON files in a folder private to that run.

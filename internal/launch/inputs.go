@@ -15,6 +15,7 @@ import (
 	"golang.org/x/tools/go/packages"
 
 	"github.com/goskel/skel/internal/launch/internal/rewrite"
+	"github.com/goskel/skel/internal/manifest"
 	"github.com/goskel/skel/internal/program"
 )
 
@@ -73,7 +74,7 @@ func initialisationOrder(main *packages.Package) []*packages.Package {
 
 func (in *inputs) add(pkg *packages.Package, role rewrite.Role) error {
 	p := in.program
-	out := &rewrite.Package{Role: role, Types: pkg.Types, Compiled: pkg.Types, Info: pkg.TypesInfo}
+	out := &rewrite.Package{Role: role, Types: pkg.Types, Compiled: pkg.Types, Info: pkg.TypesInfo, RealCalls: realCalls(p.Manifest)}
 	syntax := pkg.Syntax
 	if role == rewrite.Private || p.UsesCgo(pkg) {
 		var err error
@@ -102,6 +103,18 @@ func (in *inputs) add(pkg *packages.Package, role rewrite.Role) error {
 	}
 	in.packages = append(in.packages, out)
 	return nil
+}
+
+// realCalls lists the marks that a skeleton's source could not take.
+func realCalls(m *manifest.Manifest) (calls []rewrite.RealCall) {
+	if m == nil {
+		return nil
+	}
+	marks, _ := m.Marks()
+	for _, call := range marks {
+		calls = append(calls, rewrite.RealCall(call))
+	}
+	return calls
 }
 
 // checkAsWritten parses and checks the files of a package for which the

@@ -20,6 +20,7 @@ import (
 	"github.com/goskel/skel/mpi/native/built"
 	"github.com/goskel/skel/simulate/machine"
 	"github.com/goskel/skel/simulate/outcome"
+	"github.com/goskel/skel/simulate/process/overlay"
 )
 
 // An MPI is an installed MPI library, known by its compiler wrapper.
@@ -90,6 +91,7 @@ func BuildForMPI(ctx context.Context, p *program.Program, o RealOptions) error {
 	}
 	dir := filepath.Join(scratch, "source")
 	args := slices.Concat([]string{"build", "-trimpath", "-tags", skel.RealMPITag}, compilerFlags(tree, p.Manifest == nil), []string{"-o", output, "./" + tree.Main})
+	connectHooks(tree)
 	if err := tree.Write(dir); err != nil {
 		return err
 	}
@@ -97,6 +99,9 @@ func BuildForMPI(ctx context.Context, p *program.Program, o RealOptions) error {
 	// The build cache sees flags, but not the headers that a wrapper brings in.
 	fingerprint := fmt.Sprintf("CGO_CPPFLAGS=%s -DSKEL_MPI_LIBRARY=%x", os.Getenv("CGO_CPPFLAGS"), o.MPI.fingerprint[:8])
 	cmd.Env = append(cmd.Env, "GOTMPDIR="+scratch, "CGO_ENABLED=1", "CC="+o.MPI.compiler, fingerprint)
+	if err := patchLibrary(p, cmd, scratch); err != nil {
+		return err
+	}
 	return runCompiler(ctx, p, cmd, "real MPI")
 }
 
@@ -105,7 +110,8 @@ func layOutForMPI(p *program.Program, o RealOptions) (*program.Tree, error) {
 	if err != nil {
 		return nil, err
 	}
-	rewritten, err := rewrite.ForRealMPI(p.Fset, slices.DeleteFunc(inputs.packages, func(pkg *rewrite.Package) bool { return pkg.Role == rewrite.Private }))
+	inputs.packages = slices.DeleteFunc(inputs.packages, func(pkg *rewrite.Package) bool { return pkg.Role == rewrite.Private })
+	rewritten, err := rewrite.ForRealMPI(p.Fset, inputs.packages, p.Manifest != nil)
 	if err != nil {
 		return nil, err
 	}
@@ -121,6 +127,13 @@ func layOutForMPI(p *program.Program, o RealOptions) (*program.Tree, error) {
 	description := built.Program{
 		Package: p.Main.PkgPath, Skeleton: p.Manifest != nil, Machine: o.Machine, Seed: o.Seed,
 		Sites: inputs.describe(rewritten.Sites), Files: inputs.displayPaths, Source: sourceOf(p),
+	}
+	if p.Manifest != nil {
+		if !overlay.Supported {
+			return nil, errNoOverlay
+		}
+		r := inputs.reachOf()
+		description.Access = built.Access{Changes: r.changes, Keeps: rewritten.Keeps, NeedsGuard: r.needsGuard(), Foreign: r.foreign}
 	}
 	var recording []byte
 	if p.Manifest != nil && p.Manifest.Recording != nil {

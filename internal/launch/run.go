@@ -19,6 +19,7 @@ import (
 
 	"github.com/goskel/skel/simulate"
 	"github.com/goskel/skel/simulate/process"
+	"github.com/goskel/skel/simulate/process/overlay"
 )
 
 // An OutputMode says which ranks' output is shown. The zero value means
@@ -53,8 +54,13 @@ type RunOptions struct {
 	// Stdin is read by rank 0 alone. A nil stream is the null device.
 	Stdin          io.Reader
 	Stdout, Stderr io.Writer
-	// Sandbox sends the program's changes to files into an overlay, which is discarded afterwards.
+	// Sandbox discards all of the program's changes to files. Without it, an original's are real,
+	// and so are those that a skeleton marks.
 	Sandbox bool
+	// Inputs, if not nil, is set to what a run in a sandbox has read from outside itself.
+	Inputs *Inputs
+	// Unlisted, if not nil, picks the environment variables that a rank finds only by name.
+	Unlisted func(name string) bool
 	// Progress, if not nil, is called from another goroutine a few times a second, and never after Run returns.
 	Progress func(simulate.Progress)
 }
@@ -80,21 +86,18 @@ func (e *Executable) Run(ctx context.Context, o RunOptions) (simulate.Result, er
 	if err != nil {
 		return simulate.Result{}, err
 	}
-	defer os.RemoveAll(dir)
+	defer overlay.Delete(dir)
 	request := process.Request{
-		Config: o.Config, Sites: e.sites, Files: e.files, Output: o.Output, Sandbox: o.Sandbox,
+		Config: o.Config, Sites: e.sites, Files: e.files, Output: o.Output,
 		Progress: o.Progress != nil, Memory: hostMemory().bytes,
 		Scratch: dir, Result: filepath.Join(dir, "result.json"), Running: filepath.Join(dir, "running"),
 	}
 	requestFile := filepath.Join(dir, "request.json")
-	if err := writeRequest(requestFile, request); err != nil {
-		return simulate.Result{}, err
-	}
-
-	cmd := exec.CommandContext(ctx, e.binary(), o.Args...)
+	cmd := exec.CommandContext(ctx, e.Binary(), o.Args...)
 	cmd.Args[0] = e.command
 	cmd.Dir, cmd.Stdin, cmd.Stdout, cmd.Stderr = o.Dir, o.Stdin, o.Stdout, o.Stderr
-	cmd.Env = append(cmd.Environ(), process.RequestVariable+"="+requestFile)
+	cmd.Env, request.Unlisted = unlist(cmd.Environ(), o.Unlisted)
+	cmd.Env = append(cmd.Env, process.RequestVariable+"="+requestFile)
 	cmd.Cancel = func() error { return cmd.Process.Signal(os.Interrupt) }
 	cmd.WaitDelay = gracePeriod + time.Duration(o.Config.Ranks)*gracePerRank
 	if o.Progress != nil {
@@ -104,9 +107,20 @@ func (e *Executable) Run(ctx context.Context, o RunOptions) (simulate.Result, er
 		}
 		defer stop()
 	}
-	report, err := runForReport(cmd)
+	confined, err := e.confine(&request, cmd, o)
 	if err != nil {
 		return simulate.Result{}, err
+	}
+	defer confined.close()
+	if err := writeRequest(requestFile, request); err != nil {
+		return simulate.Result{}, err
+	}
+	report, err := runForReport(cmd, confined.started)
+	if err != nil {
+		return simulate.Result{}, err
+	}
+	if o.Inputs != nil {
+		*o.Inputs = confined.inputs(request, e.reach)
 	}
 	result, err := readResult(request.Result)
 	switch missing := errors.Is(err, fs.ErrNotExist); {
@@ -145,7 +159,7 @@ func followProgress(cmd *exec.Cmd, show func(simulate.Progress)) (stop func(), e
 }
 
 // runForReport runs cmd to its end, however that comes, and returns Go's report if it crashed.
-func runForReport(cmd *exec.Cmd) (report string, err error) {
+func runForReport(cmd *exec.Cmd, started func(pid int)) (report string, err error) {
 	reader, writer, err := os.Pipe()
 	if err != nil {
 		return "", err
@@ -157,6 +171,7 @@ func runForReport(cmd *exec.Cmd) (report string, err error) {
 	if err != nil {
 		return "", err
 	}
+	started(cmd.Process.Pid)
 	// Only a file may be written while cmd writes to it too.
 	var late bytes.Buffer
 	passOn := io.Writer(&late)

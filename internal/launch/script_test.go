@@ -5,6 +5,7 @@ import (
 	"flag"
 	"fmt"
 	"io"
+	"io/fs"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -28,6 +29,7 @@ var update = flag.Bool("update", false, "rewrite the expected output in scenario
 //
 //	launch [FLAGS] PKG [ARGS]  runs PKG, built once for the scenario; a finding is a failure
 //	calls                      prints rank, task, op and site for the calls of the last run
+//	snapshot DIR               prints each name in DIR that is not hidden, with its mode, date and content
 //	sites PKG                  prints the sites that may communicate
 //	endless PKG FILE           runs PKG on two ranks with "endless" and each line of FILE, in every mode, and wants endless polling
 //	shifted PKG DIR            writes a skeleton that is PKG with its lines moved
@@ -59,6 +61,7 @@ func TestScripts(t *testing.T) {
 		},
 		Cmds: map[string]func(*testscript.TestScript, bool, []string){
 			"launch": launchCommand, "calls": callsCommand, "sites": sitesCommand, "shifted": shiftedCommand, "endless": endlessCommand,
+			"snapshot": snapshotCommand,
 		},
 	})
 }
@@ -163,6 +166,19 @@ func sitesCommand(ts *testscript.TestScript, _ bool, args []string) {
 			fmt.Fprintln(ts.Stdout(), site, site.Text)
 		}
 	}
+}
+
+func snapshotCommand(ts *testscript.TestScript, _ bool, args []string) {
+	folder := os.DirFS(ts.MkAbs(args[0]))
+	ts.Check(fs.WalkDir(folder, ".", func(name string, entry fs.DirEntry, err error) error {
+		if err != nil || strings.HasPrefix(name, ".") {
+			return err
+		}
+		info, err := entry.Info()
+		content, _ := fs.ReadFile(folder, name)
+		fmt.Fprintf(ts.Stdout(), "%s %v %v %q\n", name, info.Mode(), info.ModTime(), content)
+		return err
+	}))
 }
 
 // shiftedCommand drops the blank lines, which moves nearly all the others.

@@ -16,7 +16,8 @@ const (
 	// go:embed pattern does not pick it up.
 	Name = "skel.manifest"
 	// Version is the newest format that this package reads, and the one it writes.
-	Version = 1
+	// In format 1, nothing marks the changes to files that are real.
+	Version = 2
 	// MaxBytes is the size of the largest manifest.
 	MaxBytes = 64 << 20
 	// MaxLines is the most lines that the Go files of one skeleton may have in all.
@@ -46,6 +47,9 @@ type Manifest struct {
 	Loosened []Loosening `json:"loosened,omitempty"`
 	// Kept names the functions whose calls were made criteria.
 	Kept []string `json:"kept,omitempty"`
+	// RealCalls lists the calls whose changes to files are real, in packages that were copied whole.
+	// Elsewhere the source marks them.
+	RealCalls []RealCall `json:"real_calls,omitempty"`
 	// Recording is nil unless the skeleton replays one run.
 	Recording *Recording `json:"recording,omitempty"`
 	// Profile is nil unless the skeleton's times were measured.
@@ -147,6 +151,11 @@ func (m *Manifest) validate() error {
 	for path, dir := range m.Adapters {
 		if err := checkInside(dir); err != nil {
 			return fmt.Errorf("adapter for %q: %w", path, err)
+		}
+	}
+	for _, call := range m.RealCalls {
+		if call.Mark != "Real" && call.Mark != "RealOpens" {
+			return fmt.Errorf("real_calls: %q is neither Real nor RealOpens", call.Mark)
 		}
 	}
 	total := 0

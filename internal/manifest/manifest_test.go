@@ -63,7 +63,7 @@ func TestBadManifestsAreRefused(t *testing.T) {
 		"cut off":          {string(data[:len(data)/2]), "damaged manifest"},
 		"other JSON":       {`{"name": "app"}`, "no version"},
 		"no files":         {`{"version": 1, "main": "."}`, "no files"},
-		"newer":            {`{"files": [], "version": 2}`, "version 2 is newer"},
+		"newer":            {`{"files": [], "version": 99}`, "version 99 is newer"},
 		"main outside":     {with(`"main": "."`, `"main": "../app"`), "not a path inside"},
 		"absolute file":    {with(`"data/plan.txt"`, `"/plan.txt"`), "not a path inside"},
 		"file outside":     {with(`"data/plan.txt"`, `"data/../../plan.txt"`), "not a path inside"},

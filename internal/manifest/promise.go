@@ -17,6 +17,39 @@ type Loosening struct {
 
 func (l Loosening) String() string { return l.Place + ": " + l.Directive }
 
+// A RealCall is a call whose changes to files are real.
+type RealCall struct {
+	// File and Line are its place in the original, and Callee is the last name in front of its
+	// arguments. Without a place, it stands for every call of the function whose full name is Callee.
+	File   string `json:"file"`
+	Line   int    `json:"line"`
+	Callee string `json:"callee"`
+	// Mark is the function of package mpi/skel that would mark it in the source: Real or RealOpens.
+	Mark string `json:"mark"`
+}
+
+// Marks returns the real calls that the skeleton's source does not show, and the kept names whose
+// writes are private for want of a mark.
+//
+// Format 1 may have kept the opening of a file and not the writes to it, which would empty the
+// file. So of its kept functions, only those that write a whole file are real.
+func (m *Manifest) Marks() (calls []RealCall, unmarked []string) {
+	if m.Version > 1 {
+		return m.RealCalls, nil
+	}
+	for _, name := range m.Kept {
+		switch name {
+		case "os.WriteFile":
+			calls = append(calls, RealCall{Callee: name, Mark: "Real"})
+		case "ioutil.WriteFile", "io/ioutil.WriteFile":
+			calls = append(calls, RealCall{Callee: "io/ioutil.WriteFile", Mark: "Real"})
+		default:
+			unmarked = append(unmarked, name)
+		}
+	}
+	return calls, unmarked
+}
+
 // A Recording describes the one run that a recorded skeleton replays.
 type Recording struct {
 	Ranks int      `json:"ranks"`

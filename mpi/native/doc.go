@@ -6,6 +6,9 @@
 // makes the one MPI call of its name. Point-to-point messages travel as bytes. What the back
 // end exchanges for itself goes through the profiling interface, where tools do not see it.
 //
+// A skeleton's changes to files go to an overlay, in a folder that its ranks share and that goes
+// with the last of them (userfiles.go, scratch.go).
+//
 // With SKEL_TRACE set, each rank spools its rows to a temporary file, and Finalize streams
 // them to rank 0, which writes the trace. Otherwise no call reads a clock or looks up its task.
 package native

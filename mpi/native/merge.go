@@ -13,6 +13,7 @@ import (
 	"slices"
 
 	"github.com/goskel/skel/mpi/native/internal/libmpi"
+	"github.com/goskel/skel/simulate/pending"
 	"github.com/goskel/skel/simulate/trace"
 )
 
@@ -22,6 +23,7 @@ type merger struct {
 	comm libmpi.Handle
 
 	// Only rank 0 has these.
+	output *pending.File
 	file   *os.File
 	writer *trace.Writer
 	footer trace.Footer
@@ -55,7 +57,10 @@ func (m *merger) create(path string) (err error) {
 	if holdsOtherData(path) {
 		return fmt.Errorf("%s exists and is not a trace; name another file", path)
 	}
-	if m.file, err = os.Create(path); err != nil {
+	if m.output, err = pending.Begin(path); err != nil {
+		return err
+	}
+	if m.file, err = os.Create(m.output.Path); err != nil {
 		return err
 	}
 	m.writer, err = trace.NewWriter(m.file, trace.Header{
@@ -124,7 +129,7 @@ func (m *merger) collect(own io.Reader, footer trace.Footer) error {
 
 func (m *merger) add(rank int, part io.Reader, footer trace.Footer) error {
 	whole := &m.footer
-	whole.End = max(whole.End, footer.End)
+	whole.End, whole.Finding = max(whole.End, footer.End), cmp.Or(whole.Finding, footer.Finding)
 	whole.FoldedPolls = slices.Compact(slices.Sorted(slices.Values(append(whole.FoldedPolls, footer.FoldedPolls...))))
 	var phases []int
 	for _, name := range footer.Phases {

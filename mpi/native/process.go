@@ -20,8 +20,9 @@ import (
 
 // The environment variables that a rank reads.
 const (
-	traceVariable  = "SKEL_TRACE"
-	funnelVariable = "SKEL_MPI_FUNNEL"
+	traceVariable   = "SKEL_TRACE"
+	funnelVariable  = "SKEL_MPI_FUNNEL"
+	scratchVariable = "SKEL_SCRATCH"
 )
 
 // The stages of MPI, as the program sees them.
@@ -52,7 +53,7 @@ func readProgram() (built.Program, string) {
 	return p, recording
 }
 
-// startLibrary runs once: in Init, or sooner if a skeleton needs to know its rank.
+// startLibrary runs once: in Init, or sooner if a skeleton needs to know its rank or its files.
 func startLibrary() {
 	var err error
 	if library, err = libmpi.Start(os.Getenv(funnelVariable) != ""); err != nil {
@@ -67,6 +68,9 @@ func startLibrary() {
 	}
 	admit()
 	sizeNode(world.size)
+	if program.Access.Changes {
+		openView(folderOfJob)
+	}
 }
 
 // Init starts MPI.
@@ -85,19 +89,19 @@ func Init() {
 // Finalize ends MPI, and writes the trace if there is one.
 func Finalize() {
 	k := begin(trace.Finalize)
+	failing := panicking()
 	finish := func() {
 		if k.traced() {
 			resolveUnfinished()
 			k.add(k.row())
-			tracer.finish()
+			tracer.finish(failing)
 		}
 		stage.Store(finalized)
-		running.Store(false)
-		if err := libmpi.Stop(); err != nil {
+		if err := stopLibrary(); err != nil {
 			fail("%v", err)
 		}
 	}
-	if !panicking() {
+	if !failing {
 		finish()
 		return
 	}

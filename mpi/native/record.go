@@ -3,6 +3,7 @@
 package native
 
 import (
+	"fmt"
 	"maps"
 	"os"
 	"path/filepath"
@@ -13,6 +14,7 @@ import (
 
 	"github.com/goskel/skel/mpi/native/internal/libmpi"
 	"github.com/goskel/skel/simulate/payload"
+	"github.com/goskel/skel/simulate/process/hook"
 	"github.com/goskel/skel/simulate/trace"
 	"github.com/goskel/skel/simulate/vtime"
 )
@@ -28,6 +30,7 @@ type recorder struct {
 	path   string
 	origin time.Duration // when all ranks had started MPI
 	merger *merger
+	whole  atomic.Bool // whether this rank has written the trace of a run without a panic
 
 	mu          sync.Mutex
 	spool       *os.File
@@ -60,11 +63,13 @@ func (r *recorder) begin() {
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	var err error
-	if r.spool, err = os.CreateTemp("", "skel-trace-"); err != nil {
-		failTrace(err)
-	}
-	os.Remove(r.spool.Name()) // So nothing is left, however the rank ends.
-	r.part, r.merger = trace.NewPart(r.spool), newMerger(r.path)
+	onHost(func() {
+		if r.spool, err = os.CreateTemp("", "skel-trace-"); err != nil {
+			failTrace(err)
+		}
+		os.Remove(r.spool.Name()) // So nothing is left, however the rank ends.
+		r.part, r.merger = trace.NewPart(r.spool), newMerger(r.path)
+	})
 	r.origin = clock()
 	for _, row := range r.early {
 		r.write(row)
@@ -141,20 +146,39 @@ func BeginPhase(name string) {
 	r.write(row)
 }
 
-// finish is collective.
-func (r *recorder) finish() {
+// finish is collective. failing says that a panic is ending this rank.
+func (r *recorder) finish(failing bool) {
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	for _, task := range slices.Sorted(maps.Keys(r.polls)) {
 		r.endPolls(task)
 	}
 	footer := trace.Footer{End: r.now(), FoldedPolls: slices.Sorted(maps.Keys(r.foldedPolls)), Phases: r.phases}
+	if failing {
+		footer.Finding = "panic"
+	}
 	if err := r.part.Close(footer); err != nil {
 		failTrace(err)
 	}
 	r.part = nil
-	r.merger.merge(r.spool, footer)
+	onHost(func() { r.merger.merge(r.spool, footer) })
 	r.spool.Close()
+	r.whole.Store(r.merger.footer.Finding == "" && r.merger.output != nil)
+	if !hook.Available { // Nothing tells how the process ends.
+		r.commit()
+	}
+}
+
+// commit puts the trace in an earlier one's place. That waits for rank 0 to end well, since a
+// program may call Finalize on its way out with an error.
+func (r *recorder) commit() {
+	if r.whole.Load() {
+		onHost(func() {
+			if err := r.merger.output.Commit(); err != nil {
+				report(fmt.Sprintf("the trace stays in %s: %v", r.merger.output.Path, err))
+			}
+		})
+	}
 }
 
 func failTrace(err error) { fail("cannot write the trace that %s asks for: %v", traceVariable, err) }

@@ -10,6 +10,8 @@
 // The packages below this one are:
 //
 //   - channel: channel operations and select that park a task, not the thread
+//   - guard: the overlay for C code and other programs, by a kernel filter
+//   - hook: where the standard library asks for a rank's files and environment
 //   - maporder: a repeatable order for ranging over maps
 //   - overlay: a file system whose changes stay private
 //   - std/...: stand-ins for names of the standard packages with the same paths

@@ -1,61 +1,120 @@
 package process
 
 import (
+	"errors"
 	"os"
-	"path/filepath"
+	"strconv"
+	"sync/atomic"
+	"syscall"
+	"time"
 
+	"github.com/goskel/skel/simulate"
+	"github.com/goskel/skel/simulate/process/guard"
+	"github.com/goskel/skel/simulate/process/hook"
 	"github.com/goskel/skel/simulate/process/overlay"
 )
 
 // fileSystem is the files that the ranks share, and their separate places in them.
 type fileSystem struct {
-	overlay *overlay.FS // nil outside a sandbox
-	start   string      // where every rank begins
-	moved   bool        // whether any rank has changed the process's directory
-	current string      // the Rank.dir that the process is in
+	view    *overlay.FS // nil where changes are real
+	keeping hook.Keeping[*simulate.Task]
+	// unguarded, unless nil, says why no other program may be started.
+	unguarded error
+
+	start   string // where every rank begins
+	current string // the Rank.dir that the process is in
+	moving  bool   // whether the running rank has changed its directory since it was switched to
+	moved   bool   // whether any rank has
 }
 
-func (f *fileSystem) open(request Request) (err error) {
-	if f.start, err = os.Getwd(); err != nil || !request.Sandbox {
+// takeOver gives the standard library the ranks' files and environment.
+func (r *run) takeOver() (err error) {
+	f, table := &r.files, hook.Table{}
+	var list hook.Lister
+	if f.start, err = syscall.Getwd(); err != nil {
 		return err
 	}
-	f.overlay, err = overlay.New(filepath.Join(request.Scratch, "overlay"), func() string { return Current().Dir() })
-	return err
-}
-
-// enter moves the process to the rank's directory.
-func (f *fileSystem) enter(rank *Rank) {
-	// If the directory is gone, the rank's relative paths are meaningless anyway.
-	if rank.dir != f.current && os.Chdir(rank.Dir()) == nil {
-		f.current = rank.dir
-	}
-}
-
-// Overlay returns the files that the rank sees in a sandbox, or nil outside one.
-func (r *Rank) Overlay() *overlay.FS { return r.run.files.overlay }
-
-// Dir returns the rank's working directory.
-func (r *Rank) Dir() string {
-	if r.dir == "" {
-		return r.run.files.start
-	}
-	return r.dir
-}
-
-// Chdir changes the working directory of this rank alone.
-func (r *Rank) Chdir(name string) error {
-	f := &r.run.files
-	if f.overlay != nil {
-		dir, err := f.overlay.Directory(name)
-		if err == nil {
-			r.dir = dir
+	f.keeping.Current = simulate.Current
+	if r.Overlay != nil {
+		if err := r.confine(); err != nil {
+			return err
 		}
-		return err
+		files := &hook.Files{View: func(string, bool) *overlay.FS { return f.view }, Level: f.keeping.Level, Starting: r.starting, Own: r.Scratch}
+		if f.unguarded == nil { // C code or another program may change a file, and does so in its own time.
+			began := time.Now()
+			files.Elsewhere = func() int64 { return time.Since(began).Microseconds() / 100 }
+		}
+		table, list = files.Table(), files.List
+		table.TempName = tempNames()
 	}
-	if err := os.Chdir(name); err != nil {
-		return err
+	table.Chdir = func() { f.moving, f.moved = true, true }
+	r.hookEnvironment(&table)
+	r.hookInputs(&table)
+	for _, name := range hook.Install(table, list) {
+		if name != RequestVariable && name != "GOMEMLIMIT" && name != guard.Variable && name != guard.TrustVariable {
+			r.inputs.note(func(in *Inputs) { in.Variables[name] = true })
+		}
 	}
-	dir, err := os.Getwd()
-	r.dir, f.current, f.moved = dir, dir, true
-	return err
+	return nil
 }
+
+// confine opens the overlay, and enters the guard if the launcher has set one up.
+func (r *run) confine() error {
+	f := &r.files
+	f.view = overlay.New(*r.Overlay)
+	for _, own := range []*string{&r.Config.Trace, &r.Config.Record, &r.Config.Replay} {
+		if *own != "" {
+			*own = overlay.Host(*own)
+		}
+	}
+	f.unguarded = errors.New(r.Unguarded)
+	if supervisor := guard.Connect(); supervisor != nil {
+		if f.unguarded = supervisor.Enter(guard.Settings{Overlay: *r.Overlay}); f.unguarded == nil {
+			f.keeping.Changed = supervisor.SetLevel
+		}
+	}
+	if guard.Trusted() {
+		f.unguarded = nil
+	} else if f.unguarded != nil && r.Foreign != "" {
+		return guard.Refusal(r.Foreign, f.unguarded)
+	}
+	return nil
+}
+
+func (r *run) starting(program string) {
+	r.inputs.note(func(in *Inputs) { in.Unknown = true })
+	if f := &r.files; f.unguarded != nil && !(f.view.Keeps && f.keeping.Level() == overlay.Everything) {
+		simulate.Current().Fail(guard.Refusal("running "+program, f.unguarded).Error())
+	}
+}
+
+// tempNames makes the names of temporary files the same in every run, since they may be sent.
+func tempNames() func() string {
+	var made atomic.Int64
+	return func() string { return strconv.FormatInt(1_000_000_000+made.Add(1), 10) }
+}
+
+// switchDir moves the process from one rank's working directory to another's.
+func (f *fileSystem) switchDir(from, to *Rank) {
+	if f.moving {
+		from.dir, _ = syscall.Getwd()
+		f.current = from.dir
+	}
+	if to.dir != f.current {
+		dir := to.dir
+		if dir == "" {
+			dir = f.start
+		}
+		// If the directory is gone, the rank's relative paths are meaningless anyway.
+		if os.Chdir(overlay.Host(dir)) == nil {
+			f.current = to.dir
+		}
+	}
+	f.moving = false
+}
+
+// Real stands for skel.Real.
+func Real[F any](fn F) F { return hook.Keep(&Current().run.files.keeping, overlay.Everything, fn) }
+
+// RealOpens stands for skel.RealOpens.
+func RealOpens[F any](fn F) F { return hook.Keep(&Current().run.files.keeping, overlay.Opening, fn) }

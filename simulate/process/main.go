@@ -18,6 +18,7 @@ type run struct {
 	packages []*packageState // in the order of initialisation
 	console  *console
 	files    fileSystem
+	inputs   inputLog
 	running  *Rank
 	last     lastWords
 	// finishing is held by whoever ends the process: the engine, the watchdog or an interrupt.
@@ -31,7 +32,6 @@ func Main(main func(), initOrder ...string) {
 	if err != nil {
 		fatal(err)
 	}
-	r.limitMemory()
 	go r.watch()
 	result := simulate.Run(r.Config, r.Sites, func() {
 		rank := Current()
@@ -61,8 +61,9 @@ func newRun(initOrder []string) (*run, error) {
 	if err := r.last.prepare(r.Request); err != nil {
 		return nil, err
 	}
+	r.limitMemory()
 	r.console = newConsole(r.Scratch)
-	return r, r.files.open(r.Request)
+	return r, r.takeOver()
 }
 
 // limitMemory has Go collect garbage sooner as the host's memory runs out. By
@@ -83,11 +84,11 @@ func (r *run) switchTo(to *simulate.Rank) {
 	if r.running != nil && r.running.streams != nil {
 		r.console.settle(r.running)
 	}
+	if r.files.moved {
+		r.files.switchDir(r.running, rank)
+	}
 	r.running, *r.last.running = rank, int32(to.ID())
 	rank.globals.install(r.packages)
-	if r.files.moved {
-		r.files.enter(rank)
-	}
 }
 
 // locate finds a stack frame in the user's source.
@@ -106,9 +107,8 @@ func (r *run) finish(result simulate.Result) {
 	memory := []metrics.Sample{{Name: "/memory/classes/total:bytes"}}
 	metrics.Read(memory)
 	result.MemoryBytes = int64(memory[0].Value.Uint64())
-	// Otherwise a task may still be running.
-	if r.files.overlay != nil && !result.CutOff && !result.Summary.Interrupted {
-		result.Consulted = r.files.overlay.Consulted()
+	if err := r.saveInputs(); err != nil {
+		fatal(err)
 	}
 	data, err := json.Marshal(result)
 	if err == nil {

@@ -1,6 +1,9 @@
 package process
 
-import "github.com/goskel/skel/simulate"
+import (
+	"github.com/goskel/skel/simulate"
+	"github.com/goskel/skel/simulate/process/overlay"
+)
 
 // RequestVariable is the environment variable that names the file of a run's [Request].
 const RequestVariable = "SKEL_REQUEST"
@@ -21,8 +24,16 @@ type Request struct {
 	// Files gives the display path of each of the user's files, by its name in stack traces.
 	Files  map[string]string `json:"files"`
 	Output OutputMode        `json:"output"`
-	// Sandbox keeps changes to files in an overlay.
-	Sandbox bool `json:"sandbox"`
+	// Overlay, unless nil, takes the changes to files.
+	Overlay *overlay.Config `json:"overlay"`
+	// Foreign, unless "", names code in the program that only the guard can confine.
+	Foreign string `json:"foreign"`
+	// Unguarded says why the launcher has set up no guard.
+	Unguarded string `json:"unguarded"`
+	// Unlisted holds environment variables that a rank finds only by name.
+	Unlisted map[string]string `json:"unlisted"`
+	// Inputs, unless "", is the file to write the run's [Inputs] to. It needs an Overlay.
+	Inputs string `json:"inputs"`
 	// Progress asks for reports on ProgressDescriptor.
 	Progress bool `json:"progress"`
 	// Memory is how many bytes the host can give the process, or 0 if that is not known.

@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"github.com/goskel/skel/simulate"
+	"github.com/goskel/skel/simulate/process/overlay"
 )
 
 const (
@@ -26,7 +27,7 @@ func (r *run) watch() {
 	used, idle, patience := cpuTime(), time.Duration(0), stuckAfter
 	for range time.Tick(watchInterval) {
 		if os.Getppid() != launcher {
-			os.RemoveAll(r.Scratch)
+			overlay.Delete(r.Scratch)
 			os.Exit(ExitBroken)
 		}
 		before := used

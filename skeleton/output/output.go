@@ -25,9 +25,10 @@ type Module struct {
 	Files []File
 	// ClockBranches are the original's branches that depend on a clock, as file:line.
 	ClockBranches []string
-	// Loosened, Kept, Recording and Profile go into the manifest.
+	// Loosened, Kept, RealCalls, Recording and Profile go into the manifest.
 	Loosened  []manifest.Loosening
 	Kept      []string
+	RealCalls []manifest.RealCall
 	Recording *manifest.Recording
 	Profile   *manifest.Profile
 	// Outcomes is the content of the recording's file.
@@ -73,7 +74,7 @@ func (m Module) layout(dir string) (*program.Tree, error) {
 	record := &manifest.Manifest{
 		Version: manifest.Version, Package: p.Main.PkgPath, Original: filepath.ToSlash(p.Dir), LoneFile: p.LoneFile, Main: tree.Main,
 		Tags: p.Tags, Modules: tree.UserModules, ClockBranches: m.ClockBranches,
-		Loosened: m.Loosened, Kept: m.Kept, Recording: m.Recording, Profile: m.Profile,
+		Loosened: m.Loosened, Kept: m.Kept, RealCalls: m.RealCalls, Recording: m.Recording, Profile: m.Profile,
 		Adapters: map[string]string{}, Files: map[string]manifest.File{},
 	}
 	if original, err := filepath.Rel(dir, p.Dir); err == nil {

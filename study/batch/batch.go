@@ -29,6 +29,8 @@ type Options struct {
 	MaxTime simulate.Time
 	// Dir is the folder of results, or "" to keep none.
 	Dir string
+	// Launch, unless "", is the same for the processes that divide the points, and for no others.
+	Launch string
 	// Jobs and Memory bound the runs under way. Zero means this process's part of the host.
 	Jobs   int
 	Memory int64
@@ -42,7 +44,7 @@ type Batch struct {
 	subject *subject
 	store   store
 	budget  *budget
-	inputs  *inputCache
+	files   *fileCache
 	// original is set for the batch that Original returns.
 	original bool
 }
@@ -54,7 +56,7 @@ func Open(ctx context.Context, pkg string, o Options) (*Batch, error) {
 	if err != nil {
 		return nil, err
 	}
-	b := &Batch{Options: o, pkg: pkg, subject: subject, budget: newBudget(o), inputs: new(inputCache)}
+	b := &Batch{Options: o, pkg: pkg, subject: subject, budget: newBudget(o), files: new(fileCache)}
 	if b.store, err = openStore(o.Dir); err != nil {
 		b.Close()
 		return nil, err
@@ -90,7 +92,7 @@ func (b *Batch) Original(ctx context.Context) (*Batch, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &Batch{Options: o, pkg: b.pkg, subject: subject, budget: newBudget(o), inputs: b.inputs, original: true}, nil
+	return &Batch{Options: o, pkg: b.pkg, subject: subject, budget: newBudget(o), files: b.files, original: true}, nil
 }
 
 // Close removes what was built.
@@ -116,12 +118,25 @@ func (b *Batch) provenance(p space.Point) Provenance {
 // Extracted reports whether the batch was given an original.
 func (b *Batch) Extracted() bool { return b.subject.scratch != "" }
 
-// Stored returns a point's result, or nil if it has none that still holds.
-func (b *Batch) Stored(p space.Point) (*Result, error) { return b.load(b.store, p) }
+// Stored returns a point's result, or nil if it has none that still holds or that this launch has made.
+func (b *Batch) Stored(p space.Point) (*Result, error) {
+	return b.load(b.store, p, func(r *Result) bool { return b.Launch != "" && r.Launch == hashOf(b.Launch) || b.holds(r) })
+}
 
-func (b *Batch) load(from store, p space.Point) (*Result, error) {
+// holds reports whether running a point again would give the same result.
+func (b *Batch) holds(r *Result) bool {
+	switch {
+	case r.Retry:
+		return false
+	case r.Version == 1:
+		return b.subject.holdsInFormat1()
+	}
+	return r.Reads == nil || b.unchanged(r.Reads)
+}
+
+func (b *Batch) load(from store, p space.Point, serves func(*Result) bool) (*Result, error) {
 	r, err := from.load(b.provenance(p).key())
-	if r == nil || !b.inputs.unchanged(r.Inputs) || p.Refusal != nil && p.Refusal.Error() != r.Failure {
+	if r == nil || !serves(r) || p.Refusal != nil && p.Refusal.Error() != r.Failure {
 		return nil, err
 	}
 	if r.Skel != skel.Version() {
@@ -158,11 +173,11 @@ func (b *Batch) run(ctx context.Context, into store, points []space.Point, done 
 		if m := b.subject.program.Manifest; m != nil && b.Compute != simulate.None {
 			caution.Arguments(m, p.Args, b.Warn)
 		}
-		stored, err := b.load(into, p)
+		stored, err := b.load(into, p, b.holds)
 		switch {
 		case err != nil:
 			return nil, err
-		case stored != nil && !stored.Retry:
+		case stored != nil:
 			results[i] = stored
 			done(i, stored, true)
 		case byKey[key] != nil:
@@ -212,9 +227,13 @@ func (b *Batch) simulate(ctx context.Context, t *task) error {
 	}
 	var outcome simulate.Result
 	var lastWords bytes.Buffer
+	options := launch.RunOptions{Args: p.Args, Sandbox: true, Unlisted: describesProcess, Output: launch.OutputNone, Stdout: &lastWords, Stderr: &lastWords}
+	if b.Dir != "" {
+		options.Inputs = &launch.Inputs{Unknown: true}
+	}
 	err = b.budget.spend(ctx, p, func() (peak int64, err error) {
-		config := simulate.Config{Ranks: p.Ranks, Machine: p.Machine, Compute: r.Compute, Seed: r.Seed, MaxTime: r.MaxTime, AwaitCore: b.original}
-		outcome, err = executable.Run(ctx, launch.RunOptions{Config: config, Args: p.Args, Sandbox: true, Output: launch.OutputNone, Stdout: &lastWords, Stderr: &lastWords})
+		options.Config = simulate.Config{Ranks: p.Ranks, Machine: p.Machine, Compute: r.Compute, Seed: r.Seed, MaxTime: r.MaxTime, AwaitCore: b.original}
+		outcome, err = executable.Run(ctx, options)
 		if note := outcome.Summary.HostNote(); note != "" {
 			b.Warn("a run of the original " + note)
 		}
@@ -232,10 +251,13 @@ func (b *Batch) simulate(ctx context.Context, t *task) error {
 	default:
 		r.Totals = totalsOf(outcome.Summary)
 	}
-	if len(outcome.Consulted) > mostInputs {
-		r.Retry = true
-	} else {
-		r.Inputs = b.inputs.describe(outcome.Consulted)
+	if b.Dir == "" {
+		return nil
+	}
+	r.Reads = b.describe(*options.Inputs)
+	r.Retry = r.Retry || r.Reads == nil
+	if b.Launch != "" && (r.Retry || len(r.Reads.Files)+len(r.Reads.Variables) > 0 || r.Reads.Environment != "") {
+		r.Launch = hashOf(b.Launch)
 	}
 	return nil
 }

@@ -3,6 +3,8 @@ package batch
 import (
 	"bytes"
 	"encoding/json"
+	"slices"
+	"strconv"
 	"strings"
 	"sync"
 	"sync/atomic"
@@ -18,28 +20,43 @@ import (
 )
 
 func TestALauncherIsKnownByItsEnvironment(t *testing.T) {
-	const array = "SLURM_ARRAY_TASK_COUNT=3 SLURM_ARRAY_TASK_MIN=10 SLURM_ARRAY_TASK_STEP=5 SLURM_ARRAY_TASK_ID=15 "
-	for environment, want := range map[string]*Share{
-		"": {0, 1},
-		"OMPI_COMM_WORLD_RANK=1 OMPI_COMM_WORLD_SIZE=2 SLURM_PROCID=0 SLURM_STEP_NUM_TASKS=7": {1, 2},
-		"PMI_RANK=2 PMI_SIZE=3":                                                 {2, 3},
-		"SLURM_PROCID=3 SLURM_STEP_NUM_TASKS=4":                                 {3, 4},
-		"SLURM_PROCID=0 SLURM_NTASKS=4":                                         {0, 1},
-		array + "SLURM_ARRAY_TASK_MAX=20":                                       {1, 3},
-		array + "SLURM_ARRAY_TASK_MAX=20 SLURM_PROCID=1 SLURM_STEP_NUM_TASKS=2": {3, 6},
-		array + "SLURM_ARRAY_TASK_MAX=40":                                       nil,
+	const array = "SLURM_ARRAY_JOB_ID=7 SLURM_ARRAY_TASK_COUNT=3 SLURM_ARRAY_TASK_MIN=10 SLURM_ARRAY_TASK_MAX=12 SLURM_ARRAY_TASK_ID=11 "
+	for environment, want := range map[string]Share{
+		"": {0, 1, ""},
+		"OMPI_COMM_WORLD_RANK=1 OMPI_COMM_WORLD_SIZE=2 PMIX_NAMESPACE=9 SLURM_PROCID=0 SLURM_STEP_NUM_TASKS=7": {1, 2, "9 "},
+		"PMI_RANK=2 PMI_SIZE=3":                         {2, 3, ""},
+		"SLURM_PROCID=3 SLURM_STEP_NUM_TASKS=4":         {3, 4, ""},
+		"SLURM_PROCID=0 SLURM_NTASKS=4":                 {0, 1, ""},
+		array:                                           {1, 3, "7"},
+		array + "SLURM_PROCID=1 SLURM_STEP_NUM_TASKS=2": {3, 6, "7"},
 	} {
 		t.Run(environment, func(t *testing.T) {
 			for setting := range strings.FieldsSeq(environment) {
 				name, value, _ := strings.Cut(setting, "=")
 				t.Setenv(name, value)
 			}
-			if got, err := LauncherShare(); want == nil {
-				assert.ErrorContains(t, err, "not evenly numbered")
-			} else {
-				assert.Equal(t, *want, got)
-			}
+			got, err := LauncherShare(t.TempDir())
+			require.NoError(t, err)
+			assert.Equal(t, want, got)
 		})
+	}
+}
+
+func TestTheTasksOfAnyJobArrayTakeEveryShareOnce(t *testing.T) {
+	dir := t.TempDir()
+	for job, ids := range [][]int{{5, 1, 3}, {1, 2, 5}, {6, 3, 0, 2}, {0, 2, 4, 6}, {4, 9}, {7}, {3, 1, 2}} {
+		var shares []int
+		for _, id := range append(ids, ids[0]) { // The first is requeued.
+			for name, value := range map[string]int{"JOB_ID": job, "TASK_ID": id, "TASK_COUNT": len(ids), "TASK_MIN": slices.Min(ids), "TASK_MAX": slices.Max(ids), "TASK_STEP": 1} {
+				t.Setenv("SLURM_ARRAY_"+name, strconv.Itoa(value))
+			}
+			share, err := LauncherShare(dir)
+			require.NoError(t, err)
+			require.Equal(t, len(ids), share.Count)
+			shares = append(shares, share.Index)
+		}
+		assert.Equal(t, shares[0], shares[len(ids)], ids)
+		assert.ElementsMatch(t, []int{0, 1, 2, 3}[:len(ids)], shares[:len(ids)], ids)
 	}
 }
 
@@ -84,7 +101,7 @@ func TestAResultIsReadOnlyAsWhatItIs(t *testing.T) {
 	assert.Equal(t, want, got)
 	for text, complaint := range map[string]string{
 		string(data[:40]): "damaged result", strings.Replace(string(data), `"-x"`, `"-y"`, 1): "not of the point",
-		`{"version": 2, "ranks": "many"}`: "upgrade skel", strings.Repeat(" ", maxResultBytes) + string(data): "over the limit of 4 MiB",
+		`{"version": 99, "ranks": "many"}`: "upgrade skel", strings.Repeat(" ", maxResultBytes) + string(data): "over the limit of 4 MiB",
 	} {
 		_, err := decode(strings.NewReader(text), want.key())
 		assert.ErrorContains(t, err, complaint)

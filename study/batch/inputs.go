@@ -1,80 +1,191 @@
 package batch
 
 import (
+	"cmp"
 	"crypto/sha256"
 	"fmt"
 	"io"
+	"io/fs"
 	"os"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strings"
 	"sync"
+
+	"github.com/goskel/skel/internal/launch"
+	"github.com/goskel/skel/simulate/process/overlay"
 )
 
-// mostInputs keeps a result small. One that depends on more files is run again every time.
-const mostInputs = 1000
+// mostFiles keeps a result small. One that depends on more is run again every time.
+const mostFiles = 20_000
 
-// volatile matches what is not the user's data, and differs at each look.
-var volatile = regexp.MustCompile(`^/(dev|proc|sys)/`)
+// Reads holds a hash of all that a run has read from outside itself. A result is void once one has changed.
+type Reads struct {
+	// Files is keyed by path, which is relative if it is in the working folder.
+	Files     map[string]FileRead `json:"files,omitempty"`
+	Variables map[string]string   `json:"variables,omitempty"`
+	// Go covers the variables that Go's runtime and compiler read.
+	Go string `json:"go"`
+	// The rest are "" unless the run depends on the whole environment, on the working folder's
+	// path, or on an executable that C code has gone into.
+	Environment string `json:"environment,omitempty"`
+	Folder      string `json:"folder,omitempty"`
+	Executable  string `json:"executable,omitempty"`
+	// Dated says that the hashes of files cover their dates.
+	Dated bool `json:"dated,omitempty"`
+}
 
-// An inputCache tells the state of files, each as it was when first asked for.
-type inputCache struct{ states sync.Map }
+// A FileRead is the state of a file, as far as a use depends on it.
+type FileRead struct {
+	Use  overlay.Use `json:"use"`
+	Hash string      `json:"hash"`
+}
 
-// describe returns the state of each file that a run consulted. A folder that was listed ends in a slash.
-func (c *inputCache) describe(consulted map[string]bool) map[string]string {
-	inputs := map[string]string{}
-	here, _ := os.Getwd()
-	for path, listed := range consulted {
-		if volatile.MatchString(path) {
+// ownProcess matches the files in which a process looks at itself.
+var ownProcess = regexp.MustCompile(`^/proc/(\d+|self|thread-self)(/|$)`)
+
+// describe returns nil if it cannot tell later whether the run's inputs are still the same.
+func (b *Batch) describe(in launch.Inputs) *Reads {
+	if in.Unknown || len(in.Files) > mostFiles {
+		return nil
+	}
+	r := &Reads{Files: map[string]FileRead{}, Variables: map[string]string{}, Go: hashGoVariables(), Dated: in.Dated}
+	here := workingFolder()
+	for path, input := range in.Files {
+		if ownProcess.MatchString(path) {
+			in.Environment = in.Environment || filepath.Base(path) == "environ"
 			continue
+		}
+		hash, steady := b.files.state(path, input.Use, in.Dated)
+		// The hash must be of the file that the run saw, which may have been edited since.
+		if !steady || overlay.Stamp(path, input.Use) != input.Stamp {
+			return nil
 		}
 		if relative, err := filepath.Rel(here, path); err == nil && filepath.IsLocal(relative) {
 			path = relative
 		}
-		if listed {
-			path += "/"
-		}
-		inputs[path] = c.state(path)
+		r.Files[path] = FileRead{input.Use, hash}
 	}
-	return inputs
+	for name := range in.Variables {
+		r.Variables[name] = hashVariable(name)
+	}
+	if in.Environment {
+		r.Environment = hashEnvironment()
+	}
+	if in.Placed {
+		r.Folder = hashOf(here)
+	}
+	r.Executable = b.subject.foreignHash()
+	return r
 }
 
-func (c *inputCache) unchanged(inputs map[string]string) bool {
-	for path, state := range inputs {
-		if c.state(path) != state {
+// unchanged reports whether a run would read the same now.
+func (b *Batch) unchanged(r *Reads) bool {
+	for name, hash := range r.Variables {
+		if hashVariable(name) != hash {
 			return false
 		}
 	}
-	return true
-}
-
-func (c *inputCache) state(path string) string {
-	state, _ := c.states.LoadOrStore(path, sync.OnceValue(func() string { return stateOf(path) }))
-	return state.(func() string)()
-}
-
-func stateOf(path string) string {
-	const largestRead = 64 << 20
-	info, err := os.Stat(path)
-	switch {
-	case err != nil:
-		return "absent"
-	case strings.HasSuffix(path, "/"):
-		entries, _ := os.ReadDir(path)
-		return hashOf(fmt.Sprint(entries))
-	case !info.Mode().IsRegular():
-		return "present"
-	case info.Size() > largestRead:
-		return hashOf(fmt.Sprint(info.Size(), info.ModTime().Unix()))
+	here := workingFolder()
+	for path, read := range r.Files {
+		if !filepath.IsAbs(path) {
+			path = filepath.Join(here, path)
+		}
+		if hash, _ := b.files.state(path, read.Use, r.Dated); hash != read.Hash {
+			return false
+		}
 	}
+	return r.Go == hashGoVariables() && (r.Environment == "" || r.Environment == hashEnvironment()) &&
+		(r.Folder == "" || r.Folder == hashOf(here)) && (r.Executable == "" || r.Executable == b.subject.foreignHash())
+}
+
+func workingFolder() string {
+	here, _ := os.Getwd()
+	here, _ = filepath.EvalSymlinks(here)
+	return here
+}
+
+func hashVariable(name string) string {
+	value, set := os.LookupEnv(name)
+	return hashOf(fmt.Sprintf("%q %q %t", name, value, set))
+}
+
+// goVariables change what a program does without its asking for them.
+var goVariables = []string{"GODEBUG", "GOEXPERIMENT", "GOFIPS140", "GOARCH", "GOAMD64", "GOARM64", "GOPPC64", "CGO_ENABLED"}
+
+func hashGoVariables() string {
+	var values []string
+	for _, name := range goVariables {
+		values = append(values, os.Getenv(name))
+	}
+	return hashOf(fmt.Sprintf("%q", values))
+}
+
+func hashEnvironment() string {
+	listed := slices.DeleteFunc(os.Environ(), func(pair string) bool {
+		name, _, _ := strings.Cut(pair, "=")
+		return describesProcess(name)
+	})
+	slices.Sort(listed)
+	return hashOf(fmt.Sprintf("%q", listed))
+}
+
+// A fileCache reads each version of a file once.
+type fileCache struct{ hashes sync.Map }
+
+// state returns a hash of what a use of the file depends on. It is not steady if no hash can tell, as of a pipe.
+func (c *fileCache) state(path string, use overlay.Use, dated bool) (hash string, steady bool) {
+	info, err := os.Lstat(path)
+	switch {
+	case use == overlay.Replaced && (os.IsNotExist(err) || err == nil && info.Mode().IsRegular() && info.Mode()&0o200 != 0):
+		return "replaceable", true
+	case os.IsNotExist(err):
+		return "absent", true
+	case err != nil:
+		return "unreachable", true
+	}
+	facts := fmt.Sprint(info.Mode())
+	if dated && info.Mode()&fs.ModeDevice == 0 {
+		facts += fmt.Sprint(" ", info.ModTime().UnixNano())
+	}
+	switch kind := info.Mode().Type(); {
+	case kind == fs.ModeSymlink:
+		target, _ := os.Readlink(path)
+		facts += target
+	case kind == fs.ModeDir && use&overlay.Listed != 0:
+		entries, _ := os.ReadDir(path)
+		facts += fmt.Sprintf("%q", entries)
+	case kind == 0 && use&overlay.Read != 0:
+		facts += c.content(path, info.Size())
+	case kind == 0 && use&overlay.Measured != 0:
+		facts += fmt.Sprint(" ", info.Size())
+	case use&overlay.Read != 0 && kind&(fs.ModeDir|fs.ModeCharDevice) == 0:
+		return "", false
+	}
+	return hashOf(facts), true
+}
+
+func (c *fileCache) content(path string, size int64) string {
+	const largestRead = 64 << 20
+	stamp := overlay.Stamp(path, overlay.Read)
+	if size > largestRead {
+		return stamp
+	}
+	hash, _ := c.hashes.LoadOrStore(path+" "+stamp, sync.OnceValue(func() string { return cmp.Or(hashFile(path), "unreadable") }))
+	return hash.(func() string)()
+}
+
+// hashFile returns "" for a file that cannot be read.
+func hashFile(path string) string {
 	file, err := os.Open(path)
 	if err != nil {
-		return "unreadable"
+		return ""
 	}
 	defer file.Close()
 	hash := sha256.New()
 	if _, err := io.Copy(hash, file); err != nil {
-		return "unreadable"
+		return ""
 	}
 	return fmt.Sprintf("%x", hash.Sum(nil)[:16])
 }

@@ -9,17 +9,18 @@ import (
 )
 
 // Version is that of a result's file.
-const Version = 1
+const Version = 2
 
-// A Result is one point's outcome with its provenance. It holds nothing that depends on the host,
-// so the same point always gives the same file.
+// A Result is one point's outcome with its provenance. It holds no date or timing of the host.
 type Result struct {
 	Version int `json:"version"`
 	// Skel is the version that ran it.
 	Skel string `json:"skel"`
 	Provenance
-	// Inputs holds the state of each file that the run looked at. The result is void once one has changed.
-	Inputs map[string]string `json:"inputs,omitempty"`
+	// Reads is nil for a point that did not run, or whose inputs are not all known.
+	Reads *Reads `json:"reads,omitempty"`
+	// Launch is a hash of the launch that ran it, where that launch's other processes may be unable to check its inputs.
+	Launch string `json:"launch,omitempty"`
 	// Failure says why the point has no time. Retry marks a result that is not to be used again.
 	Failure string `json:"failure,omitempty"`
 	Retry   bool   `json:"retry,omitempty"`

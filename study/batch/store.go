@@ -111,6 +111,10 @@ func (s store) save(key string, r *Result) error {
 		return nil
 	}
 	data, err := json.MarshalIndent(r, "", "  ")
+	if len(data) >= maxResultBytes && r.Reads != nil { // It has read very many files, with long names.
+		r.Reads, r.Retry = nil, true
+		return s.save(key, r)
+	}
 	if err == nil {
 		err = cmp.Or(os.MkdirAll(s.dir, 0o777), outfile.Replace(s.path(key), append(data, '\n')))
 	}

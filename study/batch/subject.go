@@ -1,10 +1,12 @@
 package batch
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"os"
 	"path/filepath"
+	"slices"
 	"sync"
 
 	"github.com/goskel/skel/internal/launch"
@@ -21,7 +23,10 @@ type subject struct {
 	hash       string
 	executable func() (*launch.Executable, error)
 	built      *launch.Executable
-	scratch    string // holds a skeleton that was extracted for the batch
+	// foreignHash is that of the executable, or "" if the source says all about it.
+	foreignHash    func() string
+	holdsInFormat1 func() bool
+	scratch        string // holds a skeleton that was extracted for the batch
 }
 
 // loadSkeleton loads pkg or, if that is an original, the skeleton that it extracts.
@@ -57,6 +62,17 @@ func newSubject(ctx context.Context, p *program.Program, scratch string) (*subje
 		s.built, err = launch.Build(ctx, p)
 		return s.built, err
 	})
+	s.holdsInFormat1 = sync.OnceValue(func() bool { return holdsInFormat1(p) })
+	s.foreignHash = sync.OnceValue(func() string {
+		if !slices.ContainsFunc(p.Packages, p.UsesCgo) {
+			return ""
+		}
+		executable, err := s.executable()
+		if err != nil {
+			return "unbuilt" // The run that follows reports it.
+		}
+		return hashFile(executable.Binary())
+	})
 	sources, err := p.Sources()
 	if err != nil {
 		s.close()
@@ -64,7 +80,7 @@ func newSubject(ctx context.Context, p *program.Program, scratch string) (*subje
 	}
 	recording := ""
 	if p.Manifest != nil {
-		recording = stateOf(filepath.Join(p.SkeletonDir, manifest.RecordingName))
+		recording = cmp.Or(hashFile(filepath.Join(p.SkeletonDir, manifest.RecordingName)), "absent")
 	}
 	s.hash = hashOf(fmt.Sprint(sources, recording))
 	return s, nil

@@ -10,6 +10,7 @@ import (
 	"slices"
 
 	"github.com/goskel/skel/simulate/amount"
+	"github.com/goskel/skel/simulate/process/overlay"
 	"github.com/goskel/skel/study/batch"
 	"github.com/goskel/skel/study/internal/outfile"
 	"github.com/goskel/skel/study/space"
@@ -57,6 +58,11 @@ func Package(ctx context.Context, pkg string, o Options) (*Sweep, error) {
 	if size := o.Space.Size(); size > MaxPoints {
 		return nil, fmt.Errorf("that is %d points, over the limit of %d; skel tune searches larger spaces", size, MaxPoints)
 	}
+	if o.Share.Count > 1 {
+		// Where the launcher has no name for the job, those are together that start from the same table.
+		table, _ := filepath.Abs(filepath.Join(o.Dir, TableName))
+		o.Launch = cmp.Or(o.Share.Launch, overlay.Stamp(table, overlay.Read))
+	}
 	b, err := batch.Open(ctx, pkg, o.Options)
 	if err != nil {
 		return nil, err
@@ -66,17 +72,19 @@ func Package(ctx context.Context, pkg string, o Options) (*Sweep, error) {
 	for i := range points {
 		points[i] = o.Space.At(o.Space.Indexes(i))
 	}
-	ran, err := o.runShare(ctx, b, points)
+	results, ran, err := o.runShare(ctx, b, points)
 	if err != nil {
 		return nil, err
 	}
 	s := &Sweep{Program: b.Program(), space: o.Space}
-	for _, p := range points {
-		r, err := b.Stored(p)
-		if err != nil {
-			return nil, err
-		} else if r != nil {
-			s.rows = append(s.rows, row{Point: p, Result: r})
+	for i, p := range points {
+		if results[i] == nil {
+			if results[i], err = b.Stored(p); err != nil {
+				return nil, err
+			}
+		}
+		if results[i] != nil {
+			s.rows = append(s.rows, row{Point: p, Result: results[i]})
 		}
 	}
 	if missing := len(points) - len(s.rows); missing > 0 {
@@ -89,19 +97,28 @@ func Package(ctx context.Context, pkg string, o Options) (*Sweep, error) {
 	if err := s.judge(ctx, b); err != nil {
 		return nil, err
 	}
-	return s, cmp.Or(write(o.Dir, TableName, s.csv), write(o.Dir, PageName, s.page))
+	if err := write(o.Dir, PageName, s.page); err != nil {
+		return nil, err
+	}
+	return s, write(o.Dir, TableName, s.csv)
 }
 
 // runShare deals out the points in the order of their ranks, so that the shares cost about the same.
-func (o Options) runShare(ctx context.Context, b *batch.Batch, points []space.Point) (ran int, err error) {
-	var own []space.Point
-	for i, p := range slices.SortedStableFunc(slices.Values(points), func(a, b space.Point) int { return cmp.Compare(a.Ranks, b.Ranks) }) {
-		if i%o.Share.Count == o.Share.Index {
-			own = append(own, p)
-		}
+// The other processes' points get no result.
+func (o Options) runShare(ctx context.Context, b *batch.Batch, points []space.Point) (results []*batch.Result, ran int, err error) {
+	order := make([]int, len(points))
+	for i := range order {
+		order[i] = i
 	}
+	slices.SortStableFunc(order, func(a, b int) int { return cmp.Compare(points[a].Ranks, points[b].Ranks) })
+	var own []space.Point
+	for turn := o.Share.Index; turn < len(order); turn += o.Share.Count {
+		own = append(own, points[order[turn]])
+	}
+	results = make([]*batch.Result, len(points))
 	progress, earlier := batch.NewProgress(o.Log, len(own)), 0
 	_, err = b.Run(ctx, own, func(i int, r *batch.Result, stored bool) {
+		results[order[o.Share.Index+i*o.Share.Count]] = r
 		if stored {
 			earlier++
 			progress.Add("", r)
@@ -112,7 +129,7 @@ func (o Options) runShare(ctx context.Context, b *batch.Batch, points []space.Po
 	})
 	progress.Close()
 	fmt.Fprintf(o.Log, "ran %s, and found %d in %s\n", amount.Count(ran, "point"), earlier, o.Dir)
-	return ran, err
+	return results, ran, err
 }
 
 func write(dir, name string, content func() ([]byte, error)) error {

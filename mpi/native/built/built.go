@@ -21,6 +21,17 @@ type Program struct {
 	Files map[string]string
 	// Recorded is nil unless the program replays a run.
 	Recorded *Run
+	// Access is zero for an original.
+	Access Access
+}
+
+// Access says how a skeleton's source can get at files.
+type Access struct {
+	// Changes says that it may change one, and Keeps that it marks some change as real.
+	Changes, Keeps bool
+	// NeedsGuard says that it may start a program, or has Foreign code, which makes system calls by itself.
+	NeedsGuard bool
+	Foreign    string
 }
 
 // A Run is the one that a recorded skeleton replays.

@@ -1,199 +1,205 @@
 package overlay
 
 import (
+	"cmp"
 	"errors"
 	"io/fs"
 	"os"
-	"path/filepath"
-	"strconv"
-	"strings"
+	"path"
 	"syscall"
 )
 
-// create makes a new node of the given type, whose host file make creates.
-func (f *FS) create(name string, mode fs.FileMode, make func(host string) error) error {
-	p, err := f.resolve(name, false)
+// Remove removes an empty folder, as rmdir does, or else any other name, as unlink does.
+func (f *FS) Remove(name Name, dir bool, level Level) error {
+	n, wantsDir, err := f.entry(name)
+	switch base := path.Base(name.Path); {
+	case err != nil:
+		return err
+	case !n.exists():
+		return syscall.ENOENT
+	case dir && base == ".":
+		return syscall.EINVAL
+	case dir && base == "..":
+		return syscall.ENOTEMPTY
+	}
+	switch err := f.mayChangeEntry(name, n); {
+	case err != nil:
+		return err
+	case !dir && n.isDir():
+		return syscall.EISDIR
+	case (dir || wantsDir) && !n.isDir():
+		return syscall.ENOTDIR
+	case dir && !f.isEmpty(name, n):
+		return syscall.ENOTEMPTY
+	}
+	if old, _ := lstat(n.path); old != nil && old.IsDir() == dir && f.isReal(level, Everything) {
+		// A folder may still hold files that the program has removed only in the view.
+		if err := os.Remove(Host(n.path)); err != nil && !errors.Is(err, syscall.ENOTEMPTY) {
+			return errno(err)
+		}
+	}
+	return errno(f.clear(n))
+}
+
+func (f *FS) isEmpty(name Name, dir *node) bool {
+	f.consult(name, dir, Listed)
+	entries, err := f.entries(dir)
+	return err == nil && len(entries) == 0
+}
+
+// RemoveTree removes a folder with all that it holds in one step, and reports whether it could. If
+// not, the caller must remove the entries one by one, and so finds which of them fail.
+func (f *FS) RemoveTree(name Name, level Level) bool {
+	n, _, err := f.entry(name)
+	if base := path.Base(name.Path); err != nil || !n.isDir() || base == "." || base == ".." || f.isReal(level, Everything) {
+		return false
+	}
+	return f.mayChangeEntry(name, n) == nil && f.mayEmpty(n) && f.clear(n) == nil
+}
+
+func (f *FS) mayEmpty(dir *node) bool {
+	entries, err := f.entries(dir)
+	if err != nil || dir.info.Mode()&fs.ModeSticky != 0 || syscall.Access(Host(dir.host), mayRead|mayWrite|maySearch) != nil {
+		return false
+	}
+	for _, entry := range entries {
+		if entry.IsDir() {
+			if inner, err := f.child(dir, entry.Name()); err != nil || !inner.isDir() || !f.mayEmpty(inner) {
+				return false
+			}
+		}
+	}
+	return true
+}
+
+// clear frees a name. What lies below goes first, so that no other rank sees it show through.
+func (f *FS) clear(n *node) error {
+	if err := f.hideBelow(n); err != nil {
+		return err
+	}
+	if !n.isDir() && n.private {
+		return syscall.Unlink(Host(f.upper(n.path)))
+	}
+	return cmp.Or(Delete(f.upper(n.path)), f.forgetInside(n))
+}
+
+func (f *FS) hideBelow(n *node) error {
+	if n.below == "" {
+		return nil
+	}
+	if lower, _ := lstat(n.below); lower == nil && n.below == n.path {
+		return nil
+	}
+	return f.setBelow(n, "")
+}
+
+// forgetInside drops the notes on a folder's attributes and entries.
+func (f *FS) forgetInside(n *node) (err error) {
+	notes := f.stored("notes", n.path)
+	entries, _ := readHostDir(notes)
+	for _, entry := range entries {
+		if entry.Name() != belowNote {
+			err = cmp.Or(err, Delete(notes+"/"+entry.Name()))
+		}
+	}
+	return err
+}
+
+// Rename moves a file or a folder.
+func (f *FS) Rename(from, to Name, level Level) error {
+	source, fromDir, err := f.entry(from)
 	if err != nil {
 		return err
 	}
-	if p.node != nil {
-		return syscall.EEXIST
-	}
-	host := f.newHost()
-	if err = make(host); err == nil {
-		p.set(&node{host: host, mode: mode, private: true})
-	}
-	return err
-}
-
-// Mkdir creates a directory.
-func (f *FS) Mkdir(name string, perm fs.FileMode) error {
-	return pathError("mkdir", name, f.create(name, fs.ModeDir, func(host string) error { return os.Mkdir(host, perm|0o700) }))
-}
-
-// MkdirAll creates a directory and any missing parents.
-func (f *FS) MkdirAll(name string, perm fs.FileMode) error {
-	if info, err := f.Stat(name); err == nil {
-		if !info.IsDir() {
-			return pathError("mkdir", name, syscall.ENOTDIR)
-		}
-		return nil
-	}
-	if parent, _ := filepath.Split(strings.TrimRight(name, "/")); len(parent) > 1 {
-		if err := f.MkdirAll(parent[:len(parent)-1], perm); err != nil {
-			return err
-		}
-	}
-	err := f.Mkdir(name, perm)
-	if info, missing := f.Lstat(name); missing == nil && info.IsDir() {
-		return nil // The name ends in a dot or two.
-	}
-	return err
-}
-
-// Symlink creates a symbolic link.
-func (f *FS) Symlink(target, name string) error {
-	return linkError("symlink", target, name, f.create(name, fs.ModeSymlink, func(host string) error { return os.Symlink(target, host) }))
-}
-
-// Link gives a regular file another name.
-func (f *FS) Link(existing, name string) error {
-	p, err := f.find(existing, false)
-	if err == nil && !p.node.mode.IsRegular() {
-		err = syscall.EPERM
-	}
-	if err == nil {
-		err = f.makePrivate(&p, true)
-	}
-	if err == nil {
-		err = f.create(name, 0, func(host string) error { return os.Link(p.node.host, host) })
-	}
-	return linkError("link", existing, name, err)
-}
-
-// Remove removes a file or an empty directory.
-func (f *FS) Remove(name string) error {
-	p, err := f.find(name, false)
-	if err == nil && p.node.mode.IsDir() {
-		var names []string
-		if names, err = p.node.names(); len(names) > 0 {
-			err = syscall.ENOTEMPTY
-		}
-	}
-	if err == nil {
-		p.clear()
-	}
-	return pathError("remove", name, err)
-}
-
-// RemoveAll removes a file or a whole directory, if it exists.
-func (f *FS) RemoveAll(name string) error {
-	if filepath.Base(name) == "." && name != "" {
-		return pathError("RemoveAll", name, syscall.EINVAL)
-	}
-	p, err := f.find(name, false)
-	if err == nil {
-		p.clear()
-	} else if errors.Is(err, fs.ErrNotExist) {
-		return nil
-	}
-	return pathError("unlinkat", name, err)
-}
-
-// clear empties the place, and frees the disk space of what it held.
-func (p *place) clear() {
-	p.node.free()
-	p.set(nil)
-}
-
-func (n *node) free() {
-	if n == nil {
-		return
-	}
-	for _, child := range n.children {
-		child.free()
-	}
-	if n.private {
-		os.Remove(n.host) // At worst it stays until the private folder goes.
-	}
-}
-
-// Rename moves a file or directory.
-func (f *FS) Rename(from, to string) error {
-	source, err := f.find(from, false)
-	var target place
-	if err == nil {
-		target, err = f.resolve(to, false)
-	}
+	target, toDir, err := f.entry(to)
 	switch {
 	case err != nil:
-	case target.node != nil && target.node.mode.IsDir() && (from == to || source.path() != target.path()):
-		err = syscall.EEXIST
-	case source.path() == target.path():
-	case strings.HasPrefix(target.path(), strings.TrimSuffix(source.path(), "/")+"/"):
-		err = syscall.EINVAL
-	case target.node != nil && source.node.mode.IsDir():
-		err = syscall.ENOTDIR
-	default:
-		target.node.free()
-		target.set(source.node)
-		source.set(nil)
+		return err
+	case source.parent == nil || target.parent == nil || isDots(from) || isDots(to):
+		return syscall.EBUSY
+	case !sameDevice(source, target):
+		return syscall.EXDEV
+	case !source.exists():
+		return syscall.ENOENT
+	case (fromDir || toDir) && !source.isDir():
+		return syscall.ENOTDIR
+	case source.path == target.path || target.exists() && os.SameFile(source.info, target.info):
+		return nil
+	case within(source.path, target.path):
+		return syscall.EINVAL
 	}
-	return linkError("rename", from, to, err)
+	switch err := cmp.Or(f.mayChangeEntry(from, source), f.mayChangeEntry(to, target)); {
+	case err != nil:
+		return err
+	case target.exists() && source.isDir() && !target.isDir():
+		return syscall.ENOTDIR
+	case target.isDir() && !source.isDir():
+		return syscall.EISDIR
+	case target.isDir() && !f.isEmpty(to, target):
+		return syscall.ENOTEMPTY
+	case f.isReal(level, Everything):
+		return errno(f.renameOnHost(source.path, target.path))
+	}
+	// A real write to the old name must not show under the new one.
+	if f.Keeps && source.isHosts() && source.info.Mode().IsRegular() && f.copyUp(source, true) == nil {
+		source.private = true
+	}
+	return errno(f.move(source, target))
 }
 
-// CreateTemp creates a file with a new name.
-func (f *FS) CreateTemp(dir, pattern string) (*os.File, error) {
-	return f.OpenFile(f.unusedName(dir, pattern), os.O_RDWR|os.O_CREATE|os.O_EXCL, 0o600)
-}
+func isDots(name Name) bool { return path.Base(name.Path) == "." || path.Base(name.Path) == ".." }
 
-// MkdirTemp creates a directory with a new name.
-func (f *FS) MkdirTemp(dir, pattern string) (string, error) {
-	name := f.unusedName(dir, pattern)
-	if err := f.Mkdir(name, 0o700); err != nil {
-		return "", err
+func (f *FS) move(source, target *node) error {
+	if err := f.scaffold(target.parent); err != nil {
+		return err
 	}
-	return name, nil
-}
-
-// unusedName fills in a pattern with a number, of the same length in every run.
-func (f *FS) unusedName(dir, pattern string) string {
-	if dir == "" {
-		dir = os.TempDir()
-	}
-	prefix, suffix := pattern, ""
-	if star := strings.LastIndex(pattern, "*"); star >= 0 {
-		prefix, suffix = pattern[:star], pattern[star+1:]
-	}
-	for n := 1_000_000_000 + f.created; ; n++ {
-		name := strings.TrimSuffix(dir, "/") + "/" + prefix + strconv.Itoa(n) + suffix
-		if _, err := f.Lstat(name); err != nil {
-			return name
-		}
-	}
-}
-
-// CopyFS copies a file system into dir.
-func (f *FS) CopyFS(dir string, source fs.FS) error {
-	return fs.WalkDir(source, ".", func(name string, entry fs.DirEntry, err error) error {
-		if err != nil {
+	below := source.below
+	if !source.isDir() && source.private {
+		if err := f.hideBelow(source); err != nil {
 			return err
 		}
-		to := filepath.Join(dir, name)
-		switch entry.Type() {
-		case fs.ModeDir:
-			return f.MkdirAll(to, 0o777)
-		case fs.ModeSymlink:
-			target, err := fs.ReadLink(source, name)
-			if err != nil {
-				return err
-			}
-			return f.Symlink(target, to)
-		}
-		data, err := fs.ReadFile(source, name)
-		if err != nil {
+		return syscall.Rename(Host(f.upper(source.path)), Host(f.upper(target.path)))
+	}
+	if lower, _ := lstat(below); below == "" || lower == nil {
+		below = ""
+	}
+	// The source's notes take the place of the target's.
+	notes := f.stored("notes", target.path)
+	if err := cmp.Or(f.writeNote(source.path, belowNote, cmp.Or(below, nothing)), Delete(notes), os.MkdirAll(Host(path.Dir(notes)), 0o700)); err != nil {
+		return err
+	}
+	if err := cmp.Or(syscall.Rename(Host(f.stored("notes", source.path)), Host(notes)), Delete(f.upper(target.path))); err != nil {
+		return err
+	}
+	if source.private {
+		if err := syscall.Rename(Host(f.upper(source.path)), Host(f.upper(target.path))); err != nil {
 			return err
 		}
-		return pathError("open", to, f.create(to, 0, func(host string) error { return os.WriteFile(host, data, 0o666) }))
-	})
+	}
+	return cmp.Or(f.scaffold(source.parent), f.writeNote(source.path, belowNote, nothing))
+}
+
+// Link returns the host's paths for a call that gives a file another name.
+func (f *FS) Link(existing, name Name, follow bool, level Level) (from, to string, err error) {
+	source, err := f.find(existing, follow, Read)
+	if err != nil {
+		return "", "", err
+	}
+	target, err := f.vacant(name)
+	switch {
+	case err != nil:
+		return "", "", err
+	case source.isDir():
+		return "", "", syscall.EPERM
+	case source.descriptor:
+		return source.host, f.upper(target.path), errno(f.scaffold(target.parent))
+	case !sameDevice(source, target):
+		return "", "", syscall.EXDEV
+	case f.isReal(level, Everything):
+		if err = f.publish(source.path, true); err == nil {
+			err = f.publish(target.path, true)
+		}
+		return source.path, target.path, errno(err)
+	}
+	return f.upper(source.path), f.upper(target.path), errno(cmp.Or(f.copyUp(source, true), f.scaffold(target.parent)))
 }

@@ -2,6 +2,8 @@
 package caution
 
 import (
+	"bytes"
+	"slices"
 	"strings"
 
 	"github.com/goskel/skel/internal/manifest"
@@ -16,6 +18,27 @@ func Skeleton(name string, p *program.Program, warn func(message string)) {
 	}
 	if r := p.Manifest.Recording; r != nil && len(r.Timing) > 0 {
 		warn("here the original might go another way than its recording, since\n" + strings.TrimRight(wording.Indent(strings.Join(r.Timing, "\n")), "\n"))
+	}
+}
+
+// KeptWrites warns if the skeleton p is of a format in which some writes that were to be kept have no mark.
+func KeptWrites(name string, p *program.Program, warn func(message string)) {
+	if p.Manifest.Version > 1 {
+		return
+	}
+	_, unmarked := p.Manifest.Marks()
+	for _, pkg := range p.Packages {
+		for _, file := range pkg.GoFiles {
+			if p.Kind(pkg) != program.User {
+				break
+			}
+			if source, _ := p.ReadFile(file); bytes.Contains(source, []byte("//skel:keep")) && !slices.Contains(unmarked, "//skel:keep") {
+				unmarked = append(unmarked, "//skel:keep")
+			}
+		}
+	}
+	if len(unmarked) > 0 {
+		warn(name + " is from an earlier skel, so what it writes to files for " + wording.List(unmarked) + " is discarded; extract it again to make that real")
 	}
 }
 

@@ -18,11 +18,13 @@
 //  4. Ranging over a map follows a repeatable order (loops.go, maps.go).
 //  5. Standard-library names that touch the process or block the thread are
 //     replaced by stand-ins (standins.go lists them, substitute.go applies them).
+//     Files and the environment need none: see package stdpatch.
 //  6. A skeleton's charges add to tallies, which cost next to nothing in a
 //     loop that runs millions of times (tally.go, tightloop.go, try.go).
 //  7. Loops that may be waits report what their trips do, as package waits plans (waits.go).
+//  8. A skeleton's marks on real writes take effect (real.go).
 //
-// For a real MPI library, where a process is one rank, only rules 2 and 6 apply, and
+// For a real MPI library, where a process is one rank, only rules 2, 6 and 8 apply, and
 // goroutines are numbered (realmpi.go). The run-time half is then mpi/native.
 //
 // New text never relies on a predeclared name, since the program may shadow

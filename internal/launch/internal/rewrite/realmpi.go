@@ -1,16 +1,25 @@
 package rewrite
 
 import (
+	"fmt"
 	"go/ast"
 	"go/token"
+	"go/types"
 )
 
 // ForRealMPI rewrites packages for a process that is one rank. Calls announce their sites and
-// goroutines get numbers, as for the simulator, and nothing else changes. No package may be Private.
-func ForRealMPI(fset *token.FileSet, packages []*Package) (Output, error) {
+// goroutines get numbers, as for the simulator, and marks on real writes take effect. No package may
+// be Private. confined is for a program whose other changes to files go to an overlay.
+func ForRealMPI(fset *token.FileSet, packages []*Package, confined bool) (Output, error) {
 	p := newProgram(fset, packages)
-	p.realMPI = true
+	p.realMPI, p.confined = true, confined
 	return p.rewrite(packages)
+}
+
+// importOnly returns a file that makes a package wait for the back end's initialisation, which
+// opens the overlay. Any other added file imports the back end too.
+func importOnly(pkg *Package) []byte {
+	return fmt.Appendf(nil, "package %s\n\nimport _ %q\n", pkg.Types.Name(), nativePackage)
 }
 
 // taskPackage returns the name, in this file, of the package that has At, SetSite and Go.
@@ -27,6 +36,18 @@ func (f *fileRewriter) visitForRealMPI(n ast.Node, stack []ast.Node) bool {
 		return true
 	}
 	switch n := n.(type) {
+	case *ast.FuncDecl:
+		if f.isMain(f.info.Defs[n.Name]) {
+			f.replace(n.Body, text("{ defer %s.Leave(); ", f.imports.taskPackage()), source(n.Body), text(" }"))
+		}
+	case *ast.SelectorExpr:
+		// Tallies may replace every use of this import.
+		if id, ok := n.X.(*ast.Ident); ok && len(stack) > 1 {
+			if name, ok := f.info.Uses[id].(*types.PkgName); ok && name.Imported().Path() == costPackage && f.importUses[name] == nil {
+				f.noteImportUse(id, name, true)
+				f.follow(stack[1], text("; var _ %s.Cost", id.Name))
+			}
+		}
 	case *ast.CallExpr:
 		if fn := namedFunction(f.info, n.Fun); fn != nil && fn.FullName() == "(*sync.WaitGroup).Go" {
 			body := n.Args[len(n.Args)-1]

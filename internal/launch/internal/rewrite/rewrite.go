@@ -35,6 +35,8 @@ type Package struct {
 	// Compiled is the package as its importers see it. It differs from Types
 	// when Files were checked without running cgo.
 	Compiled *types.Package
+	// RealCalls lists those of the whole program.
+	RealCalls []RealCall
 }
 
 // A File is one Go source file.
@@ -71,6 +73,8 @@ type Output struct {
 	Files map[*Package]map[string][]byte
 	// Sites is the site table, which the new sources index.
 	Sites []Site
+	// Keeps says that some call is marked as one whose changes to files are real.
+	Keeps bool
 
 	prefix string
 }
@@ -90,9 +94,11 @@ type program struct {
 	fset    *token.FileSet
 	prefix  string
 	realMPI bool
-	callees *callees
-	siteIDs map[Place]int
-	output  Output
+	// confined says that a program for real MPI has an overlay.
+	confined bool
+	callees  *callees
+	siteIDs  map[Place]int
+	output   Output
 	analyses
 }
 
@@ -124,7 +130,9 @@ func (p *program) rewrite(packages []*Package) (Output, error) {
 		sources := map[string][]byte{}
 		state := newPackageState(p, pkg)
 		for _, file := range pkg.Files {
-			sources[file.Path] = newFileRewriter(state, file).rewrite()
+			f := newFileRewriter(state, file)
+			f.markRealCalls()
+			sources[file.Path] = f.rewrite()
 		}
 		if i == len(packages)-1 && !p.realMPI {
 			state.initOrder = order
@@ -132,6 +140,9 @@ func (p *program) rewrite(packages []*Package) (Output, error) {
 		added, err := state.addedFile()
 		if err != nil {
 			return Output{}, err
+		}
+		if added == nil && p.confined && pkg.Role == User {
+			added = importOnly(pkg)
 		}
 		if added != nil {
 			sources[addedFilePath(pkg)] = added

@@ -12,7 +12,6 @@ type standIns struct {
 
 	sited       string // functions and methods that may block or end the rank
 	unsupported string // functions that fail the rank when called
-	unconfined  string // functions that do so in a sandbox, which they would escape
 }
 
 const randomFunctions = "ExpFloat64 Float32 Float64 Int NormFloat64 Perm Shuffle Uint32 Uint64 "
@@ -23,8 +22,6 @@ func standInsOf(path string) standIns {
 		return standIns{names: "Print Printf Println Scan Scanf Scanln"}
 	case "io":
 		return standIns{names: "Pipe PipeReader PipeWriter", sited: "PipeReader.Read PipeWriter.Write"}
-	case "io/ioutil":
-		return standIns{names: "ReadDir ReadFile TempDir TempFile WriteFile"}
 	case "log":
 		return standIns{
 			names:   "Default Fatal Fatalf Fatalln New SetOutput Writer",
@@ -51,32 +48,15 @@ func standInsOf(path string) standIns {
 			holder:  "Global",
 		}
 	case "os":
-		return standIns{
-			names:     "Chdir Clearenv Environ Exit ExpandEnv Getenv Getpid Getwd Hostname LookupEnv Setenv Unsetenv",
-			variables: "Args Stderr Stdin Stdout",
-			members: `Chmod Chown Chtimes CopyFS Create CreateTemp DirFS Lchown Link Lstat Mkdir MkdirAll MkdirTemp
-				Open OpenFile ReadDir ReadFile Readlink Remove RemoveAll Rename Stat Symlink Truncate WriteFile`,
-			holder:     "Files",
-			methods:    "File.Chdir File.Chmod File.Chown",
-			sited:      "Exit",
-			unconfined: "OpenInRoot OpenRoot StartProcess",
-		}
+		return standIns{names: "Exit Getpid Hostname", variables: "Args Stderr Stdin Stdout", sited: "Exit StartProcess"}
 	case "os/exec":
-		return standIns{methods: "Cmd.CombinedOutput Cmd.Output Cmd.Run Cmd.Start", sited: "Cmd.CombinedOutput Cmd.Output Cmd.Run Cmd.Start"}
+		return standIns{sited: "Cmd.CombinedOutput Cmd.Output Cmd.Run Cmd.Start"}
 	case "os/signal":
 		return standIns{names: "Ignore Notify NotifyContext"}
-	case "path/filepath":
-		return standIns{names: "Abs EvalSymlinks Glob Walk WalkDir"}
 	case "runtime/pprof":
 		return standIns{names: "StartCPUProfile StopCPUProfile"}
 	case "syscall":
-		return standIns{
-			names:       "Exit Getpid",
-			sited:       "Exit",
-			unsupported: "Chdir Exec Fchdir",
-			unconfined: `Chmod Chown Creat Fchmod Fchmodat Fchown Fchownat ForkExec Lchown Link Mkdir Mkdirat Mkfifo Mknod Open Openat
-				Rename Renameat Rmdir StartProcess Symlink Truncate Unlink Unlinkat Utimes UtimesNano`,
-		}
+		return standIns{names: "Exit Getpid", sited: "Exit ForkExec StartProcess", unsupported: "Exec"}
 	}
 	return schedulingStandInsOf(path)
 }

@@ -32,8 +32,8 @@ func (f *fileRewriter) rewriteName(id *ast.Ident, parent ast.Node) {
 	default:
 		if name, ok := substitute(obj, f.pkg.Role, &f.imports); ok {
 			f.replace(reference, text("%s", name))
-		} else if guard := guardOf(obj); guard != "" {
-			f.replace(reference, text("%s.%s(%q, ", f.imports.name(processPackage), guard, obj.Pkg().Name()+"."+obj.Name()), source(reference), text(")"))
+		} else if isUnsupported(obj) {
+			f.replace(reference, text("%s.Unsupported(%q, ", f.imports.name(processPackage), obj.Pkg().Name()+"."+obj.Name()), source(reference), text(")"))
 		}
 	}
 }
@@ -57,19 +57,9 @@ func substitute(obj types.Object, role Role, imports *addedImports) (string, boo
 	return "", false
 }
 
-// guardOf names the function of package process that must stand between the
-// program and obj, or returns "".
-func guardOf(obj types.Object) string {
-	if !isPackageLevel(obj) {
-		return ""
-	}
-	switch entry := standInsOf(obj.Pkg().Path()); {
-	case lists(entry.unsupported, obj.Name()):
-		return "Unsupported"
-	case lists(entry.unconfined, obj.Name()):
-		return "Unconfined"
-	}
-	return ""
+// isUnsupported reports whether obj is a function that fails the rank when it is called.
+func isUnsupported(obj types.Object) bool {
+	return isPackageLevel(obj) && lists(standInsOf(obj.Pkg().Path()).unsupported, obj.Name())
 }
 
 // substituteMethod wraps the receiver of a method that has a stand-in although
@@ -115,7 +105,7 @@ func (f *fileRewriter) substituteMethod(selector *ast.SelectorExpr) {
 // needsSite reports whether fn is a standard function that may block or end the rank.
 func needsSite(fn *types.Func) bool {
 	entry, name := standInsOf(fn.Pkg().Path()), qualifiedName(fn)
-	return lists(entry.sited, name) || guardOf(fn) != ""
+	return lists(entry.sited, name) || isUnsupported(fn)
 }
 
 // qualifiedName returns Name for a function and Type.Name for a method.

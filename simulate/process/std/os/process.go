@@ -1,5 +1,4 @@
-// Package os gives each rank its own arguments, streams, environment, identity
-// and working directory, and sends its file operations to the sandbox, if any.
+// Package os gives each rank its own arguments, streams and identity.
 package os
 
 import (

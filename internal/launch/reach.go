@@ -1,0 +1,97 @@
+package launch
+
+import (
+	"cmp"
+	"go/types"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/goskel/skel/internal/launch/internal/rewrite"
+	"github.com/goskel/skel/internal/launch/internal/stdpatch"
+)
+
+// A reach says by which ways a program's source can get at files.
+type reach struct {
+	// foreign, unless "", names code that may use files without the standard library's hooks.
+	foreign string
+	// starts says that it may start another program.
+	starts bool
+	// changes says that it names a function that changes files.
+	changes bool
+	// dated says that it may read a file's dates other than by ModTime.
+	dated bool
+}
+
+// needsGuard reports whether the hooks alone may not confine the program.
+func (r reach) needsGuard() bool { return r.foreign != "" || r.starts }
+
+var (
+	// entersKernel matches assembly that makes a system call, or jumps to one.
+	entersKernel = regexp.MustCompile(`\b(SYSCALL|SVC|ECALL)\b|syscall·`)
+	// changesFiles matches the functions of os, ioutil and syscall that may change a file. A few
+	// more do no harm, and one that is missed is still confined.
+	changesFiles = regexp.MustCompile(`^(Creat|Open(File|at)|WriteFile|Temp(File|Dir)|Mk|Remove|Rename|Rmdir|Unlink|Truncate|CopyFS|Link|Symlink|[FL]?[Cc]h(mod|own|times)|Utime)`)
+)
+
+// reachOf looks at the packages that are not the standard library's.
+func (in *inputs) reachOf() (r reach) {
+	for _, pkg := range in.packages {
+		path := pkg.Types.Path()
+		if pkg.Role == rewrite.Private || path == "golang.org/x/sys/unix" || path == "golang.org/x/sys/cpu" {
+			continue // Of package unix, only what the others use counts. Package cpu asks only about the processor.
+		}
+		if in.program.UsesCgo(in.program.Package(path)) {
+			r.foreign = cmp.Or(r.foreign, "the C code in "+path)
+		} else if entersKernel.MatchString(pkg.Assembly) {
+			r.foreign = cmp.Or(r.foreign, "the assembly in "+path)
+		}
+		var direct []string
+		for _, used := range pkg.Info.Uses {
+			if used.Pkg() != nil && r.add(used) {
+				direct = append(direct, used.Pkg().Name()+"."+used.Name()+" in "+path)
+			}
+		}
+		if len(direct) > 0 {
+			r.foreign = cmp.Or(r.foreign, slices.Min(direct))
+		}
+	}
+	r.starts = r.starts || in.program.Package("os/exec") != nil
+	r.changes = r.changes || r.needsGuard()
+	return r
+}
+
+// add takes in the use of a name, and reports whether that is a way to files that has no hook.
+func (r *reach) add(used types.Object) (unhooked bool) {
+	path, name := used.Pkg().Path(), used.Name()
+	isLowLevel := path == "syscall" || path == "golang.org/x/sys/unix"
+	fn, isFunction := used.(*types.Func)
+	switch {
+	case isLowLevel && !isFunction:
+		r.dated = r.dated || slices.Contains([]string{"Stat_t", "Statx_t"}, name)
+	case path == "plugin":
+		return true
+	case !isFunction:
+	case name == "StartProcess" || name == "ForkExec":
+		r.starts = r.starts || path == "os" || path == "syscall"
+	case path == "os" || path == "io/ioutil" || path == "syscall" && stdpatch.Hooks(name):
+		r.changes = r.changes || changesFiles.MatchString(name) || path == "syscall" && name == "Open"
+	case isLowLevel:
+		return mayUseFiles(fn)
+	}
+	return false
+}
+
+var (
+	// byDescriptor matches the low-level functions that use files but take no name.
+	byDescriptor = regexp.MustCompile(`Syscall|^(Getdents|Getdirentries|ReadDirent|Fchdir|Fchflags|Fchmod|Fchown|Futimes|OpenByHandleAt)$`)
+	// nameless matches those that take a string that names no file.
+	nameless = regexp.MustCompile(`^(Byte(Ptr|Slice)FromString|StringByte|Sysctl|SignalNum|SetsockoptString|BindToDevice|MemfdCreate|(Get|Set|Unset)env)`)
+)
+
+func mayUseFiles(fn *types.Func) bool {
+	if fn.Signature().Recv() != nil || nameless.MatchString(fn.Name()) {
+		return false
+	}
+	return byDescriptor.MatchString(fn.Name()) || strings.Contains(types.TypeString(fn.Signature().Params(), nil), " string")
+}

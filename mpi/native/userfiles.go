@@ -1,0 +1,165 @@
+//go:build skelmpi
+
+package native
+
+import (
+	"errors"
+	"regexp"
+	"sync"
+	"sync/atomic"
+
+	"github.com/goskel/skel/mpi/native/internal/goroutine"
+	"github.com/goskel/skel/mpi/native/internal/libmpi"
+	"github.com/goskel/skel/simulate/process/guard"
+	"github.com/goskel/skel/simulate/process/hook"
+	"github.com/goskel/skel/simulate/process/overlay"
+)
+
+// A skeleton's changes to files go to an overlay that the job's ranks share.
+var (
+	view    atomic.Pointer[overlay.FS] // nil until it is opened
+	exempt  sync.Map                   // the goroutines that are in onHost
+	leaving atomic.Bool
+	keeping = hook.Keeping[goroutine.ID]{Current: goroutine.Current}
+
+	supervisor *guard.Client
+	// errUnguarded, unless nil, says why no other program may be started.
+	errUnguarded = errors.New("its source does not show that it starts programs")
+)
+
+// This may start the library, so it must come after the package's other init functions, which go by file name.
+func init() {
+	if !program.Skeleton {
+		if hook.Available {
+			hook.Install(hook.Table{Exit: leave}, nil)
+		}
+		return
+	}
+	if guard.Trusted() {
+		errUnguarded = nil
+	} else if program.Access.NeedsGuard {
+		if supervisor = guard.Connect(); supervisor == nil {
+			errUnguarded = guard.Wrap()
+		}
+	}
+	files := &hook.Files{View: viewFor, Level: keeping.Level, Starting: starting, Elsewhere: progress}
+	table := files.Table()
+	table.Exit = leave
+	hook.Install(table, files.List)
+	if program.Access.Foreign != "" && !guard.Trusted() { // It may use a file at any moment.
+		if viewFor("", true); errUnguarded != nil {
+			fail("%v", guard.Refusal(program.Access.Foreign, errUnguarded))
+		}
+	}
+}
+
+// progress grows with all that can order this rank after another: an MPI call, or time.
+func progress() int64 { return callsBegun.Load() + clock().Milliseconds()/10 }
+
+// systemFile matches what no rank writes for another to read.
+var systemFile = regexp.MustCompile(`^/(etc|proc|sys|usr|dev/(null|u?random))(/|$)|^/$`)
+
+// viewFor returns the overlay for a call. The ranks agree on it over MPI, so a call that comes
+// before Init starts the library early. A skeleton that seems to change no file opens none.
+func viewFor(name string, changes bool) *overlay.FS {
+	switch {
+	case isOnHost():
+		return nil
+	case leaving.Load():
+		select {} // The folder is going, and the process with it.
+	case view.Load() != nil:
+	case program.Access.Changes && (changes || !systemFile.MatchString(name)):
+		start.Do(startLibrary)
+	case changes:
+		openAlone()
+	}
+	return view.Load()
+}
+
+var openAlone = sync.OnceFunc(func() { openView(folderOfOwn) })
+
+// openView opens the overlay in the folder that claim returns.
+func openView(claim func() (membership, error)) {
+	var m membership
+	var err error
+	onHost(func() {
+		if m, err = claim(); err == nil {
+			err = m.startJanitor()
+		}
+	})
+	if err != nil {
+		fail("cannot make a folder for the skeleton's changes to files: %v; name one in %s", err, scratchVariable)
+	}
+	config := overlay.Config{Folder: m.folder, Node: hostName(), Keeps: program.Access.Keeps}
+	if supervisor != nil {
+		if errUnguarded = supervisor.Enter(guard.Settings{Overlay: config, SharedMemory: true}); errUnguarded == nil {
+			keeping.Changed = supervisor.SetLevel
+		}
+	}
+	view.Store(overlay.New(config))
+}
+
+func starting(name string) {
+	if isOnHost() {
+		return
+	}
+	if viewFor(name, true); errUnguarded != nil && keeping.Level() != overlay.Everything {
+		fail("%v", guard.Refusal("running "+name, errUnguarded))
+	}
+}
+
+// Real stands for skel.Real.
+func Real[F any](fn F) F { return hook.Keep(&keeping, overlay.Everything, fn) }
+
+// RealOpens stands for skel.RealOpens.
+func RealOpens[F any](fn F) F { return hook.Keep(&keeping, overlay.Opening, fn) }
+
+// onHost calls f, whose files are the back end's own and not in the overlay.
+func onHost(f func()) {
+	exempt.Store(goroutine.Current(), true)
+	defer exempt.Delete(goroutine.Current())
+	if supervisor != nil && errUnguarded == nil {
+		supervisor.Suspend(true)
+		defer supervisor.Suspend(false)
+	}
+	f()
+}
+
+func isOnHost() bool {
+	_, is := exempt.Load(goroutine.Current())
+	return is
+}
+
+// stopLibrary ends MPI. The files that the library then removes or writes, as a profiler does, are its own.
+func stopLibrary() (err error) {
+	running.Store(false)
+	onHost(func() { err = libmpi.Stop() })
+	return err
+}
+
+// Leave is what the program's main function defers.
+func Leave() {
+	for frame := range callers() {
+		if frame.Function == "runtime.gopanic" || frame.Function == "runtime.Goexit" {
+			return
+		}
+	}
+	leave(0)
+}
+
+// leave tidies up before the process ends with that status.
+func leave(code int) {
+	if leaving.Swap(true) {
+		select {} // Another goroutine is ending the process.
+	}
+	// A launcher takes it for a fault if the library was started for a program that never asked.
+	if code == 0 && running.Load() && !Initialized() {
+		stopLibrary()
+	}
+	if code == 0 {
+		tracer.commit()
+	}
+	if dismiss := dismissJanitor.Load(); dismiss != nil {
+		(*dismiss)()
+	}
+}

@@ -1,0 +1,268 @@
+//go:build linux && (amd64 || arm64)
+
+package guard
+
+import (
+	"errors"
+	"os"
+	"regexp"
+	"runtime"
+	"strconv"
+	"strings"
+	"syscall"
+	"unsafe"
+
+	"github.com/goskel/skel/simulate/process/overlay"
+)
+
+// From fcntl.h.
+const (
+	atWorkingDir      = -100
+	atSymlinkNoFollow = 0x100
+	atRemoveDir       = 0x200
+	atSymlinkFollow   = 0x400
+	atEmptyPath       = 0x1000
+	openPathOnly      = 0x200000
+	renameNoReplace   = 1
+)
+
+// errProceed lets the kernel make the call as it is.
+var errProceed = errors.New("proceed")
+
+// A request is one call that waits for its answer.
+type request struct {
+	*Supervisor
+	*notification
+	call
+	process *process
+	memory  *os.File
+	// These are as they were when the call came.
+	level        overlay.Level
+	dir          string
+	sharedMemory bool
+}
+
+func (s *Supervisor) answer(n *notification) {
+	r := &request{Supervisor: s, notification: n, call: calls[n.number]}
+	value, err := r.serve()
+	reply := response{id: n.id, value: int64(value)}
+	if errno, ok := errors.AsType[syscall.Errno](err); ok {
+		reply = response{id: n.id, errno: -int32(errno)}
+	} else if err == errProceed {
+		reply = response{id: n.id, flags: flagContinue}
+	} else if err != nil {
+		reply = response{id: n.id, errno: -int32(syscall.EIO)}
+	}
+	s.control(send, unsafe.Pointer(&reply)) // The caller may have been killed.
+}
+
+func (r *request) atFlags() uintptr {
+	if r.flags == 0 {
+		return 0
+	}
+	return r.args[r.flags]
+}
+
+func (r *request) serve() (value int, err error) {
+	r.mu.Lock()
+	r.process = r.processOf(int(r.thread))
+	r.level, r.dir, r.sharedMemory = r.process.level, r.process.dir, r.settings.SharedMemory
+	suspended := r.settings.Suspended && r.process.isMain()
+	r.mu.Unlock()
+	if suspended {
+		return 0, errProceed
+	}
+	if r.memory, err = os.OpenFile(r.proc("mem"), os.O_RDWR, 0); err != nil {
+		return 0, err
+	}
+	defer r.memory.Close()
+	switch r.action {
+	case tellsDir:
+		return r.tellDir()
+	case lists:
+		return r.list()
+	}
+	t, err := r.target(r.name)
+	switch {
+	case err != nil:
+		return 0, err
+	case r.action == entersDir:
+		return 0, r.enterDir(t)
+	case r.isExempt(t):
+		return 0, errProceed
+	}
+	follow := t.descriptor || r.atFlags()&atSymlinkFollow != 0 || !r.noFollow && r.atFlags()&atSymlinkNoFollow == 0
+	var host string
+	switch r.action {
+	case opens:
+		return r.open(t, int(r.args[r.flags]), r.args[r.flags+1])
+	case creates:
+		return r.open(t, os.O_WRONLY|os.O_CREATE|os.O_TRUNC, r.args[1])
+	case unlinks, removesDir:
+		return 0, r.view.Remove(t.Name, r.action == removesDir || r.atFlags()&atRemoveDir != 0, r.level)
+	case renames:
+		return 0, r.rename(t)
+	case links:
+		return r.link(t, follow)
+	case looks:
+		host, err = r.view.Look(t.Name, follow)
+	case executes:
+		host, err = r.view.Open(t.Name, os.O_RDONLY, r.level)
+	case truncates:
+		host, err = r.view.Open(t.Name, os.O_WRONLY, r.level)
+	case alters:
+		host, err = r.view.Alter(t.Name, follow, r.level)
+	case makes:
+		host, err = r.view.Make(t.Name, r.level)
+	}
+	switch {
+	case err != nil:
+		return 0, err
+	case r.action != makes && t.leadsTo(host, follow):
+		return 0, errProceed
+	case r.action == executes:
+		return 0, syscall.ENOEXEC // No call can start a program for another process. A shell then reads it as a script.
+	}
+	return r.repeat(host, "")
+}
+
+func (t target) leadsTo(host string, follow bool) bool {
+	return t.seen != "" && overlay.SameFile(t.seen, host, follow)
+}
+
+// system matches the names of devices and of the kernel's own files, and leadsOut those of them
+// that stand for other files.
+var (
+	system   = regexp.MustCompile(`^/(dev|proc|sys)(/|$)`)
+	leadsOut = regexp.MustCompile(`^/dev/shm(/|$)|^/proc/\d+/(fd|cwd|root)/|/\.\.(/|$)`)
+)
+
+// isExempt reports whether the call is none of the overlay's business.
+func (r *request) isExempt(t target) bool {
+	switch {
+	case overlay.IsHost(t.Path), r.sharedMemory && strings.HasPrefix(t.Path, "/dev/shm/"):
+		return true
+	case r.action == looks && t.descriptor:
+		return true
+	}
+	return (r.action == looks || r.action == opens || r.action == creates) && system.MatchString(t.Path) && !leadsOut.MatchString(t.Path)
+}
+
+func (r *request) open(t target, flag int, mode uintptr) (int, error) {
+	host, err := r.view.Open(t.Name, flag, r.level)
+	if err != nil {
+		return 0, err
+	}
+	if t.leadsTo(host, flag&syscall.O_NOFOLLOW == 0) {
+		return 0, errProceed
+	}
+	if mask, err := strconv.ParseUint(procField(r.proc("status"), "Umask"), 8, 32); err == nil {
+		mode &^= uintptr(mask)
+	}
+	// The kernel cannot hand over a descriptor that is only a path.
+	fd, err := retry(func() (int, error) { return syscall.Open(host, flag&^openPathOnly|syscall.O_CLOEXEC, uint32(mode)) })
+	if err != nil {
+		return 0, err
+	}
+	return r.handOver(addition{from: uint32(fd), its: uint32(flag & syscall.O_CLOEXEC)})
+}
+
+// handOver moves one of the supervisor's descriptors to the caller, and returns its number there.
+func (r *request) handOver(a addition) (int, error) {
+	defer syscall.Close(int(a.from))
+	a.id = r.id
+	fd := r.control(addDescriptor, unsafe.Pointer(&a))
+	if fd < 0 {
+		return 0, syscall.Errno(-fd)
+	}
+	return fd, nil
+}
+
+func (r *request) rename(from target) error {
+	to, err := r.target(r.newName)
+	switch {
+	case err != nil:
+		return err
+	case r.atFlags()&^renameNoReplace != 0:
+		return syscall.EINVAL // as on a file system without the other flags
+	case r.atFlags() != 0:
+		if _, err := r.view.Look(to.Name, false); err == nil {
+			return syscall.EEXIST
+		}
+	}
+	return r.view.Rename(from.Name, to.Name, r.level)
+}
+
+func (r *request) link(from target, follow bool) (int, error) {
+	to, err := r.target(r.newName)
+	if err != nil {
+		return 0, err
+	}
+	source, target, err := r.view.Link(from.Name, to.Name, follow, r.level)
+	if err != nil {
+		return 0, err
+	}
+	return r.repeat(source, target)
+}
+
+// repeat makes the call in the supervisor, on other names, and copies its results to the caller.
+func (r *request) repeat(name, newName string) (value int, err error) {
+	args := r.args
+	var pins runtime.Pinner
+	defer pins.Unpin()
+	pass := func(position int, data []byte) []byte {
+		data = append(data, 0)
+		pins.Pin(&data[0])
+		args[position] = uintptr(unsafe.Pointer(&data[0]))
+		return data[:len(data)-1]
+	}
+	if r.name != byDescriptor {
+		pass(r.name, []byte(name))
+	} else if fd, err := syscall.Open(name, os.O_RDONLY|syscall.O_CLOEXEC, 0); err != nil {
+		return 0, err
+	} else {
+		defer syscall.Close(fd)
+		args[0] = uintptr(fd)
+	}
+	if newName != "" {
+		pass(r.newName, []byte(newName))
+	}
+	copies := make([][]byte, len(r.buffers))
+	for i, b := range r.buffers {
+		if r.args[b.at] == 0 {
+			continue
+		}
+		data, err := r.copyIn(b)
+		if err != nil {
+			return 0, err
+		}
+		if copies[i] = pass(b.at, data); b.sizeAt != 0 {
+			args[b.sizeAt] = uintptr(len(data))
+		}
+	}
+	result, _, failure := syscall.Syscall6(uintptr(r.number), args[0], args[1], args[2], args[3], args[4], args[5])
+	if failure != 0 {
+		return 0, failure
+	}
+	for i, b := range r.buffers {
+		if b.sizeAt != 0 {
+			copies[i] = copies[i][:min(int(result), len(copies[i]))]
+		}
+		if b.filled && err == nil {
+			err = r.write(r.args[b.at], copies[i])
+		}
+	}
+	return int(result), err
+}
+
+func (r *request) copyIn(b buffer) ([]byte, error) {
+	const longest = 64 << 10 // of an attribute's value
+	switch {
+	case b.sizeAt != 0:
+		return r.read(r.args[b.at], int(min(r.args[b.sizeAt], longest)))
+	case b.size != 0:
+		return r.read(r.args[b.at], b.size)
+	}
+	text, err := r.text(r.args[b.at])
+	return []byte(text), err
+}

@@ -1,0 +1,159 @@
+//go:build linux && (amd64 || arm64)
+
+package guard
+
+import (
+	"encoding/json"
+	"fmt"
+	"os"
+	"strings"
+	"sync"
+	"syscall"
+	"unsafe"
+
+	"github.com/goskel/skel/simulate/process/overlay"
+)
+
+// A Supervisor answers the calls of one guarded process and its children.
+type Supervisor struct {
+	line     *os.File
+	listener int
+	main     int // the guarded process
+
+	mu        sync.Mutex
+	settings  Settings
+	view      *overlay.FS
+	processes map[int]*process
+}
+
+// New returns a supervisor, and the descriptor that the process to guard must inherit and find in [Variable].
+func New() (*Supervisor, *os.File, error) {
+	var major, minor int
+	release, _ := os.ReadFile("/proc/sys/kernel/osrelease")
+	if fmt.Sscanf(string(release), "%d.%d", &major, &minor); major < 5 || major == 5 && minor < 9 {
+		return nil, nil, fmt.Errorf("it is Linux %s", strings.TrimSpace(string(release)))
+	}
+	ends, err := syscall.Socketpair(syscall.AF_UNIX, syscall.SOCK_SEQPACKET|syscall.SOCK_CLOEXEC, 0)
+	if err != nil {
+		return nil, nil, err
+	}
+	s := &Supervisor{line: os.NewFile(uintptr(ends[0]), "guard"), listener: -1, processes: map[int]*process{}}
+	return s, os.NewFile(uintptr(ends[1]), "guard"), nil
+}
+
+// Serve answers calls until the process pid has ended, and every other copy of its descriptor is
+// closed. It returns the files on which those calls have depended.
+func (s *Supervisor) Serve(pid int) overlay.Inputs {
+	const readable = 1
+	s.main = pid
+	defer s.line.Close()
+	// A call may wait for long, as to open a pipe, so each is answered on its own.
+	var answering sync.WaitGroup
+	for open := true; open; {
+		watched := [2]struct {
+			fd            int32
+			events, ready int16
+		}{{fd: int32(s.line.Fd()), events: readable}, {fd: int32(s.listener), events: readable}}
+		syscall.Syscall6(syscall.SYS_PPOLL, uintptr(unsafe.Pointer(&watched)), uintptr(len(watched)), 0, 0, 0, 0)
+		if watched[0].ready != 0 {
+			open = s.hear()
+		} else if n := new(notification); watched[1].ready&readable != 0 && s.control(receive, unsafe.Pointer(n)) >= 0 {
+			answering.Go(func() { s.answer(n) })
+		}
+	}
+	go func() {
+		answering.Wait()
+		syscall.Close(s.listener)
+	}()
+	if s.view == nil {
+		return overlay.Inputs{}
+	}
+	return s.view.Inputs()
+}
+
+// hear takes one message from the guarded process, and reports whether there may be more.
+func (s *Supervisor) hear() bool {
+	message, rights := make([]byte, 16<<10), make([]byte, syscall.CmsgSpace(4))
+	n, length, _, _, err := syscall.Recvmsg(int(s.line.Fd()), message, rights, syscall.MSG_CMSG_CLOEXEC)
+	if err != nil || n == 0 {
+		return err == syscall.EINTR
+	}
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if err = json.Unmarshal(message[:n], &s.settings); err == nil && s.view == nil {
+		s.view = overlay.New(s.settings.Overlay)
+		err = s.inspect()
+	}
+	if controls, _ := syscall.ParseSocketControlMessage(rights[:length]); len(controls) > 0 {
+		if fds, _ := syscall.ParseUnixRights(&controls[0]); len(fds) > 0 {
+			s.listener = fds[0]
+		}
+	}
+	answer := agreed
+	if err != nil {
+		answer = err.Error()
+	}
+	s.line.WriteString(answer)
+	return true
+}
+
+// inspect makes sure that the process's memory can be read, and counts the shared libraries that
+// it has loaded among its inputs.
+func (s *Supervisor) inspect() error {
+	memory, err := os.OpenFile(fmt.Sprintf("/proc/%d/mem", s.main), os.O_RDWR, 0)
+	if err != nil {
+		return err
+	}
+	memory.Close()
+	mapped, err := os.ReadFile(fmt.Sprintf("/proc/%d/maps", s.main))
+	for line := range strings.Lines(string(mapped)) {
+		if _, path, _ := strings.Cut(strings.TrimSpace(line), " /"); strings.Contains(path, ".so") && s.settings.Overlay.Start != "" {
+			s.view.Open(overlay.Name{Path: "/" + path}, os.O_RDONLY, overlay.Private)
+		}
+	}
+	return err
+}
+
+// The requests and structures of linux/seccomp.h.
+const (
+	receive       = 0xc0502100
+	send          = 0xc0182101
+	addDescriptor = 0x40182103
+
+	flagContinue      = 1
+	flagSetDescriptor = 1
+)
+
+type notification struct {
+	id           uint64
+	thread       uint32
+	_            uint32
+	number       int32
+	architecture uint32
+	_            uint64
+	args         [6]uintptr
+}
+
+type response struct {
+	id    uint64
+	value int64
+	errno int32
+	flags uint32
+}
+
+type addition struct {
+	id                   uint64
+	flags, from, to, its uint32
+}
+
+// control returns a negative errno if the request fails.
+func (s *Supervisor) control(request uintptr, argument unsafe.Pointer) int {
+	for {
+		result, _, failure := syscall.Syscall(syscall.SYS_IOCTL, uintptr(s.listener), request, uintptr(argument))
+		if failure == 0 {
+			return int(result)
+		} else if failure != syscall.EINTR {
+			return -int(failure)
+		}
+	}
+}

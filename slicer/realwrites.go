@@ -1,0 +1,218 @@
+package slicer
+
+import (
+	"go/types"
+	"slices"
+	"strings"
+
+	"golang.org/x/tools/go/ssa"
+
+	"github.com/goskel/skel/depgraph"
+	"github.com/goskel/skel/depgraph/pointsto"
+	"github.com/goskel/skel/depgraph/summary"
+)
+
+// A skeleton's changes to files are private, but for those that the user has asked to keep. This
+// file finds the calls that must then be real, and mark.go the source that says so.
+//
+//   - A named call that changes a file is real.
+//   - So is the call that has opened a file to which a named call writes, however it is wrapped.
+//   - A file that is opened for real gets all its writes, so that it is never just emptied.
+//
+// The folders above a real file need no mark: the runtime makes them along with it.
+
+// keepWritesReal does that for the named calls, whose claims have been kept.
+func (s *Slice) keepWritesReal(named []*pointsto.Call) error {
+	if len(named) == 0 {
+		return nil
+	}
+	m := newMarker(s, named)
+	var changing, openers []*pointsto.Call
+	for _, e := range s.Graph.Points.Externals {
+		if !m.within[e.Call] || !s.Has(depgraph.ConsumesOf(e)) {
+			continue
+		}
+		if changesFiles(e) {
+			changing = append(changing, e.Call)
+			s.keepCarriedFiles(e)
+		}
+		openers = append(openers, s.openersFor(e)...)
+	}
+	for _, call := range named {
+		openers = append(openers, s.constructorsFor(call)...)
+	}
+	for _, call := range slices.Concat(changing, openers) {
+		s.keepAll(s.wholeFiles(call))
+	}
+	s.close()
+	return m.markAll(changing, openers)
+}
+
+func (s *Slice) keepAll(claims []depgraph.Node) {
+	for _, n := range claims {
+		if !s.Has(n) {
+			s.keepCriterion(n, depgraph.Named)
+		}
+	}
+}
+
+// writesFile reports whether a claim is about a call that changes a file, or writes to an open one.
+func (s *Slice) writesFile(n depgraph.Node) bool {
+	return n.Kind == depgraph.Consumes && (changesFiles(n.External) || len(s.openersFor(n.External)) > 0)
+}
+
+func changesFiles(e *pointsto.External) bool {
+	if e.Summary.Files&(summary.Writing|summary.Arranging) != 0 || e.Summary.Opens&summary.Writing != 0 {
+		return true
+	}
+	// These change a file that is only open for reading, or may do anything.
+	return e.Function != nil && (e.Function.Name() == "Chmod" || e.Function.Name() == "Chown" || isRawCall(e.Function.Name()))
+}
+
+func isRawCall(name string) bool { return strings.Contains(name, "Syscall") }
+
+// openersFor returns the calls that may have opened a file to which e writes.
+func (s *Slice) openersFor(e *pointsto.External) (openers []*pointsto.Call) {
+	byDescriptor := takesDescriptor(e)
+	for _, cell := range e.Writes {
+		object := s.Graph.Points.Object(cell)
+		site, made := object.Site.(ssa.Instruction)
+		if object.Kind != pointsto.Library || !made || object.Instance.Call(site) == e.Call {
+			continue
+		}
+		if call := object.Instance.Call(site); call != nil && slices.ContainsFunc(call.Externals, takesDescriptor) {
+			byDescriptor = true
+		} else if call != nil && slices.ContainsFunc(call.Externals, opensFile) {
+			openers = append(openers, call)
+		}
+	}
+	for _, other := range s.Graph.Points.Externals {
+		if !byDescriptor {
+			break
+		}
+		if givesDescriptor(other) {
+			openers = append(openers, other.Call)
+		}
+	}
+	return openers
+}
+
+// opensFile reports whether a call may return an open file. Much that a library with hidden state
+// hands out can reach all the rest of it, so the type of the result must fit too.
+func opensFile(e *pointsto.External) bool {
+	if !changesFiles(e) || e.Function == nil || e.Function.Signature().Results().Len() == 0 {
+		return false
+	}
+	result := e.Function.Signature().Results().At(0).Type()
+	if pointer, ok := result.Underlying().(*types.Pointer); ok && isC(e.Function.Name()) {
+		_, isStruct := pointer.Elem().Underlying().(*types.Struct)
+		return isStruct // as a FILE is
+	}
+	name := types.TypeString(result, nil)
+	return name == "*os.File" || e.Summary.Opens&summary.Writing != 0 && !isC(e.Function.Name()) && !strings.HasPrefix(name, "*os")
+}
+
+// isC reports whether cgo has given a function its name.
+func isC(name string) bool {
+	return strings.HasPrefix(name, "_Cfunc_") || strings.HasPrefix(name, "_C2func_")
+}
+
+func isOneOf(e *pointsto.External, names ...string) bool {
+	return e.Function != nil && slices.Contains(names, e.Function.FullName())
+}
+
+// A descriptor is a number, which the analysis does not follow. Any may be any other.
+func givesDescriptor(e *pointsto.External) bool {
+	return isOneOf(e, "syscall.Open", "syscall.Openat", "syscall.Creat")
+}
+
+func takesDescriptor(e *pointsto.External) bool {
+	return isOneOf(e, "os.NewFile", "syscall.Write", "syscall.Pwrite", "syscall.Ftruncate", "syscall.Fallocate", "syscall.Seek", "syscall.Mmap")
+}
+
+// constructorsFor returns the calls that may have made the receiver of a named method, if that is
+// of a package with C code. Such a library's handle for a file may be a number too.
+func (s *Slice) constructorsFor(named *pointsto.Call) (calls []*pointsto.Call) {
+	g := s.Graph
+	var handles []types.Type
+	note := func(fn *ssa.Function) {
+		if receiver := fn.Signature.Recv(); receiver != nil && g.Program.UsesCgo(g.Package(fn)) &&
+			!slices.ContainsFunc(handles, func(t types.Type) bool { return sameNamed(t, receiver.Type()) }) {
+			handles = append(handles, receiver.Type())
+		}
+	}
+	for _, binding := range named.Bindings {
+		note(binding.Callee.Fn)
+	}
+	for i := 0; i < len(handles); i++ {
+		for _, in := range g.Points.Instances {
+			results := in.Fn.Signature.Results()
+			if results.Len() > 0 && sameNamed(results.At(0).Type(), handles[i]) && g.Program.UsesCgo(g.Package(in.Fn)) {
+				note(in.Fn)
+				for _, binding := range in.Callers {
+					calls = append(calls, binding.Call)
+				}
+			}
+		}
+	}
+	return calls
+}
+
+func sameNamed(a, b types.Type) bool {
+	bare := func(t types.Type) types.Type {
+		if pointer, ok := types.Unalias(t).(*types.Pointer); ok {
+			return pointer.Elem()
+		}
+		return t
+	}
+	return types.Identical(bare(a), bare(b))
+}
+
+// wholeFiles returns the claims that each file that is opened during a call is opened, and gets
+// all its writes, as in the original.
+func (s *Slice) wholeFiles(call *pointsto.Call) (claims []depgraph.Node) {
+	callees := pointsto.Callees(call)
+	externals := call.Externals
+	for _, e := range s.Graph.Points.Externals {
+		if len(callees) == 0 {
+			break
+		}
+		if callees[e.Call.Caller] {
+			externals = append(slices.Clip(externals), e)
+		}
+	}
+	for _, e := range externals {
+		if changesFiles(e) && len(s.contentOf(e)) > 0 {
+			claims = slices.Concat(claims, s.Graph.Entire(e.Call.Caller, e.Call.Instr), s.contentOf(e))
+		}
+	}
+	return claims
+}
+
+// contentOf returns the claims that all is written through what e returns.
+func (s *Slice) contentOf(e *pointsto.External) (claims []depgraph.Node) {
+	for _, cell := range e.Writes {
+		object := s.Graph.Points.Object(cell)
+		if site, _ := object.Site.(ssa.Instruction); object.Kind == pointsto.Library && object.Instance == e.Call.Caller && site == e.Call.Instr {
+			claims = append(claims, depgraph.MemoryOf(cell))
+		}
+	}
+	for _, other := range s.Graph.Points.Externals {
+		if !givesDescriptor(e) {
+			break
+		}
+		if takesDescriptor(other) {
+			claims = slices.Concat(claims, s.Graph.Entire(other.Call.Caller, other.Call.Instr), s.contentOf(other))
+		}
+	}
+	return claims
+}
+
+// keepCarriedFiles keeps all the writes to the private files that a real call may make real, as a rename does.
+func (s *Slice) keepCarriedFiles(e *pointsto.External) {
+	s.Graph.Needs(depgraph.ConsumesOf(e), func(edge depgraph.Edge) {
+		if edge.Why == depgraph.WritesFile && edge.To.External != nil {
+			s.keepAll(s.contentOf(edge.To.External))
+		}
+	})
+}

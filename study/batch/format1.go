@@ -1,0 +1,50 @@
+package batch
+
+import (
+	"go/types"
+	"os"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/goskel/skel/internal/program"
+)
+
+// A result of format 1 lists no variables, and only some of the files that its run read. So it
+// still holds only if the program has no way to read either.
+
+var (
+	// closedPackages matches the standard packages that read nothing from outside the process.
+	closedPackages = regexp.MustCompile(`^(bufio|bytes|cmp|compress|container|context|encoding|errors|flag|fmt|hash|io|iter|log|maps|math|reflect|regexp|slices|sort|strconv|strings|sync|unicode|unique|unsafe)(/|$)`)
+	// closedNames matches what is as safe in the others.
+	closedNames = regexp.MustCompile(`^(os\.(Args|Exit|Std(in|out|err)|File|Hostname|Getpid)|runtime\.(GC|GOMAXPROCS|Goexit|Gosched|KeepAlive|NumCPU|(Unl|L)ockOSThread)|` +
+		`time\.(Now|Since|Until|Sleep|After(Func)?|Before|Add|Sub|Unix(Milli|Micro|Nano)?|Time|Duration|(New)?Ti(mer|cker)|Tick|Stop|Reset|C|(Nano|Micro|Milli)seconds?|Seconds))$`)
+)
+
+func holdsInFormat1(p *program.Program) bool {
+	if slices.ContainsFunc(goVariables, func(name string) bool { return os.Getenv(name) != "" && name != "CGO_ENABLED" }) {
+		return false
+	}
+	for _, pkg := range p.Packages {
+		if p.Kind(pkg) < program.Dependency && !slices.Contains(p.UserAdapters(), pkg.PkgPath) {
+			continue
+		}
+		if p.UsesCgo(pkg) || len(pkg.OtherFiles) > 0 {
+			return false
+		}
+		for _, used := range pkg.TypesInfo.Uses {
+			if used.Pkg() != nil && p.Kind(p.Package(used.Pkg().Path())) == program.Standard && !isClosed(used) {
+				return false
+			}
+		}
+	}
+	return true
+}
+
+func isClosed(used types.Object) bool {
+	path := used.Pkg().Path()
+	if _, constant := used.(*types.Const); constant || closedNames.MatchString(path+"."+used.Name()) {
+		return true
+	}
+	return closedPackages.MatchString(path) && !strings.HasPrefix(path, "io/") && path != "log/syslog"
+}
