@@ -2,6 +2,7 @@ package main
 
 import (
 	"errors"
+	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -19,7 +20,10 @@ current directory. An original's computation takes the time measured on this hos
 skeleton's takes the time that the machine's node model gives it.
 
 It exits 1 on a deadlock, a misuse of MPI or a rank that fails. Ctrl-C stops it with a
-summary of the run so far, and leaves a partial trace that export can read.
+summary of the run so far, and leaves a partial trace that export can read. A run that
+does not end normally replaces no earlier file: beside run.trace it writes run.partial.trace.
+
+A skeleton's changes to files are discarded, but for those that --keep or //skel:keep named.
 
 "skel machine show" lists the keys for --set.`,
 		Example: `  skel run ./solver -n 4 -- -steps 20
@@ -32,8 +36,11 @@ summary of the run so far, and leaves a partial trace that export can read.
 			if result.Summary.Interrupted {
 				cmd.PrintErrf("\n%v\n", result.Summary) // The terminal has just echoed ^C.
 			}
-			if errors.Is(err, launch.ErrInterrupted) && result.Summary.Interrupted && o.Trace != "" {
-				cmd.PrintErrf("%s is a partial trace: it holds the calls made so far\n", o.Trace)
+			if errors.Is(err, launch.ErrInterrupted) && result.Trace != "" {
+				cmd.PrintErrf("%s is a partial trace: it holds the calls made so far\n", result.Trace)
+			}
+			if len(result.Beside) > 0 {
+				defer cmd.PrintErrf("this run did not end normally, so it has replaced no earlier file, and wrote %s\n", strings.Join(result.Beside, " and "))
 			}
 			if err != nil {
 				return err

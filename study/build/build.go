@@ -8,6 +8,7 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"path/filepath"
 
 	"github.com/goskel/skel/internal/launch"
 	"github.com/goskel/skel/internal/program"
@@ -61,8 +62,22 @@ func Package(ctx context.Context, pkg string, o Options) error {
 		}
 	} else {
 		caution.Skeleton(pkg, p, o.Warn)
+		caution.KeptWrites(pkg, p, o.Warn)
 	}
-	return launch.BuildForMPI(ctx, p, launch.RealOptions{MPI: mpi, Machine: target, Seed: run.DefaultSeed, Output: o.Output})
+	// The go command removes an earlier file before it has written the new one.
+	scratch, err := os.MkdirTemp("", "skel-output-")
+	if err != nil {
+		return err
+	}
+	defer os.RemoveAll(scratch)
+	built := filepath.Join(scratch, "executable")
+	if err := launch.BuildForMPI(ctx, p, launch.RealOptions{MPI: mpi, Machine: target, Seed: run.DefaultSeed, Output: built}); err != nil {
+		return err
+	}
+	if err := outfile.Install(o.Output, built); err != nil {
+		return fmt.Errorf("cannot write -o %s: %w", o.Output, err)
+	}
+	return nil
 }
 
 // checkOutput lets a build replace nothing but an executable that Go made.

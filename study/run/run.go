@@ -3,7 +3,6 @@ package run
 import (
 	"cmp"
 	"context"
-	"encoding/json"
 	"fmt"
 	"io"
 	"os"
@@ -14,6 +13,7 @@ import (
 	"github.com/goskel/skel/internal/launch"
 	"github.com/goskel/skel/internal/program"
 	"github.com/goskel/skel/simulate"
+	"github.com/goskel/skel/simulate/pending"
 	"github.com/goskel/skel/slicer/directive"
 	"github.com/goskel/skel/study/diagnose"
 	"github.com/goskel/skel/study/internal/caution"
@@ -55,34 +55,59 @@ type Failure struct {
 
 func (f *Failure) Error() string { return f.Finding.Text + "\n" + f.Consequence }
 
+// A Result is the outcome of a run, and where its files are.
+type Result struct {
+	simulate.Result
+	// Trace is the file that holds the trace, or "".
+	Trace string
+	// Beside lists the files that the run has written beside earlier ones, since it did not end normally.
+	Beside []string
+}
+
 // Package simulates the main package pkg. A fault of the program is a finding
 // in the result, not an error, and the trace and summary then cover the run as
 // far as it got. So they do if the summary is marked Interrupted, which comes
-// with launch.ErrInterrupted.
-func Package(ctx context.Context, pkg string, o Options) (simulate.Result, error) {
+// with launch.ErrInterrupted. Only a run that ends normally replaces an earlier file.
+func Package(ctx context.Context, pkg string, o Options) (Result, error) {
 	config, err := o.config()
 	if err != nil {
-		return simulate.Result{}, err
+		return Result{}, err
 	}
 	if err := launch.CheckMemory(config.Ranks, config.Machine.Network.Model, config.Trace != "", o.Warn); err != nil {
-		return simulate.Result{}, err
+		return Result{}, err
 	}
 	executable, err := o.build(ctx, pkg, &config)
 	if err != nil {
-		return simulate.Result{}, err
+		return Result{}, err
 	}
 	defer executable.Close()
+	var out outputs
+	var result Result
+	if out.trace, err = begin("--trace", o.Trace); err == nil {
+		out.summary, err = begin("--summary", o.Summary)
+	}
+	if err == nil {
+		result.Result, err = o.run(ctx, executable, config, out)
+	}
+	if err != nil && !result.Summary.Interrupted {
+		out.each((*pending.File).Discard)
+		return result, err
+	}
+	err = cmp.Or(out.finish(&result, o), err)
+	return result, err
+}
+
+func (o Options) run(ctx context.Context, executable *launch.Executable, config simulate.Config, out outputs) (simulate.Result, error) {
+	if out.trace != nil {
+		config.Trace = out.trace.Path
+	}
 	options := launch.RunOptions{Config: config, Args: o.Args, Output: o.Output, Stdin: o.Stdin, Stdout: o.Stdout, Stderr: o.Stderr}
 	done, err := showProgress(&options)
 	if err != nil {
 		return simulate.Result{}, err
 	}
-	result, err := executable.Run(ctx, options)
-	done()
-	if o.Summary != "" && (err == nil || result.Summary.Interrupted) {
-		err = cmp.Or(writeSummary(o.Summary, result.Summary), err)
-	}
-	return result, err
+	defer done()
+	return executable.Run(ctx, options)
 }
 
 // Findings returns the top few of a run that has ended, as lines, or "" if it left no trace to read again.
@@ -128,6 +153,7 @@ func (o Options) build(ctx context.Context, pkg string, config *simulate.Config)
 		if err := p.Manifest.Admit(o.Ranks, o.Args); err != nil {
 			return nil, fmt.Errorf("%s: %w", pkg, err)
 		}
+		caution.KeptWrites(pkg, p, o.Warn)
 		if caution.Skeleton(pkg, p, o.Warn); config.Compute != simulate.None {
 			caution.Arguments(p.Manifest, o.Args, o.Warn)
 		}
@@ -162,15 +188,4 @@ func inputsOf(p *program.Program, args []string) []outfile.Input {
 		add("named in the program's arguments", arg, value)
 	}
 	return inputs
-}
-
-func writeSummary(path string, summary simulate.Summary) error {
-	data, err := json.MarshalIndent(summary, "", "  ")
-	if err == nil {
-		err = os.WriteFile(path, append(data, '\n'), 0o666)
-	}
-	if err != nil {
-		return fmt.Errorf("cannot write the summary: %w", err)
-	}
-	return nil
 }

@@ -8,6 +8,8 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+
+	"github.com/goskel/skel/simulate/pending"
 )
 
 // Replace leaves either the old file or the whole new one. It writes through a link, and straight to a pipe or device.
@@ -20,17 +22,34 @@ func Replace(path string, data []byte) error {
 
 // Stream is Replace for content that is made as it is written.
 func Stream(path string, write func(io.Writer) error) error {
-	old, err := os.Stat(path)
-	if err == nil && !old.Mode().IsRegular() {
-		return create(path, write)
+	return replace(path, 0o666, write)
+}
+
+// Install is Replace with a copy of an executable.
+func Install(path, executable string) error {
+	source, err := os.Open(executable)
+	if err != nil {
+		return err
 	}
+	defer source.Close()
+	return Cause(replace(path, 0o777, func(w io.Writer) error {
+		_, err := io.Copy(w, source)
+		return err
+	}))
+}
+
+func replace(path string, mode fs.FileMode, write func(io.Writer) error) error {
+	if pending.IsStream(path) {
+		return create(path, mode, write)
+	}
+	old, _ := os.Stat(path)
 	path = target(path)
 	draft := draftFor(path)
 	defer os.Remove(draft)
-	if err := create(draft, write); err != nil {
+	if err := create(draft, mode, write); err != nil {
 		return err
 	}
-	if old != nil {
+	if old != nil && mode&0o111 == 0 {
 		if err := os.Chmod(draft, old.Mode().Perm()); err != nil {
 			return err
 		}
@@ -42,14 +61,14 @@ func Stream(path string, write func(io.Writer) error) error {
 func Create(path string, write func(io.Writer) error) error {
 	draft := draftFor(path)
 	defer os.Remove(draft)
-	if err := create(draft, write); err != nil {
+	if err := create(draft, 0o666, write); err != nil {
 		return err
 	}
 	return os.Link(draft, path)
 }
 
-func create(path string, write func(io.Writer) error) error {
-	file, err := os.Create(path)
+func create(path string, mode fs.FileMode, write func(io.Writer) error) error {
+	file, err := os.OpenFile(path, os.O_WRONLY|os.O_CREATE|os.O_TRUNC, mode)
 	if err != nil {
 		return err
 	}
