@@ -47,6 +47,8 @@ type Analysis struct {
 	Directives []*directive.Directive
 
 	recording *manifest.Recording
+	// live lists the expressions that a race keeps out of the recording.
+	live []token.Pos
 	// passedOver says that the program has directives for which a recording stands in.
 	passedOver bool
 }

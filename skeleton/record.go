@@ -21,8 +21,8 @@ func (a *Analysis) replay(run manifest.Recording, o slicer.Options) error {
 	if err != nil {
 		return err
 	}
-	a.Slice, a.recording = replaying, &run
-	for _, u := range exact.Unsteady(replaying) {
+	a.Slice, a.recording, a.live = replaying.Slice, &run, replaying.Live
+	for _, u := range replaying.Unsteady {
 		run.Timing = append(run.Timing, exact.Graph.Program.Place(u.Pos)+" "+u.What)
 	}
 	run.Timing = slices.Compact(run.Timing)
@@ -50,6 +50,8 @@ func recorder(s *slicer.Slice) (*program.Program, error) {
 		switch {
 		case slot.Replay == outline.ReplayList:
 			note = "NoteInts(%q, %s)"
+		case slot.Replay == outline.ReplayText:
+			note = "NoteString(%q, string(%s))"
 		case slot.Replay == outline.ReplayTrips && outline.IsBasic(t, types.IsString):
 			note = "NoteInt(%q, len([]rune(%s)))"
 		case outline.IsBasic(t, types.IsBoolean):

@@ -41,6 +41,8 @@ type Report struct {
 	// Recording is the run that the skeleton replays, if any, at as many expressions as Replayed.
 	Recording *manifest.Recording
 	Replayed  int
+	// Live lists the places of the expressions that are computed all the same, since a race decides them.
+	Live []string
 	// PassedOver says that the recording stands in for some directives.
 	PassedOver bool
 	// Profile is nil unless one was used.
@@ -65,6 +67,7 @@ func (a *Analysis) report(files []output.File) Report {
 		Guesses:   places(p, a.Plan.Guesses()),
 		Cautions:  cautions(s),
 		Loosened:  a.loosenings(), Recording: a.recording, Replayed: len(s.Replayed()), PassedOver: a.passedOver,
+		Live: places(p, a.live),
 	}
 	for _, starved := range s.Starved() {
 		line := fmt.Sprintf("%s needs what %s removes:  %s", p.Place(starved.Pos), starved.Directive.Place, p.SourceLine(starved.Pos))
@@ -228,6 +231,9 @@ func (r Report) String() string {
 	section("starved, and so left with zeros or earlier values", r.Starved)
 	if r.Recording != nil {
 		fmt.Fprintf(&text, "replays the run %v; expressions recorded: %d\n", r.Recording, r.Replayed)
+		if len(r.Live) > 0 {
+			fmt.Fprintf(&text, "not recorded, since timing or input could lead another run to other outcomes there: %s\n", strings.Join(abridged(r.Live), ", "))
+		}
 		section("in another run the original may go another way than the recording, since", r.Recording.Timing)
 	}
 	if r.PassedOver {

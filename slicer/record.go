@@ -20,42 +20,83 @@ import (
 type site struct {
 	expr   ast.Expr
 	replay outline.Replay
+	isMap  bool
 	// values are the claims that the recording would make good.
 	values []depgraph.Node
 }
 
-// Replaying returns the slice of a skeleton that takes from a recording every branch, size and
-// peer for which this one needs computation or input.
+// A Replay is the slice of a skeleton that replays a run, and what else its maker should know.
+type Replay struct {
+	*Slice
+	// Live lists the expressions that would be recorded if a race did not decide them.
+	Live []token.Pos
+	// Unsteady lists the places where timing has a say in a value that is recorded.
+	Unsteady []Unsteadiness
+}
+
+// Replaying returns the slice of a skeleton that takes from a recording every steady branch, size
+// and peer for which this one needs computation or input.
 //
 // All such expressions are cut at once, and the new slice stops at those nearest to the criteria.
 // A buffer whose length is replayed has no content. Whatever needed that is cut in the next round
-// or, if it cannot be, the buffer is no longer replayed.
-func (s *Slice) Replaying(o Options) (*Slice, error) {
-	w, c := s.newWeb(), s.findComputation()
+// or, if it cannot be, the buffer is no longer replayed. Nor is an expression that turns out to be unsteady.
+func (s *Slice) Replaying(o Options) (*Replay, error) {
+	w, races := s.newWeb(), s.findRaces()
+	c := races.computation
 	sites := c.sites(w)
 	lost, banned := map[depgraph.Node]bool{}, map[ast.Expr]bool{}
+	var live []token.Pos
+	// Chance differs on real MPI. It is recorded only if that saves another expression, since a charge may need its values.
+	recordsChance := false
 	for {
-		computed := w.derived(func(n depgraph.Node) bool { return lost[n] || c.has(n) || s.readsInput(n) })
+		computed := w.derived(func(n depgraph.Node) bool {
+			return lost[n] || c.has(n) || s.readsInput(n) || recordsChance && n.Kind == depgraph.Consumes && drawsRandom(n.External)
+		})
 		replays := map[ast.Expr]outline.Replay{}
 		for _, site := range sites {
-			if !banned[site.expr] && w.marks(computed, site.values) {
+			if !banned[site.expr] && (w.marks(computed, site.values) || recordsChance && site.isMap) {
 				replays[site.expr] = site.replay
 			}
 		}
 		sliced, err := Compute(s.Graph.Replaying(replays), o)
-		if err != nil || len(sliced.missed) == 0 {
-			return sliced, err
+		if err != nil {
+			return nil, err
 		}
-		before := len(lost)
-		for _, m := range sliced.missed {
-			lost[m.node] = true
+		if len(sliced.missed) > 0 {
+			sliced.noteLosses(lost, banned)
+			continue
 		}
-		if len(lost) == before {
-			for _, m := range sliced.missed {
-				banned[ast.Unparen(sliced.Graph.LostTo(m.node).Node.(ast.Expr))] = true
+		switch v := races.judge(w, sites, sliced); {
+		case !v.used:
+			slices.Sort(live)
+			return &Replay{sliced, live, races.unsteady(w, sliced)}, nil
+		case v.chancy && !recordsChance:
+			recordsChance = true
+		default:
+			for _, slot := range sliced.Replayed() {
+				if v.unsteady[ast.Unparen(slot.Node.(ast.Expr))] {
+					live = append(live, slot.Pos())
+				}
+			}
+			for e, unsteady := range v.unsteady {
+				banned[e] = banned[e] || unsteady
 			}
 			clear(lost)
 		}
+	}
+}
+
+// noteLosses adds to lost the content that the slice needs of replayed buffers. If none of that is new, it bans them.
+func (s *Slice) noteLosses(lost map[depgraph.Node]bool, banned map[ast.Expr]bool) {
+	before := len(lost)
+	for _, m := range s.missed {
+		lost[m.node] = true
+	}
+	if len(lost) == before {
+		for _, m := range s.missed {
+			banned[ast.Unparen(s.Graph.LostTo(m.node).Node.(ast.Expr))] = true
+		}
+		clear(lost)
 	}
 }
 
@@ -105,7 +146,7 @@ func (c computation) siteAt(in *pointsto.Instance, u *outline.Unit, e ast.Expr) 
 			return found, false
 		}
 		found.values = append(found.values, depgraph.ValueOf(at, v, 0))
-		if _, isMap := v.Type().Underlying().(*types.Map); isMap || found.replay == outline.ReplayList {
+		if _, found.isMap = v.Type().Underlying().(*types.Map); found.isMap || found.replay == outline.ReplayList {
 			for _, cell := range c.Graph.Points.Pointees(at, v) {
 				found.values = append(found.values, depgraph.MemoryOf(cell))
 			}
@@ -122,6 +163,9 @@ func (c computation) replayOf(in *pointsto.Instance, u *outline.Unit, e ast.Expr
 	}
 	if outline.IsBasic(t, types.IsInteger|types.IsBoolean) {
 		return outline.ReplayValue
+	}
+	if choice, ok := u.Node.(*ast.SwitchStmt); ok && ast.Unparen(choice.Tag) == e && outline.IsBasic(t, types.IsString) {
+		return outline.ReplayText
 	}
 	slice, isSlice := t.Underlying().(*types.Slice)
 	if loop, ok := u.Node.(*ast.RangeStmt); ok {
@@ -184,7 +228,7 @@ func (c computation) canRespell(in *pointsto.Instance, u *outline.Unit, e ast.Ex
 			return false
 		}
 	}
-	return !outline.MentionsRecover(e) && !slices.ContainsFunc([]string{"int", "bool", "byte", "rune", "len", "make"}, func(name string) bool {
+	return !outline.MentionsRecover(e) && !slices.ContainsFunc([]string{"int", "bool", "byte", "rune", "string", "len", "make"}, func(name string) bool {
 		return !speller.SeesBuiltin(name, e.Pos())
 	})
 }

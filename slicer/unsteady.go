@@ -19,27 +19,20 @@ type Unsteadiness struct {
 	What string
 }
 
-// Unsteady lists the places where the original, of which s is the exact slice, could go another
-// way than the skeleton that replays a run of it.
-func (s *Slice) Unsteady(replaying *Slice) (places []Unsteadiness) {
-	for _, n := range replaying.newWeb().nodes {
-		if replaying.readsInput(n) {
-			places = append(places, Unsteadiness{replaying.Pos(n), "reads input that is not in the recording"})
-		}
-	}
-	if replayed := replaying.Replayed(); len(replayed) > 0 {
-		places = append(places, s.timed()...)
-		w := s.newWeb()
-		clocked := w.derived(func(n depgraph.Node) bool {
-			return n.Kind == depgraph.Consumes && n.External.Summary.Role == summary.Clock
-		})
-		for _, slot := range replayed {
-			for _, host := range replaying.Graph.Hosts(slot.Func) {
-				if in, v := s.Graph.Evaluation(host, slot.Node.(ast.Expr)); w.marks(clocked, []depgraph.Node{depgraph.ValueOf(in, v, 0)}) {
-					places = append(places, Unsteadiness{slot.Pos(), "depends on a clock"})
-				}
+// unsteady lists the places where timing has a say in a value that a slice replays. w is the exact slice's web.
+func (r *races) unsteady(w *web, replaying *Slice) (places []Unsteadiness) {
+	racy, all := r.spread(w, r.origin, nil), race(0)
+	for _, slot := range replaying.Replayed() {
+		for _, host := range replaying.Graph.Hosts(slot.Func) {
+			in, v := r.Graph.Evaluation(host, slot.Node.(ast.Expr))
+			found := w.among(racy, depgraph.ValueOf(in, v, 0))
+			if all |= found; found&byClock != 0 {
+				places = append(places, Unsteadiness{slot.Pos(), "depends on a clock or on the machine"})
 			}
 		}
+	}
+	if all&(byArrival|byScheduling) != 0 {
+		places = append(places, r.timed()...)
 	}
 	slices.SortFunc(places, func(a, b Unsteadiness) int { return cmp.Compare(a.Pos, b.Pos) })
 	return slices.DeleteFunc(slices.Compact(places), func(u Unsteadiness) bool { return !u.Pos.IsValid() })

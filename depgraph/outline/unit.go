@@ -66,6 +66,7 @@ const (
 	ReplayLength        // the length of a buffer or string that is sent or received
 	ReplayTrips         // the trips of a range over a slice, map or string
 	ReplayList          // the counts or offsets of a collective
+	ReplayText          // the string that a switch chooses by
 )
 
 // Control places a statement in the flow of its function.

@@ -30,6 +30,14 @@ func NoteInts(place string, values []int) {
 	}
 }
 
+// NoteString records what RecordedString will return.
+func NoteString(place, text string) {
+	NoteInt(place, len(text))
+	for _, b := range []byte(text) {
+		NoteInt(place, int(b))
+	}
+}
+
 // A Part is one of the charges that a skeleton makes at a probe.
 type Part struct {
 	Region, Trips int

@@ -15,3 +15,12 @@ func RecordedInts(place string) []int {
 	}
 	return values
 }
+
+// RecordedString is RecordedInt for the text that a switch chooses by.
+func RecordedString(place string) string {
+	text := make([]byte, RecordedInt(place))
+	for i := range text {
+		text[i] = byte(RecordedInt(place))
+	}
+	return string(text)
+}

@@ -39,6 +39,8 @@ func (p pruner) replay(e dst.Expr, slot *outline.Unit) dst.Expr {
 	switch {
 	case slot.Replay == outline.ReplayList:
 		value, own = recorded("RecordedInts"), t
+	case slot.Replay == outline.ReplayText:
+		value, own = recorded("RecordedString"), types.Typ[types.String]
 	case slot.Replay == outline.ReplayTrips: // It serves where the language cannot range over an int.
 		t = types.NewSlice(types.NewStruct(nil, nil))
 		value, own = &dst.CallExpr{Fun: at.Builtin("make"), Args: []dst.Expr{at.Type(t), recorded("RecordedInt")}}, t

@@ -1,0 +1,246 @@
+package slicer
+
+import (
+	"go/ast"
+	"go/token"
+	"go/types"
+	"slices"
+	"strings"
+
+	"golang.org/x/tools/go/ssa"
+
+	"github.com/goskel/skel/depgraph"
+	"github.com/goskel/skel/depgraph/outline"
+	"github.com/goskel/skel/depgraph/pointsto"
+	"github.com/goskel/skel/depgraph/summary"
+)
+
+// A race is a way in which a value can differ between two runs with the same ranks and arguments.
+type race uint8
+
+const (
+	byArrival    race = 1 << iota // which message comes first
+	byPoll                        // whether one has come yet
+	byScheduling                  // which goroutine comes first
+	byClock                       // the time, or the machine
+	byChance                      // the order of a map, or an unseeded random number
+	byInput                       // a file, standard input or the environment
+
+	byTiming = byArrival | byPoll | byScheduling | byClock
+)
+
+// races knows where a program's races begin.
+type races struct {
+	computation
+	// starts lists the instructions that start a goroutine.
+	starts []depgraph.Node
+	// spawned holds the instances that may run in one, and contending those of a goroutine that
+	// may wait for another, and so take up whatever work is next.
+	spawned, contending map[*pointsto.Instance]bool
+	// renumbered says that a goroutine's number may differ from run to run, whatever the program's values.
+	renumbered bool
+	// crossing says that even a receive from one rank may get either of two messages.
+	crossing bool
+	// wildcard says that some receive or probe takes any source.
+	wildcard bool
+}
+
+func (s *Slice) findRaces() *races {
+	r := &races{computation: s.findComputation(), spawned: map[*pointsto.Instance]bool{}, contending: map[*pointsto.Instance]bool{}}
+	for _, in := range s.Graph.Points.Instances {
+		for _, call := range in.Calls {
+			_, isGo := call.Instr.(*ssa.Go)
+			numbered := isGo || calls(call, "(*sync.WaitGroup).Go")
+			// On real MPI, an iterator that is pulled has a goroutine of its own.
+			if numbered || slices.ContainsFunc(call.Externals, startsGoroutine) || calls(call, "iter.Pull", "iter.Pull2") {
+				r.addGoroutine(call)
+				r.renumbered = r.renumbered || !numbered
+			}
+		}
+	}
+	r.renumbered = r.renumbered || slices.ContainsFunc(r.starts, func(start depgraph.Node) bool { return r.spawned[start.In] })
+	for _, external := range s.Graph.Points.Externals {
+		r.crossing = r.crossing || isPointToPoint(external) && r.spawned[external.Call.Caller]
+		r.wildcard = r.wildcard || s.Graph.TakesAnySource(external)
+	}
+	return r
+}
+
+func (r *races) addGoroutine(start *pointsto.Call) {
+	r.starts = append(r.starts, depgraph.Node{Kind: depgraph.Effect, In: start.Caller, At: start.Instr.(ssa.Node)})
+	body, contends := pointsto.Callees(start), false
+	for in := range body {
+		for instr := range depgraph.Instructions(in.Fn) {
+			contends = contends || r.acquires(in, instr) && !r.isLastWord(start, in, instr)
+		}
+	}
+	for in := range body {
+		r.spawned[in], r.contending[in] = true, r.contending[in] || contends
+	}
+}
+
+// acquires reports whether what follows an instruction may depend on what other goroutines have done by then.
+// A send may take a semaphore.
+func (r *races) acquires(in *pointsto.Instance, instr ssa.Instruction) bool {
+	switch instr := instr.(type) {
+	case *ssa.Send, *ssa.Select:
+		return true
+	case *ssa.UnOp:
+		return instr.Op == token.ARROW
+	}
+	if pointsto.Builtin(instr) == "len" {
+		return isChannel(instr.(ssa.CallInstruction).Common().Args[0].Type())
+	}
+	call := in.Call(instr)
+	return call != nil && slices.ContainsFunc(call.Externals, func(e *pointsto.External) bool {
+		name := fullName(e)
+		return e.Summary.Role == summary.Synchronise && name != "time.Sleep" && !strings.HasPrefix(name, "(*sync.WaitGroup).")
+	})
+}
+
+// isLastWord reports whether an instruction is a send with which a goroutine ends.
+func (r *races) isLastWord(start *pointsto.Call, in *pointsto.Instance, instr ssa.Instruction) bool {
+	literal, _ := in.Fn.Syntax().(*ast.FuncLit)
+	u := r.Graph.Owner(instr)
+	if _, sends := instr.(*ssa.Send); !sends || literal == nil || u == nil {
+		return false
+	}
+	return len(in.Callers) == 1 && in.Callers[0].Call == start && u.Stmt.Node == literal.Body.List[len(literal.Body.List)-1]
+}
+
+// origin returns the races that begin at a node.
+func (r *races) origin(n depgraph.Node) race {
+	switch n.Kind {
+	case depgraph.Source:
+		if r.waitsForChannel(n.In, n.Unit) {
+			return byScheduling
+		}
+	case depgraph.Called: // as by whichever goroutine is first to a sync.Once
+		if len(r.starts) > 0 && slices.ContainsFunc(n.In.Callers, func(b *pointsto.Binding) bool {
+			return b.Via != nil && r.acquires(b.Call.Caller, b.Call.Instr)
+		}) {
+			return byScheduling
+		}
+	case depgraph.Memory:
+		if r.isContended(pointsto.Cell(n.Part)) {
+			return byScheduling
+		}
+	case depgraph.Received:
+		return r.ofMessage(n.External)
+	case depgraph.Consumes:
+		return r.ofLibrary(n)
+	case depgraph.Value:
+		return r.ofValue(n)
+	}
+	return 0
+}
+
+func (r *races) waitsForChannel(in *pointsto.Instance, u *outline.Unit) bool {
+	switch node := u.Node.(type) {
+	case *ast.CommClause:
+		return true
+	case *ast.RangeStmt:
+		return u.Kind == outline.Statement && isChannel(r.Graph.Package(in.Fn).TypesInfo.TypeOf(node.X))
+	}
+	return false
+}
+
+// isContended reports whether a contending goroutine writes a cell of memory that it did not make itself.
+// What it did make can reach others only through such a cell, or a channel.
+func (r *races) isContended(cell pointsto.Cell) bool {
+	maker := r.Graph.Points.Object(cell).Instance
+	return slices.ContainsFunc(r.Graph.Writers(cell), func(writer depgraph.Node) bool {
+		_, isPrivate := writer.At.(*ssa.MakeInterface)
+		return r.contending[writer.In] && !isPrivate && (writer.In != maker || maker.Recursive)
+	})
+}
+
+func (r *races) ofValue(n depgraph.Node) (found race) {
+	instr := n.Instruction()
+	if next, ok := instr.(*ssa.Next); ok && !next.IsString && !r.has(n) {
+		// What computation makes of a map, such as its sorted keys, is recorded where it is used.
+		return byChance
+	} else if instr == nil {
+		return 0
+	}
+	call := n.In.Call(instr)
+	if r.acquires(n.In, instr) && (call == nil || len(r.starts) > 0 || calls(call, "(context.Context).Err")) {
+		found = byScheduling
+	}
+	if call != nil {
+		for _, external := range call.Externals {
+			found |= r.ofMessage(external)
+		}
+	}
+	return found
+}
+
+// ofMessage returns the races that decide what an MPI call gets.
+func (r *races) ofMessage(external *pointsto.External) race {
+	switch name := nameInMPI(external); {
+	case name == "Iprobe" || name == "Test":
+		return byPoll
+	case name == "Waitany", r.Graph.TakesAnySource(external), r.crossing && receives(external),
+		r.wildcard && (name == "Wait" || name == "Waitall"):
+		return byArrival
+	}
+	return 0
+}
+
+func (r *races) ofLibrary(n depgraph.Node) (found race) {
+	switch e := n.External; {
+	case r.readsInput(n):
+		return byInput
+	case e.Summary.Role == summary.Clock, nameInMPI(e) == "" && r.Graph.Unsteady(e) != "":
+		return byClock
+	case drawsRandom(e) && e.Function.Signature().Recv() == nil && !strings.HasPrefix(e.Function.Name(), "New"):
+		return byChance
+	}
+	return 0
+}
+
+func isChannel(t types.Type) bool {
+	_, ok := outline.CoreType(t).(*types.Chan)
+	return ok
+}
+
+func fullName(e *pointsto.External) string {
+	if e.Function == nil {
+		return ""
+	}
+	return e.Function.Origin().FullName()
+}
+
+func packageOf(e *pointsto.External) string {
+	if e.Function == nil || e.Function.Pkg() == nil {
+		return ""
+	}
+	return e.Function.Pkg().Path()
+}
+
+func calls(call *pointsto.Call, names ...string) bool {
+	return slices.ContainsFunc(call.Externals, func(e *pointsto.External) bool { return slices.Contains(names, fullName(e)) })
+}
+
+func drawsRandom(e *pointsto.External) bool {
+	return slices.Contains([]string{"math/rand", "math/rand/v2", "crypto/rand"}, packageOf(e))
+}
+
+// nameInMPI returns the name of a function of package mpi, or "".
+func nameInMPI(e *pointsto.External) string {
+	if packageOf(e) != summary.MPIPackage {
+		return ""
+	}
+	return e.Function.Name()
+}
+
+func isPointToPoint(e *pointsto.External) bool {
+	return e.Summary.MPI != nil && e.Summary.MPI.Family == summary.PointToPoint
+}
+
+func sends(e *pointsto.External) bool { return isPointToPoint(e) && e.Summary.MPI.Send != summary.None }
+
+// receives reports whether a call's results or buffer tell of a point-to-point message that has come.
+func receives(e *pointsto.External) bool {
+	return slices.Contains([]string{"Recv", "RecvNew", "Irecv", "Mrecv", "Sendrecv", "Probe", "Iprobe", "Mprobe", "Wait", "Waitall", "Waitany", "Test"}, nameInMPI(e))
+}
