@@ -12,6 +12,7 @@ import (
 
 	"golang.org/x/mod/modfile"
 	"golang.org/x/mod/module"
+	"golang.org/x/mod/semver"
 )
 
 // require walks the module graph as far as it is on this machine, and records each requirement's source.
@@ -39,6 +40,33 @@ func (w *workspace) require(requirements []*modfile.Require) {
 			w.require(file.Require)
 		} else if err == nil {
 			w.tooNew[required.Path] = goLineOf(file)
+		}
+	}
+}
+
+// raiseToChecksums makes up for the requirements that cannot be read here, which may ask for a later
+// version of a module than any other does. go.sum then has that version's files, and not the earlier one's.
+func (w *workspace) raiseToChecksums() {
+	built, newest, complete := map[module.Version]bool{}, map[string]string{}, true
+	for line := range strings.Lines(string(w.sums)) {
+		if fields := strings.Fields(line); len(fields) == 3 && semver.IsValid(fields[1]) {
+			built[module.Version{Path: fields[0], Version: fields[1]}] = true
+			if semver.Compare(fields[1], newest[fields[0]]) > 0 {
+				newest[fields[0]] = fields[1]
+			}
+		}
+	}
+	selected := map[string]module.Version{}
+	for required, source := range w.required {
+		if complete = complete && w.available(required, source); semver.Compare(required.Version, selected[required.Path].Version) > 0 {
+			selected[required.Path] = required
+		}
+	}
+	for _, required := range selected {
+		if later := newest[required.Path]; !complete && w.required[required] == required && !built[required] && semver.Compare(later, required.Version) > 0 {
+			delete(w.required, required)
+			w.replaces[required] = module.Version{Path: required.Path, Version: later}
+			w.require([]*modfile.Require{{Mod: required}})
 		}
 	}
 }

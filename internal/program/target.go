@@ -9,6 +9,7 @@ import (
 	"maps"
 	"os"
 	"path/filepath"
+	"regexp"
 	"strings"
 
 	"golang.org/x/mod/module"
@@ -44,6 +45,9 @@ func findTarget(ctx context.Context, pkg string, o Options) (*target, error) {
 	if t.toolchain, t.env, err = chooseToolchain(ctx, t.dir); err != nil {
 		return nil, err
 	}
+	if err := checkFlags(t.env.GOFLAGS); err != nil {
+		return nil, err
+	}
 	if len(t.tags) == 0 {
 		t.tags = tagsIn(t.env.GOFLAGS)
 	}
@@ -60,6 +64,19 @@ func findTarget(ctx context.Context, pkg string, o Options) (*target, error) {
 		return t, t.nameFiles()
 	}
 	return t, nil
+}
+
+// alteringFlag matches the flags of the go command that would give the user's own build another program than skel loads.
+var alteringFlag = regexp.MustCompile(`(?:^|[\s'"])-?(-modfile|-overlay|-ldflags)=(\S*)`)
+
+func checkFlags(flags string) error {
+	for _, match := range alteringFlag.FindAllStringSubmatch(flags, -1) {
+		if flag := match[1]; match[2] != "" && (flag != "-ldflags" || strings.Contains(flags, "-X")) {
+			return fmt.Errorf("GOFLAGS has %s, with which go build would make another program than skel can; "+
+				"take it out of GOFLAGS for skel, and make that change in the program's own files", flag)
+		}
+	}
+	return nil
 }
 
 // tagsIn returns the build tags that GOFLAGS sets.

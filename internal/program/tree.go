@@ -15,7 +15,6 @@ import (
 	"golang.org/x/tools/go/packages"
 
 	"github.com/goskel/skel"
-	"github.com/goskel/skel/internal/manifest"
 )
 
 // SupportDir is the folder of a [Tree] that holds all but the user's main
@@ -212,14 +211,22 @@ func (l *layout) copyPackage(t *Tree, pkg *placedPackage, m *treeModule) error {
 	dir := t.Dirs[pkg.PkgPath]
 	place := func(filename string) string { return path.Join(dir, relative(pkg.Dir, filename)) }
 
-	var data []string
+	var data, code []string
 	if slices.ContainsFunc(slices.Collect(maps.Values(pkg.sources)), func(source []byte) bool {
 		return bytes.Contains(source, []byte("//go:embed"))
 	}) {
 		if err := checkEmbedPatterns(pkg.Package, dir); err != nil {
 			return err
 		}
-		data = pkg.EmbedFiles
+		code = l.program.embeddedCode(pkg.Package)
+		data = slices.DeleteFunc(slices.Clone(pkg.EmbedFiles), func(filename string) bool { return slices.Contains(code, filename) })
+	}
+	for _, filename := range code {
+		content, err := l.program.Unedited().ReadFile(filename)
+		if err != nil {
+			return err
+		}
+		t.Files[place(filename)+originalSuffix] = TreeFile{Data: content, Kind: pkg.kind}
 	}
 	native := l.program.native[pkg.PkgPath]
 	for _, filename := range slices.Concat(data, pkg.OtherFiles) {
@@ -232,10 +239,7 @@ func (l *layout) copyPackage(t *Tree, pkg *placedPackage, m *treeModule) error {
 			h.settle()
 			content = h.bytes()
 		}
-		// An embedded Go file must not come back as code that was rewritten or removed.
-		if !slices.Contains(pkg.GoFiles, filename) && (filepath.Ext(filename) != ".go" || t.Files[place(filename)].Data == nil) {
-			t.Files[place(filename)] = TreeFile{Data: content, Original: filename, Kind: pkg.kind}
-		}
+		t.Files[place(filename)] = TreeFile{Data: content, Original: filename, Kind: pkg.kind}
 	}
 	for _, filename := range native.copied() {
 		if _, taken := t.Files[place(filename)]; !taken {
@@ -248,6 +252,10 @@ func (l *layout) copyPackage(t *Tree, pkg *placedPackage, m *treeModule) error {
 
 	language := version.Lang(languageOf(pkg.Module))
 	for filename, source := range pkg.sources {
+		source, err := embedOriginals(pkg.Package, code, source)
+		if err != nil {
+			return err
+		}
 		if slices.Contains(importsOf(source), "C") {
 			source = native.relocate(filename, source, l.program.Tags)
 		}
@@ -264,19 +272,3 @@ func (l *layout) copyPackage(t *Tree, pkg *placedPackage, m *treeModule) error {
 }
 
 func isAssembly(filename string) bool { return strings.EqualFold(filepath.Ext(filename), ".s") }
-
-// checkEmbedPatterns refuses a package at the tree's root that would embed skel's own files, and so change.
-func checkEmbedPatterns(pkg *packages.Package, dir string) error {
-	if dir != "." {
-		return nil
-	}
-	for _, pattern := range pkg.EmbedPatterns {
-		pattern = strings.TrimPrefix(relative(pkg.Dir, pattern), "all:")
-		for _, name := range []string{"go.mod", manifest.Name, manifest.RecordingName, SupportDir} {
-			if matched, _ := path.Match(pattern, name); matched {
-				return fmt.Errorf("%s: go:embed pattern %s would take in the %s that skel writes; name the files to embed more narrowly", shorten(pkg.Dir), pattern, name)
-			}
-		}
-	}
-	return nil
-}

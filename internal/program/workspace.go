@@ -205,6 +205,7 @@ func (w *workspace) write() error {
 		fmt.Fprintf(&body, "use %s\n", modfile.AutoQuote(m.dir))
 		w.require(m.file.Require)
 	}
+	w.raiseToChecksums()
 	for required, source := range w.required {
 		if !w.available(required, source) || w.tooNew[required.Path] != "" {
 			stub := fmt.Sprint("empty", len(files))
