@@ -5,6 +5,7 @@ import (
 	"go/token"
 	"go/types"
 	"iter"
+	"slices"
 
 	"golang.org/x/tools/go/ssa"
 
@@ -21,6 +22,8 @@ type body struct {
 	// spreads holds the call that each variadic array was made for.
 	spreads map[ssa.Value]ssa.CallInstruction
 	locals  map[*ssa.Alloc][]*ssa.Store
+	// indices holds the place of each instruction in a long block, once one is asked for.
+	indices map[ssa.Instruction]int
 	// replayed holds the slot of each value that comes from a recording.
 	replayed map[ssa.Value]*outline.Unit
 }
@@ -186,6 +189,25 @@ func Instructions(fn *ssa.Function) iter.Seq[ssa.Instruction] {
 			}
 		}
 	}
+}
+
+// indexOf returns the place of an instruction in its block.
+func (g *Graph) indexOf(instr ssa.Instruction) int {
+	const long = 256
+	instrs := instr.Block().Instrs
+	if len(instrs) < long {
+		return slices.Index(instrs, instr)
+	}
+	b := g.bodyOf(instr.Parent())
+	if b.indices == nil {
+		b.indices = map[ssa.Instruction]int{}
+	}
+	if _, known := b.indices[instr]; !known {
+		for i, each := range instrs {
+			b.indices[each] = i
+		}
+	}
+	return b.indices[instr]
 }
 
 // Root is the unit of an instance's function, or nil if its source is not sliced.

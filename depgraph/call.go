@@ -20,7 +20,7 @@ func (e edges) ofParameter(i, part int) {
 		case binding.Via != nil: // it calls back only once it has its true input
 		case argument == nil:
 			for _, box := range binding.Receivers {
-				ifCalled.need(MemoryOf(box+1+pointsto.Cell(part)), Passes)
+				ifCalled.need(MemoryOf(e.Points.Shift(box, 1+part)), Passes)
 			}
 		default:
 			ifCalled.part(argument, part, Passes)
@@ -113,7 +113,7 @@ func (e edges) ofConsumes(external *pointsto.External) {
 		}
 		e.need(RunsOf(binding.Callee), Calls)
 		if external.Summary.Recovers {
-			e.panicsUnder(binding.Callee)
+			e.need(Node{Kind: Panics, In: binding.Callee}, MayPanic)
 		}
 		for part := range e.Points.Size(pointsto.ResultType(binding.Callee.Fn.Signature)) {
 			if binding.Callee.Fn.Signature.Results().Len() > 0 {
@@ -121,10 +121,7 @@ func (e edges) ofConsumes(external *pointsto.External) {
 			}
 		}
 	}
-	for _, write := range e.fileWritesBefore(external) {
-		e.need(effectOf(write.Call.Caller, write.Call.Instr), WritesFile)
-		e.need(ConsumesOf(write), WritesFile)
-	}
+	e.ofFilesRead(external)
 }
 
 func (e edges) argumentSlot(call *pointsto.Call, i int) {

@@ -60,8 +60,7 @@ func (g *Graph) findCleanExits() {
 }
 
 func (g *Graph) exitsCleanly(external *pointsto.External) bool {
-	return external.Summary.Role == summary.Exit && !g.fails(external) ||
-		external.Function != nil && external.Function.FullName() == "runtime.Goexit"
+	return external.Summary.Role == summary.Exit && !g.fails(external) || external.Summary.MayExit && external.Summary.Role != summary.Abort
 }
 
 // set holds the values and plain variables that are known not to be nil or zero. A member of a

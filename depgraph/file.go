@@ -2,7 +2,6 @@ package depgraph
 
 import (
 	"slices"
-	"strings"
 
 	"golang.org/x/tools/go/ssa"
 
@@ -15,10 +14,12 @@ type fileOrder struct {
 	writes []*pointsto.External
 	// partners holds the MPI calls by family: those that can order one rank after another.
 	partners map[string][]*pointsto.External
+	moments  []moment
+	numbers  map[moment]int32
 }
 
 func (g *Graph) indexFiles() {
-	g.files.partners = map[string][]*pointsto.External{}
+	g.files.partners, g.files.numbers = map[string][]*pointsto.External{}, map[moment]int32{}
 	for _, external := range g.Points.Externals {
 		if g.usesFiles(external, external.Writes, summary.Writing) {
 			g.files.writes = append(g.files.writes, external)
@@ -30,8 +31,12 @@ func (g *Graph) indexFiles() {
 }
 
 func (g *Graph) usesFiles(external *pointsto.External, cells []pointsto.Cell, access summary.Access) bool {
+	handles := access
+	if external.Summary.ReadsOpenFiles && access == summary.Reading {
+		handles |= summary.Writing
+	}
 	return external.Summary.Files&access != 0 || slices.ContainsFunc(cells, func(cell pointsto.Cell) bool {
-		return g.Points.Object(cell).Opens&access != 0
+		return g.Points.Object(cell).Opens&handles != 0
 	})
 }
 
@@ -50,29 +55,16 @@ func familyOf(external *pointsto.External) string {
 	return summary.PointToPoint // a probe, wait or test
 }
 
-// fileWritesBefore lists the calls that may have written a file that this one reads.
-func (g *Graph) fileWritesBefore(read *pointsto.External) []*pointsto.External {
-	reads := g.usesFiles(read, read.Reads, summary.Reading)
-	if len(g.files.writes) == 0 || !reads && read.Summary.Files&summary.Finding == 0 {
-		return nil
-	}
-	h := history{
-		Graph: g, calls: map[*pointsto.Call]bool{}, started: map[*pointsto.Call]bool{},
-		blocks: map[blockIn]bool{}, families: map[string]bool{},
-	}
-	h.before(read.Call)
-	return slices.DeleteFunc(slices.Clone(g.files.writes), func(write *pointsto.External) bool {
-		return !h.unordered && !h.calls[write.Call] || !reads && write.Summary.Files&summary.Arranging == 0
-	})
-}
-
-// A history gathers the calls that may come before some point, on its rank or, through MPI, on another.
-type history struct {
-	*Graph
-	calls, started map[*pointsto.Call]bool
-	blocks         map[blockIn]bool
-	families       map[string]bool
-	unordered      bool // anything may come before
+// A moment is a point in the run, or a stretch of it, together with all that may come before it,
+// on its rank or, through MPI, on another. Exactly one field besides folders is set.
+type moment struct {
+	before, during *pointsto.Call
+	entry, whole   *pointsto.Instance // before it is entered, and all that it does
+	end            blockIn
+	family         string // the start of any MPI call of that family
+	ever           bool
+	// folders says that only the writes count that make, move or remove folders.
+	folders bool
 }
 
 type blockIn struct {
@@ -80,81 +72,124 @@ type blockIn struct {
 	block *ssa.BasicBlock
 }
 
-func (h *history) before(call *pointsto.Call) {
-	if h.started[call] {
-		return
+// writtenBy is the claim that the file writes up to a moment are the original's.
+func (g *Graph) writtenBy(m moment) Node {
+	id, known := g.files.numbers[m]
+	if !known {
+		id = int32(len(g.files.moments))
+		g.files.numbers[m], g.files.moments = id, append(g.files.moments, m)
 	}
-	h.started[call] = true
+	return Node{Kind: Written, Part: id}
+}
+
+// ofFilesRead asks for the calls that may have written a file that this one reads.
+func (e edges) ofFilesRead(read *pointsto.External) {
+	reads := e.usesFiles(read, read.Reads, summary.Reading)
+	if len(e.files.writes) > 0 && (reads || read.Summary.Files&summary.Finding != 0) {
+		e.need(e.writtenBy(moment{before: read.Call, folders: !reads}), WritesFile)
+	}
+}
+
+func (e edges) ofWritten(m moment) {
+	h := history{e, m.folders}
+	switch {
+	case m.before != nil:
+		h.before(m.before)
+	case m.during != nil:
+		h.during(m.during)
+	case m.entry != nil:
+		h.beforeEntry(m.entry)
+	case m.whole != nil:
+		for _, call := range m.whole.Calls {
+			h.add(moment{during: call})
+		}
+	case m.end.in != nil:
+		h.backFrom(m.end.in, m.end.block, len(m.end.block.Instrs))
+	case m.ever:
+		for _, write := range e.files.writes {
+			h.write(write)
+		}
+	default:
+		for _, partner := range e.files.partners[m.family] {
+			h.add(moment{before: partner.Call})
+		}
+	}
+}
+
+// A history gives out the edges from one moment to those that lead up to it.
+type history struct {
+	edges
+	folders bool
+}
+
+func (h history) add(m moment) {
+	m.folders = h.folders
+	h.need(h.writtenBy(m), WritesFile)
+}
+
+func (h history) write(write *pointsto.External) {
+	if !h.folders || write.Summary.Files&summary.Arranging != 0 {
+		h.need(effectOf(write.Call.Caller, write.Call.Instr), WritesFile)
+		h.need(ConsumesOf(write), WritesFile)
+	}
+}
+
+func (h history) before(call *pointsto.Call) {
 	switch call.Instr.(type) {
 	case *ssa.Go:
-		h.unordered = true
+		h.add(moment{ever: true})
 	case *ssa.Defer:
-		h.includeAll(Host(call.Caller))
+		h.add(moment{whole: Host(call.Caller)})
 	}
-	block := call.Instr.Block()
-	h.scan(call.Caller, block, slices.Index(block.Instrs, call.Instr))
-	for _, binding := range call.Caller.Callers {
-		if binding.Via != nil { // a library may call back again and again, or from a goroutine
-			h.include(binding.Call)
-			h.unordered = h.unordered || binding.Via.Summary.Role == summary.Synchronise
-		}
-		h.before(binding.Call)
-	}
-	for _, root := range h.Points.Roots {
-		if root == call.Caller {
-			break
-		}
-		if slices.Contains(h.Points.Roots, call.Caller) {
-			h.includeAll(root)
-		}
-	}
+	h.backFrom(call.Caller, call.Instr.Block(), h.indexOf(call.Instr))
+	h.add(moment{entry: call.Caller})
 }
 
-func (h *history) scan(in *pointsto.Instance, block *ssa.BasicBlock, end int) {
-	for _, instr := range block.Instrs[:end] {
+// backFrom goes back from an instruction to the last call before it.
+func (h history) backFrom(in *pointsto.Instance, block *ssa.BasicBlock, end int) {
+	for _, instr := range slices.Backward(block.Instrs[:end]) {
 		if _, later := instr.(*ssa.Defer); in.Call(instr) != nil && !later {
-			h.include(in.Call(instr))
-		}
-	}
-	for _, earlier := range block.Preds {
-		if key := (blockIn{in, earlier}); !h.blocks[key] {
-			h.blocks[key] = true
-			h.scan(in, earlier, len(earlier.Instrs))
-		}
-	}
-}
-
-func (h *history) includeAll(in *pointsto.Instance) {
-	for _, call := range in.Calls {
-		h.include(call)
-	}
-}
-
-func (h *history) include(call *pointsto.Call) {
-	if h.calls[call] {
-		return
-	}
-	h.calls[call] = true
-	for _, binding := range call.Bindings {
-		h.includeAll(binding.Callee)
-	}
-	for _, external := range call.Externals {
-		if waitsForTime(external) { // as in waiting for a file to appear
-			h.unordered = true
-		}
-		if family := familyOf(external); family != "" && !h.families[family] {
-			h.families[family] = true
-			for _, partner := range h.files.partners[family] {
-				h.before(partner.Call)
+			h.add(moment{during: in.Call(instr)})
+			// What comes before a goroutine's start is not all that may come before its calls.
+			if _, starts := instr.(*ssa.Go); !starts {
+				h.add(moment{before: in.Call(instr)})
+				return
 			}
 		}
 	}
+	for _, earlier := range block.Preds {
+		h.add(moment{end: blockIn{in, earlier}})
+	}
 }
 
-func waitsForTime(external *pointsto.External) bool {
-	if external.Summary.Role != summary.Synchronise {
-		return false
+func (h history) beforeEntry(in *pointsto.Instance) {
+	for _, binding := range in.Callers {
+		if via := binding.Via; via != nil { // a library may call back again and again, or from a goroutine
+			if h.add(moment{during: binding.Call}); via.Summary.Role == summary.Synchronise || via.Summary.Spawns {
+				h.add(moment{ever: true})
+			}
+		}
+		h.add(moment{before: binding.Call})
 	}
-	name := external.Function.FullName()
-	return external.Function.Pkg().Path() == "time" || strings.Contains(name, "Timeout") || strings.Contains(name, "Deadline") || name == "runtime.Gosched"
+	if i := slices.Index(h.Points.Roots, in); i > 0 {
+		h.add(moment{whole: h.Points.Roots[i-1]})
+		h.add(moment{entry: h.Points.Roots[i-1]})
+	}
+}
+
+func (h history) during(call *pointsto.Call) {
+	for _, binding := range call.Bindings {
+		h.add(moment{whole: binding.Callee})
+	}
+	for _, external := range call.Externals {
+		if h.usesFiles(external, external.Writes, summary.Writing) {
+			h.write(external)
+		}
+		if external.Summary.Waits { // as in waiting for a file to appear
+			h.add(moment{ever: true})
+		}
+		if family := familyOf(external); family != "" {
+			h.add(moment{family: family})
+		}
+	}
 }

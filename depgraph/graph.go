@@ -1,21 +1,17 @@
 package depgraph
 
 import (
+	"fmt"
 	"go/types"
-	"slices"
-	"strings"
 
 	"golang.org/x/tools/go/packages"
 	"golang.org/x/tools/go/ssa"
 
 	"github.com/goskel/skel/depgraph/outline"
 	"github.com/goskel/skel/depgraph/pointsto"
+	"github.com/goskel/skel/depgraph/summary"
 	"github.com/goskel/skel/internal/program"
 )
-
-// BuildMode is how SSA is built. Only the naive form has a positioned store for every
-// assignment, and only debug information ties a condition to its value.
-const BuildMode = ssa.NaiveForm | ssa.InstantiateGenerics | ssa.GlobalDebug | ssa.BareInits
 
 // A Graph is the dependence graph of a program.
 type Graph struct {
@@ -24,8 +20,13 @@ type Graph struct {
 	Points  *pointsto.Analysis
 	// Sliced lists the packages whose source a skeleton rewrites, dependencies first.
 	Sliced []*packages.Package
-	// Whole lists the packages that are analysed but must be copied as they are, with why.
+	// Whole lists the packages that must be copied as they are, with why.
 	Whole map[*packages.Package]string
+	// Summarised lists those of them that were too costly to analyse, and Library has their summaries.
+	Summarised []*packages.Package
+	Library    *summary.Library
+	// Coarse says that the program was too costly to analyse with calling contexts.
+	Coarse bool
 
 	packages map[*types.Package]*packages.Package
 	inits    map[*types.Package]*pointsto.Instance
@@ -42,48 +43,6 @@ type Graph struct {
 	failingReturns map[Node][]Node
 }
 
-// Build analyses a program.
-func Build(p *program.Program) *Graph {
-	g := &Graph{
-		Program:  p,
-		Whole:    unsliceable(p),
-		packages: map[*types.Package]*packages.Package{},
-		inits:    map[*types.Package]*pointsto.Instance{},
-		bodies:   map[*ssa.Function]*body{},
-	}
-	code := ssa.NewProgram(p.Fset, BuildMode)
-	var started []*ssa.Package
-	for _, pkg := range p.Packages {
-		g.packages[pkg.Types] = pkg
-		built := code.CreatePackage(pkg.Types, pkg.Syntax, pkg.TypesInfo, true)
-		if pkg.TypesInfo != nil {
-			started = append(started, built)
-		}
-		if p.Kind(pkg) >= program.Dependency && g.Whole[pkg] == "" {
-			g.Sliced = append(g.Sliced, pkg)
-		}
-	}
-	var roots []*ssa.Function
-	for _, pkg := range started {
-		pkg.Build()
-		roots = append(roots, pkg.Func("init"))
-	}
-	roots = append(roots, code.Package(p.Main.Types).Func("main"))
-
-	g.Outline = outline.Build(g.Sliced, nil)
-	g.Points = pointsto.Analyse(pointsto.Config{
-		Program:  code,
-		Roots:    roots,
-		Analysed: func(pkg *types.Package) bool { return g.packages[pkg] != nil && g.packages[pkg].TypesInfo != nil },
-		Thin:     func(pkg *types.Package) bool { return p.Kind(g.packages[pkg]) == program.Adapter },
-	})
-	for i, pkg := range started {
-		g.inits[pkg.Pkg] = g.Points.Roots[i]
-	}
-	g.index()
-	return g
-}
-
 func (g *Graph) index() {
 	g.panics, g.files = nil, fileOrder{}
 	g.indexWriters()
@@ -92,43 +51,6 @@ func (g *Graph) index() {
 	g.findCleanExits()
 	g.findGuarded()
 	g.findFailingReturns()
-}
-
-// unsliceable finds the packages whose Go source is not the whole of them, and what those import.
-func unsliceable(p *program.Program) map[*packages.Package]string {
-	whole := map[*packages.Package]string{}
-	for _, pkg := range slices.Backward(p.Packages) {
-		switch {
-		case p.Kind(pkg) < program.Dependency:
-			delete(whole, pkg)
-			continue
-		case p.UsesCgo(pkg):
-			whole[pkg] = "uses cgo"
-		case slices.ContainsFunc(pkg.OtherFiles, func(name string) bool { return strings.HasSuffix(name, ".s") }):
-			whole[pkg] = "has assembly"
-		case hasLinkname(pkg):
-			whole[pkg] = "uses go:linkname"
-		case whole[pkg] == "":
-			continue
-		}
-		for _, imported := range pkg.Imports {
-			whole[imported] = "is imported by " + pkg.PkgPath + ", which is kept whole"
-		}
-	}
-	return whole
-}
-
-func hasLinkname(pkg *packages.Package) bool {
-	for _, file := range pkg.Syntax {
-		for _, group := range file.Comments {
-			for _, comment := range group.List {
-				if strings.HasPrefix(comment.Text, "//go:linkname ") {
-					return true
-				}
-			}
-		}
-	}
-	return false
 }
 
 // Package returns the package in which a function's source lies, or nil for a wrapper.
@@ -157,6 +79,8 @@ func (g *Graph) Needs(n Node, visit func(Edge)) {
 		e.ofRuns()
 	case Called:
 		e.ofCalled()
+	case Panics:
+		e.ofPanics()
 	case Executes:
 		e.ofExecutes(n.Instruction())
 	case Effect:
@@ -177,8 +101,14 @@ func (g *Graph) Needs(n Node, visit func(Edge)) {
 		e.ofReceived(n.External)
 	case Sent:
 		e.ofSent(n.External)
+	case Written:
+		e.ofWritten(e.files.moments[n.Part])
+	case Allocated:
+		e.ofAllocated(pointsto.Cell(n.Part))
 	case Compared:
 		e.ofCompared(pointsto.Cell(n.Part))
+	default:
+		panic(fmt.Sprint("no rule for a node of kind ", n.Kind))
 	}
 }
 

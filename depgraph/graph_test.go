@@ -55,7 +55,9 @@ func build(t *testing.T) *depgraph.Graph {
 	p, err := program.Load(t.Context(), file, program.Options{})
 	require.NoError(t, err)
 	t.Cleanup(p.Close)
-	return depgraph.Build(p)
+	g, err := depgraph.Build(p)
+	require.NoError(t, err)
+	return g
 }
 
 func TestGraph(t *testing.T) {
@@ -112,27 +114,40 @@ func TestGraph(t *testing.T) {
 		assert.Greater(t, len(seen), 50)
 	})
 
-	// A buffer under another name would be read as plain input, and a received one never written.
-	t.Run("every buffer in package mpi is known as payload", func(t *testing.T) {
-		scope, buffers := g.Program.Package(program.MPIPath).Types.Scope(), 0
-		for _, name := range slices.DeleteFunc(scope.Names(), func(name string) bool { return !token.IsExported(name) }) {
-			function, ok := scope.Lookup(name).(*types.Func)
-			if !ok {
-				continue
-			}
-			for i := range function.Signature().Params().Len() {
-				slice, ok := function.Signature().Params().At(i).Type().(*types.Slice)
-				if !ok {
-					continue
-				}
-				if _, generic := slice.Elem().(*types.TypeParam); generic {
-					buffers++
-					m := summary.Of(function).MPI
-					require.NotNil(t, m, name)
-					assert.Contains(t, []int{m.Send, m.Receive}, i, name)
-				}
+	// A buffer that the table missed would be read as plain input, and a received one never written.
+	t.Run("every function of package mpi has a rule, which knows its buffers, tags and operation", func(t *testing.T) {
+		scope := g.Program.Package(program.MPIPath).Types.Scope()
+		var functions []*types.Func
+		for _, name := range scope.Names() {
+			if function, ok := scope.Lookup(name).(*types.Func); ok {
+				functions = append(functions, function)
+			} else if named, ok := scope.Lookup(name).Type().(*types.Named); ok && named.Obj().Name() == name {
+				functions = slices.AppendSeq(functions, named.Methods())
 			}
 		}
-		assert.Greater(t, buffers, 30)
+		messages := 0
+		for _, function := range slices.DeleteFunc(functions, func(f *types.Func) bool { return !f.Exported() }) {
+			at := func(names ...string) int {
+				return slices.IndexFunc(slices.Collect(function.Signature().Params().Variables()), func(v *types.Var) bool {
+					return slices.Contains(names, v.Name())
+				})
+			}
+			m := g.Library.Of(function).MPI
+			if at("send", "recv", "buf") != summary.None || m != nil {
+				messages++
+				require.NotNil(t, m, function.Name())
+				assert.Equal(t, []int{at("send", "buf"), at("recv", "buf"), at("tag", "sendTag"), at("tag", "recvTag"), at("op")},
+					[]int{m.Send, m.Receive, m.SendTag, m.ReceiveTag, m.Op}, function.Name())
+			}
+		}
+		assert.Empty(t, g.Library.Unlisted)
+		assert.Equal(t, 20, messages)
+	})
+
+	t.Run("a function of package mpi without a rule is noticed", func(t *testing.T) {
+		library := summary.NewLibrary(g.Program, nil)
+		added := types.NewFunc(token.NoPos, g.Program.Package(program.MPIPath).Types, "Unheard", types.NewSignatureType(nil, nil, nil, nil, nil, false))
+		library.Of(added)
+		assert.Equal(t, []*types.Func{added}, library.Unlisted)
 	})
 }

@@ -47,9 +47,16 @@ func (g *Graph) Reaching(load *ssa.UnOp) (stores []*ssa.Store, zero, ok bool) {
 	if len(all) == 1 && all[0].Block() == alloc.Block() && load.Block() != alloc.Block() {
 		return all, false, true
 	}
-	seen := map[*ssa.BasicBlock]bool{}
+	// Few blocks have anything to do with one variable, and only those are read.
+	seen, stored := make([]bool, len(load.Parent().Blocks)), map[*ssa.BasicBlock]bool{alloc.Block(): true}
+	for _, store := range all {
+		stored[store.Block()] = true
+	}
 	var search func(block *ssa.BasicBlock, end int)
 	search = func(block *ssa.BasicBlock, end int) {
+		if !stored[block] {
+			end = 0
+		}
 		for _, instr := range slices.Backward(block.Instrs[:end]) {
 			if store, isStore := instr.(*ssa.Store); isStore && store.Addr == alloc {
 				stores = append(stores, store)
@@ -61,13 +68,13 @@ func (g *Graph) Reaching(load *ssa.UnOp) (stores []*ssa.Store, zero, ok bool) {
 			}
 		}
 		for _, before := range block.Preds {
-			if !seen[before] {
-				seen[before] = true
+			if !seen[before.Index] {
+				seen[before.Index] = true
 				search(before, len(before.Instrs))
 			}
 		}
 	}
-	search(load.Block(), slices.Index(load.Block().Instrs, ssa.Instruction(load)))
+	search(load.Block(), g.indexOf(load))
 	return stores, zero, true
 }
 

@@ -88,12 +88,9 @@ func (g *Graph) indexBulkWrites(in *pointsto.Instance, instr ssa.Instruction) {
 }
 
 func (g *Graph) indexRegrowth(in *pointsto.Instance, call *ssa.Call) {
-	for _, target := range g.Points.Pointees(in, call) {
-		if object := g.Points.Object(target); object.Site == call && object.Instance == in {
-			for part := range g.Points.Part(target).Extent {
-				g.addWriter(Node{Kind: Regrown, In: in, At: call, Part: int32(part)}, target+pointsto.Cell(part))
-			}
-		}
+	element := g.Points.Grown(in, call)
+	for part := range g.Points.Part(element).Extent {
+		g.addWriter(Node{Kind: Regrown, In: in, At: call, Part: int32(part)}, element+pointsto.Cell(part))
 	}
 }
 
@@ -173,10 +170,19 @@ func (g *Graph) conversionStorage(conversion *ssa.Convert) *outline.Unit {
 
 // storage asks that an object have memory of its own (rule 7).
 func (e edges) storage(object *pointsto.Object) {
+	if object.Members != nil {
+		e.need(Node{Kind: Allocated, Part: int32(object.First)}, Occupies)
+	}
 	if site, ok := object.Site.(ssa.Instruction); ok && (object.Kind == pointsto.Variable || object.Kind == pointsto.Library) {
 		if storage, ok := e.StorageAt(object.Instance, site); ok {
 			e.need(storage, Occupies)
 		}
+	}
+}
+
+func (e edges) ofAllocated(merged pointsto.Cell) {
+	for _, member := range e.Points.Object(merged).Members {
+		e.storage(member)
 	}
 }
 

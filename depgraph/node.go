@@ -13,22 +13,25 @@ import (
 type Kind uint8
 
 const (
-	_        Kind = iota
-	Source        // Unit stays in the source, and is evaluated as in the original
-	Reached       // control comes to the statement Unit as in the original
-	Runs          // the instance may be entered, so what stays of it must be harmless
-	Called        // the instance is entered every time that it is in the original
-	Executes      // the instruction At is carried out without harm
-	Effect        // the instruction At is carried out every time that it is in the original
-	Consumes      // the library call External gets its true input
-	Value         // one Part of the value At is right
-	Result        // one Part of the instance's results is right
-	Memory        // the cell Part holds what it does in the original
-	Stored        // the instruction At copies one part of one move truly
-	Regrown       // the append At carries one Part of the old elements over
-	Received      // the MPI call External delivers true content
-	Sent          // the MPI call External sends true content
-	Compared      // whatever the interface or pointer in cell Part refers to compares truly
+	_         Kind = iota
+	Source         // Unit stays in the source, and is evaluated as in the original
+	Reached        // control comes to the statement Unit as in the original
+	Runs           // the instance may be entered, so what stays of it must be harmless
+	Called         // the instance is entered every time that it is in the original
+	Panics         // the instance panics when it does in the original
+	Executes       // the instruction At is carried out without harm
+	Effect         // the instruction At is carried out every time that it is in the original
+	Consumes       // the library call External gets its true input
+	Value          // one Part of the value At is right
+	Result         // one Part of the instance's results is right
+	Memory         // the cell Part holds what it does in the original
+	Stored         // the instruction At copies one part of one move truly
+	Regrown        // the append At carries one Part of the old elements over
+	Received       // the MPI call External delivers true content
+	Sent           // the MPI call External sends true content
+	Written        // the files have been written as in the original, up to the moment numbered Part
+	Allocated      // all that the merged object at cell Part stands for has memory of its own
+	Compared       // whatever the interface or pointer in cell Part refers to compares truly
 )
 
 // A Node is a claim about the skeleton. Which fields count depends on its Kind.

@@ -17,7 +17,7 @@ func (g *Graph) ReadsInput(external *pointsto.External) bool {
 	if external.Summary.Role == summary.Configure {
 		return false
 	}
-	return external.Summary.Environment || external.Summary.State == summary.Stdin || g.usesFiles(external, external.Reads, summary.Reading) ||
+	return external.Summary.Environment || slices.Contains(external.Summary.Changes, summary.Stdin) || g.usesFiles(external, external.Reads, summary.Reading) ||
 		slices.ContainsFunc(external.Reads, func(cell pointsto.Cell) bool { return g.Points.Object(cell).State == summary.Stdin })
 }
 

@@ -2,6 +2,7 @@ package depgraph
 
 import (
 	"go/token"
+	"iter"
 	"slices"
 
 	"golang.org/x/tools/go/ssa"
@@ -18,7 +19,7 @@ func (g *Graph) findGuarded() {
 		for _, binding := range in.Callers {
 			caller := binding.Call.Caller
 			if _, deferred := binding.Call.Instr.(*ssa.Defer); deferred {
-				addStack(g.guarded, Host(caller), func(*pointsto.Instance) {})
+				g.guard(Host(caller))
 			} else if caller.Fn.Syntax() == nil && caller != in { // a wrapper is invisible to recover
 				guardDeferrers(caller)
 			}
@@ -37,31 +38,39 @@ func (g *Graph) findGuarded() {
 	}
 }
 
-// addStack adds to seen an instance and all that it may call on its own stack, and visits the new ones.
-func addStack(seen map[*pointsto.Instance]bool, in *pointsto.Instance, visit func(*pointsto.Instance)) {
-	if seen[in] {
-		return
+// guard marks an instance, and all that it may call on its own stack.
+func (g *Graph) guard(in *pointsto.Instance) {
+	if !g.guarded[in] {
+		g.guarded[in] = true
+		for callee := range stackCallees(in) {
+			g.guard(callee)
+		}
 	}
-	seen[in] = true
-	visit(in)
-	for _, call := range in.Calls {
-		if _, ownStack := call.Instr.(*ssa.Go); !ownStack {
+}
+
+func stackCallees(in *pointsto.Instance) iter.Seq[*pointsto.Instance] {
+	return func(yield func(*pointsto.Instance) bool) {
+		for _, call := range in.Calls {
+			_, ownStack := call.Instr.(*ssa.Go)
 			for _, binding := range call.Bindings {
-				addStack(seen, binding.Callee, visit)
+				if !ownStack && !yield(binding.Callee) {
+					return
+				}
 			}
 		}
 	}
 }
 
-// panicsUnder asks for all that may panic in a function that a library recovers from, as fmt does.
-func (e edges) panicsUnder(callback *pointsto.Instance) {
-	addStack(map[*pointsto.Instance]bool{}, callback, func(in *pointsto.Instance) {
-		for instr := range Instructions(in.Fn) {
-			if e.startsPanic(in, instr) {
-				e.need(effectOf(in, instr), MayPanic)
-			}
+// ofPanics asks for all that may panic in a function that a library recovers from, as fmt does.
+func (e edges) ofPanics() {
+	for instr := range Instructions(e.in.Fn) {
+		if e.startsPanic(e.in, instr) {
+			e.need(effectOf(e.in, instr), MayPanic)
 		}
-	})
+	}
+	for callee := range stackCallees(e.in) {
+		e.need(Node{Kind: Panics, In: callee}, MayPanic)
+	}
 }
 
 // resumes reports whether the instruction is a recover after which the program may go on.

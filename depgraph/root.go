@@ -3,6 +3,8 @@ package depgraph
 import (
 	"go/token"
 	"go/types"
+	"maps"
+	"slices"
 
 	"golang.org/x/tools/go/ssa"
 
@@ -28,6 +30,19 @@ func (g *Graph) Observable() (effects []Edge) {
 			if why := g.whyObservable(in, instr); why != 0 {
 				effects = append(effects, Edge{To: effectOf(in, instr), Why: why})
 			}
+			for _, claim := range g.settingClaims(in, instr) {
+				effects = append(effects, Edge{To: claim, Why: Configures})
+			}
+		}
+	}
+	return effects
+}
+
+// Incidental lists the library calls that synchronise or read the clock only for their own ends.
+func (g *Graph) Incidental() (effects []Edge) {
+	for _, external := range g.Points.Externals {
+		if external.Summary.Incidental {
+			effects = append(effects, Edge{To: effectOf(external.Call.Caller, external.Call.Instr), Why: roleReasons[external.Summary.Role]})
 		}
 	}
 	return effects
@@ -36,7 +51,7 @@ func (g *Graph) Observable() (effects []Edge) {
 func (g *Graph) whyObservable(in *pointsto.Instance, instr ssa.Instruction) Reason {
 	if call := in.Call(instr); call != nil {
 		for _, external := range call.Externals {
-			if why := roleReasons[external.Summary.Role]; why != 0 && !g.fails(external) {
+			if why := roleReasons[external.Summary.Role]; why != 0 && !g.fails(external) && !external.Summary.Incidental {
 				return why
 			}
 		}
@@ -56,6 +71,28 @@ func (g *Graph) whyObservable(in *pointsto.Instance, instr ssa.Instruction) Reas
 		return MayPanic
 	}
 	return 0
+}
+
+// settingClaims lists what it takes for an instruction to assign as in the original, if it assigns
+// to a variable that the standard library heeds.
+func (g *Graph) settingClaims(in *pointsto.Instance, instr ssa.Instruction) []Node {
+	var variable *ssa.Global
+	switch instr := instr.(type) {
+	case *ssa.Store:
+		variable = pointsto.GlobalBehind(instr.Addr)
+	case *ssa.MapUpdate:
+		variable = pointsto.GlobalBehind(instr.Map)
+	}
+	if variable == nil || variable.Object() == nil || g.packages[variable.Pkg.Pkg].TypesInfo != nil || !summary.IsSetting(variable.Object()) {
+		return nil
+	}
+	claims := g.Entire(in, instr)
+	if state := g.Points.Pointees(in, variable)[0]; !summary.IsSink(g.Points.Object(state).State) {
+		for _, cell := range slices.Sorted(maps.Keys(g.Points.Reachable(state))) {
+			claims = append(claims, MemoryOf(cell))
+		}
+	}
+	return claims
 }
 
 func isChannel(v ssa.Value) bool {

@@ -58,6 +58,7 @@ func Analyse(p *program.Program, o Options) (*Analysis, error) {
 	if p.Manifest != nil {
 		return nil, fmt.Errorf("%s is a skeleton already; name the original program", p.SkeletonDir)
 	}
+	defer p.Doing("")
 	a := new(Analysis)
 	directed, directives, err := directive.Apply(p, func(kind directive.Kind) bool {
 		needless := o.Record != nil && kind != "" && kind.Loosens()
@@ -69,7 +70,12 @@ func Analyse(p *program.Program, o Options) (*Analysis, error) {
 	}
 	options := slicer.Options{Directives: directives, Keep: o.Keep}
 	a.Directives = directives
-	if a.Slice, err = slicer.Compute(depgraph.Build(directed), options); err != nil {
+	graph, err := depgraph.Build(directed)
+	if err != nil {
+		return nil, err
+	}
+	p.Doing("slicing " + p.Main.PkgPath)
+	if a.Slice, err = slicer.Compute(graph, options); err != nil {
 		return nil, err
 	}
 	if !a.Slice.Communicates() && len(a.loosenings()) == 0 {
@@ -80,6 +86,7 @@ func Analyse(p *program.Program, o Options) (*Analysis, error) {
 			return nil, err
 		}
 	}
+	p.Doing("estimating the time of " + p.Main.PkgPath)
 	a.Plan = cost.Place(a.Slice)
 	if o.Record != nil { // A keep may have no effect here, and yet have one without a recording.
 		return a, nil
@@ -99,6 +106,8 @@ func Extract(p *program.Program, o Options) (*Skeleton, error) {
 			return nil, err
 		}
 	}
+	defer p.Doing("")
+	p.Doing("writing the skeleton of " + p.Main.PkgPath)
 	graph := a.Slice.Graph
 	d, err := draft.New(graph.Sliced, p.Package(program.SkelPath).Types)
 	if err != nil {

@@ -4,10 +4,12 @@ import (
 	"go/types"
 	"slices"
 
+	"golang.org/x/tools/go/packages"
 	"golang.org/x/tools/go/ssa"
 
 	"github.com/goskel/skel/depgraph"
 	"github.com/goskel/skel/depgraph/pointsto"
+	"github.com/goskel/skel/depgraph/summary"
 	"github.com/goskel/skel/skeleton/internal/tidy"
 	"github.com/goskel/skel/slicer"
 )
@@ -24,7 +26,7 @@ func tidyFacts(s *slicer.Slice) tidy.Facts {
 	for _, pkg := range g.Program.Packages {
 		if !slices.Contains(g.Sliced, pkg) {
 			facts.Others = append(facts.Others, pkg)
-			facts.Starts[pkg.Types] = g.Whole[pkg] != "" || slices.Contains(selfRegistering, pkg.PkgPath)
+			facts.Starts[pkg.Types] = g.Whole[pkg] != "" && mustStart(s, pkg) || slices.Contains(selfRegistering, pkg.PkgPath)
 		}
 	}
 	seen := map[inspection]bool{}
@@ -32,8 +34,10 @@ func tidyFacts(s *slicer.Slice) tidy.Facts {
 		if !s.Has(depgraph.ConsumesOf(external)) {
 			continue
 		}
+		// A dependency may test for a method through an interface that has no name.
+		findsMethods := external.Summary.AnyMethod || external.Summary.Remembers || g.SummarisedCallee(external) != nil
 		for _, t := range typesGivenTo(g, external) {
-			inspection{t, external.Summary.AnyMethod}.add(facts.Inspected, seen)
+			inspection{t, findsMethods}.add(facts.Inspected, seen)
 		}
 		for _, binding := range external.Call.Bindings {
 			if method, ok := binding.Callee.Fn.Object().(*types.Func); ok {
@@ -42,6 +46,17 @@ func tidyFacts(s *slicer.Slice) tidy.Facts {
 		}
 	}
 	return facts
+}
+
+// mustStart reports whether the skeleton may notice the initialisation of a package that is copied whole.
+func mustStart(s *slicer.Slice, pkg *packages.Package) bool {
+	g := s.Graph
+	if !slices.Contains(g.Summarised, pkg) {
+		return true
+	}
+	init := g.Library.OfInit(pkg.Types)
+	return init.Role != summary.Compute && !init.Incidental ||
+		slices.ContainsFunc(init.Changes, func(state string) bool { return s.Has(depgraph.MemoryOf(g.Points.State(state))) })
 }
 
 func typesGivenTo(g *depgraph.Graph, external *pointsto.External) (given []types.Type) {

@@ -33,6 +33,8 @@ type Report struct {
 	Guesses []string
 	// Cautions say where the analysis could not see, and so kept everything.
 	Cautions []string
+	// Summarised lists the dependencies that the program calls and that were too costly to analyse.
+	Summarised []string
 
 	// Loosened lists the directives by which the calls may differ, and Starved the kept code
 	// that needs what one of them removed.
@@ -67,7 +69,7 @@ func (a *Analysis) report(files []output.File) Report {
 		Guesses:   places(p, a.Plan.Guesses()),
 		Cautions:  cautions(s),
 		Loosened:  a.loosenings(), Recording: a.recording, Replayed: len(s.Replayed()), PassedOver: a.passedOver,
-		Live: places(p, a.live),
+		Live: places(p, a.live), Summarised: summarised(s.Graph),
 	}
 	for _, starved := range s.Starved() {
 		line := fmt.Sprintf("%s needs what %s removes:  %s", p.Place(starved.Pos), starved.Directive.Place, p.SourceLine(starved.Pos))
@@ -162,6 +164,9 @@ func cautions(s *slicer.Slice) (list []string) {
 			list = append(list, fmt.Sprintf("package %s %s", pkg.PkgPath, g.Whole[pkg]))
 		}
 	}
+	if g.Coarse {
+		list = append(list, "the program is too costly to analyse with calling contexts, so all the calls of a function keep what any needs")
+	}
 	for _, external := range g.Points.Externals {
 		consumes := depgraph.ConsumesOf(external)
 		if !s.Has(consumes) || g.Root(consumes.In) == nil || !consumes.Pos().IsValid() {
@@ -170,14 +175,26 @@ func cautions(s *slicer.Slice) (list []string) {
 		switch f := external.Function; {
 		case external.Summary.Unsafe:
 			list = append(list, g.Program.Place(consumes.Pos())+" uses unsafe")
+		case g.SummarisedCallee(external) != nil:
+			list = append(list, fmt.Sprintf("%s calls into %s", g.Program.Place(consumes.Pos()), g.SummarisedCallee(external).PkgPath))
 		case f != nil && g.Whole[g.Program.Package(pathOf(f))] != "":
 			list = append(list, fmt.Sprintf("%s calls %s, which is not written in Go", g.Program.Place(consumes.Pos()), f.FullName()))
-		case f != nil && (pathOf(f) == "reflect" || external.Summary.State == pathOf(f) && external.Summary.Files != 0):
+		case f != nil && (pathOf(f) == "reflect" || external.Summary.IsUnknown() && external.Summary.Foreign == f.Pkg() && g.Program.Kind(g.Program.Package(pathOf(f))) == program.Standard):
 			list = append(list, fmt.Sprintf("%s calls %s", g.Program.Place(consumes.Pos()), f.FullName()))
 		}
 	}
 	slices.Sort(list)
 	return slices.Compact(list)
+}
+
+func summarised(g *depgraph.Graph) (paths []string) {
+	for _, external := range g.Points.Externals {
+		if pkg := g.SummarisedCallee(external); pkg != nil {
+			paths = append(paths, pkg.PkgPath)
+		}
+	}
+	slices.Sort(paths)
+	return slices.Compact(paths)
 }
 
 func pathOf(function *types.Func) string {
@@ -222,6 +239,7 @@ func (r Report) String() string {
 			fmt.Fprintf(&text, "%s:\n  %s\n", heading, strings.Join(abridged(items), "\n  "))
 		}
 	}
+	section("not analysed in depth, which would take too long; a call into one is kept whole or not at all", r.Summarised)
 	section("kept with all that it can reach, since the analysis cannot see through it", r.Cautions)
 	var loosened []string
 	for _, l := range r.Loosened {

@@ -53,7 +53,9 @@ type printing struct {
 func (p printing) fixedArguments() ([]*outline.Unit, bool) {
 	signature := p.call.Instr.(ssa.CallInstruction).Common().Signature()
 	// The arguments of a structured log come in pairs, or are attributes.
-	structured := slices.ContainsFunc(p.call.Externals, func(e *pointsto.External) bool { return e.Function.Pkg().Path() == "log/slog" })
+	structured := slices.ContainsFunc(p.call.Externals, func(e *pointsto.External) bool {
+		return e.Function != nil && e.Function.Pkg() != nil && e.Function.Pkg().Path() == "log/slog"
+	})
 	if structured || !signature.Variadic() || p.unit.Node.(*ast.CallExpr).Ellipsis.IsValid() || slices.Contains(p.unit.Slots, nil) {
 		return nil, false
 	}

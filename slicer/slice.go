@@ -91,6 +91,14 @@ func (s *Slice) keepCriteria(functions []string) error {
 		s.keepCriterion(depgraph.RunsOf(root), depgraph.Calls)
 	}
 	s.close()
+	isSynchronisation := func(criterion Step) bool { return criterion.Why == depgraph.Synchronises }
+	if incidental := s.Graph.Incidental(); incidental != nil && (slices.ContainsFunc(s.criteria, isSynchronisation) || s.timed() != nil) {
+		for _, criterion := range incidental {
+			s.keepCriterion(criterion.To, criterion.Why)
+		}
+		s.close()
+		observable = append(observable, incidental...)
+	}
 	s.findActivity(observable)
 	return s.keepAsked(functions)
 }

@@ -44,7 +44,8 @@ func TestSlice(t *testing.T) {
 	p, err := program.Load(t.Context(), file, program.Options{})
 	require.NoError(t, err)
 	defer p.Close()
-	g := depgraph.Build(p)
+	g, err := depgraph.Build(p)
+	require.NoError(t, err)
 	s, err := slicer.Compute(g, slicer.Options{})
 	require.NoError(t, err)
 

@@ -10,7 +10,6 @@ import (
 
 	"github.com/goskel/skel/depgraph"
 	"github.com/goskel/skel/depgraph/pointsto"
-	"github.com/goskel/skel/depgraph/summary"
 )
 
 // An Unsteadiness is a place where something other than its arguments has a say in what a program does.
@@ -59,9 +58,7 @@ func (s *Slice) timed() (places []Unsteadiness) {
 	return places
 }
 
-func startsGoroutine(e *pointsto.External) bool {
-	return e.Summary.Role == summary.Synchronise && (e.Function.Name() == "Go" || e.Function.Name() == "AfterFunc")
-}
+func startsGoroutine(e *pointsto.External) bool { return e.Summary.Spawns }
 
 func (s *Slice) readsInput(n depgraph.Node) bool {
 	return n.Kind == depgraph.Consumes && s.Graph.ReadsInput(n.External)

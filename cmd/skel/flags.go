@@ -4,9 +4,11 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"os"
 	"slices"
 	"strconv"
 	"strings"
+	"time"
 
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
@@ -20,6 +22,7 @@ import (
 
 // addLoadFlags adds the flags of every command that loads a program.
 func addLoadFlags(flags *pflag.FlagSet, o *program.Options) {
+	o.Progress = (&progress{out: os.Stderr, patience: 2 * time.Second}).show
 	flags.Func("tags", "build `TAGS`, separated by commas", func(text string) error {
 		o.Tags = append(o.Tags, strings.Fields(strings.ReplaceAll(text, ",", " "))...)
 		return nil

@@ -4,8 +4,6 @@ import (
 	"go/types"
 
 	"golang.org/x/tools/go/ssa"
-
-	"github.com/goskel/skel/depgraph/summary"
 )
 
 // A Call is a call site in one instance, with everything that it may call.
@@ -15,6 +13,11 @@ type Call struct {
 	Instr     ssa.Instruction
 	Bindings  []*Binding
 	Externals []*External
+
+	// For a call through an interface, made holds the types of the values that reflection may have
+	// put there, and madeReceivers points to those values.
+	made          []*typeSet
+	madeReceivers Cell
 }
 
 // A Binding joins a call to an analysed function that it may run.
@@ -64,12 +67,15 @@ func (a *Analysis) constrainCall(in *Instance, instr ssa.CallInstruction) {
 		object := a.owners[target]
 		switch {
 		case a.Part(target).Opaque && common.IsInvoke():
-			a.callExternal(call, common.Method, withCallee)
+			if a.config.Summaries.Implements(common.Method) {
+				a.callExternal(call, common.Method, withCallee)
+			}
+			a.invokeMade(call, target)
 		case a.Part(target).Opaque:
 			a.callExternal(call, nil, withCallee)
 		case !a.admits(common.Value.Type(), target):
 		case common.IsInvoke():
-			method := a.program.LookupMethod(object.Type, common.Method.Pkg(), common.Method.Name())
+			method := a.config.Program.LookupMethod(object.Type, common.Method.Pkg(), common.Method.Name())
 			if binding := a.callFunction(call, method, nil, withCallee); binding != nil {
 				binding.Receivers = append(binding.Receivers, target)
 				a.flowValue(object.Type, a.cellOf(binding.Callee, method.Params[0]), target+afterHeader)
@@ -83,7 +89,7 @@ func (a *Analysis) constrainCall(in *Instance, instr ssa.CallInstruction) {
 // callFunction binds a call to fn, or returns nil if fn is summarised and gets args instead.
 func (a *Analysis) callFunction(call *Call, fn *ssa.Function, closure *Object, args []ssa.Value) *Binding {
 	if !a.hasBody(fn) {
-		a.callExternal(call, fn.Object().(*types.Func), args)
+		a.instantiate(a.callExternal(call, fn.Object().(*types.Func), args), fn.TypeArgs())
 		return nil
 	}
 	binding, isNew := a.bind(call, fn, closure, nil)
@@ -113,33 +119,36 @@ func (a *Analysis) bind(call *Call, fn *ssa.Function, closure *Object, via *Exte
 	if known := a.bindings[key]; known != nil {
 		return known, false
 	}
-	binding = &Binding{Call: call, Callee: a.instanceFor(call.Caller, call.Instr, fn, closure), Via: via}
+	binding = &Binding{Call: call, Via: via}
+	if via != nil && a.owners[via.shared] != nil { // Calls that share a pool would all pass the same.
+		binding.Callee = a.sharedInstance(sharedKey{fn, closure, via.shared}, call.Caller)
+	} else {
+		binding.Callee = a.instanceFor(call.Caller, call.Instr, fn, closure)
+	}
 	a.bindings[key] = binding
 	call.Bindings = append(call.Bindings, binding)
 	binding.Callee.Callers = append(binding.Callee.Callers, binding)
 	return binding, true
 }
 
-// hasBody reports whether fn is to be analysed, and builds it if so.
+// hasBody reports whether fn is to be analysed.
 func (a *Analysis) hasBody(fn *ssa.Function) bool {
-	if fn.Pkg != nil && a.analysed(fn.Pkg.Pkg) {
-		fn.Pkg.Build()
+	if pkg := packageOf(fn); pkg != nil && !a.analysed(pkg) {
+		return false
 	}
 	object, named := fn.Object().(*types.Func)
-	return len(fn.Blocks) > 0 && !(named && fn.Syntax() != nil && summary.Replaces(object))
+	return len(fn.Blocks) > 0 && !(named && fn.Syntax() != nil && a.config.Summaries.Replaces(object))
 }
 
 // callExternal adds a library function, or with nil an unknown function value, to a call's callees.
-func (a *Analysis) callExternal(call *Call, function *types.Func, args []ssa.Value) {
+func (a *Analysis) callExternal(call *Call, function *types.Func, args []ssa.Value) *External {
 	for _, known := range call.Externals {
 		if known.Function == function {
-			return
+			return known
 		}
 	}
-	// Assembly has no state, and a library's object or function value has it in its own cell.
-	s := summary.Stateless()
-	if function != nil && (function.Pkg() == nil || !a.analysed(function.Pkg()) || summary.Replaces(function)) {
-		s = summary.Of(function)
+	if function == nil {
+		return a.newExternal(call, nil, a.config.Summaries.OfValue(call.Instr.(ssa.CallInstruction)), args)
 	}
-	a.newExternal(call, function, s, args)
+	return a.newExternal(call, function, a.config.Summaries.Of(function), args)
 }

@@ -12,6 +12,8 @@ import (
 
 // constrain states how pointers flow through the instructions of an instance.
 func (a *Analysis) constrain(in *Instance) {
+	a.paying = in.account
+	a.spend(instructionSteps * in.frame.instructions)
 	for _, block := range in.Fn.Blocks {
 		for _, instr := range block.Instrs {
 			if _, debug := instr.(*ssa.DebugRef); debug {
@@ -89,6 +91,11 @@ func (a *Analysis) constrainAddresses(in *Instance, instr ssa.Instruction) {
 		} else {
 			a.constrainCall(in, instr)
 		}
+	case *ssa.BinOp, *ssa.If, *ssa.Jump, *ssa.Range, *ssa.RunDefers: // They move no pointer.
+	case *ssa.ChangeInterface, *ssa.ChangeType, *ssa.Extract, *ssa.Field, *ssa.Index, *ssa.Lookup, *ssa.MapUpdate,
+		*ssa.Next, *ssa.Phi, *ssa.Select, *ssa.Send, *ssa.Store, *ssa.TypeAssert, *ssa.UnOp: // Moves says all.
+	default:
+		a.failure = &Unsupported{instr}
 	}
 }
 
@@ -157,6 +164,10 @@ func (a *Analysis) constrainBuiltin(in *Instance, call ssa.CallInstruction, name
 	case "append":
 		t := args[0].Type()
 		grown := a.newArray(t, in, call.Value())
+		if in.grown == nil {
+			in.grown = map[*ssa.Call]Cell{}
+		}
+		in.grown[call.Value()] = grown
 		a.point(result, grown)
 		a.flow(result, a.cellOf(in, args[0]))
 		if a.HasPointers(Elem(t)) {
@@ -171,6 +182,11 @@ func (a *Analysis) constrainBuiltin(in *Instance, call ssa.CallInstruction, name
 		a.flow(a.panics, a.cellOf(in, args[0]))
 	case "Add", "Slice", "SliceData", "String", "StringData":
 		a.newExternal(a.newCall(in, call), nil, summary.UnsafeUse(), args)
+	case "copy", "ssa:wrapnilchk": // Moves says all.
+	case "Alignof", "Offsetof", "Sizeof", "cap", "clear", "close", "complex", "delete", "imag", "len", "max", "min",
+		"print", "println", "real", "ssa:deferstack": // They move no pointer.
+	default:
+		a.failure = &Unsupported{call}
 	}
 }
 
@@ -214,12 +230,15 @@ func (a *Analysis) constrainMove(in *Instance, move Move) {
 
 // load makes the value of type t at an offset from target flow to the cells from to on.
 func (a *Analysis) load(t types.Type, to, target Cell, offset int) {
-	if a.Part(target).Opaque {
+	sealed := a.owners[target].sealed
+	if a.Part(target).Opaque && !sealed {
 		a.spread(t, to, target)
 		return
 	}
 	for i, part := range a.Layout(t) {
-		if part.Pointer {
+		if part.Pointer && sealed {
+			a.point(to+Cell(i), target)
+		} else if part.Pointer {
 			a.flow(to+Cell(i), a.Shift(target, offset+i))
 		}
 	}

@@ -25,4 +25,14 @@
 // library's memory, and a library struct with unexported fields, is an opaque cell: all of its
 // fields are one, and it points to itself and to whatever it was given. An unsafe.Pointer is
 // one such cell for the whole program, tied to every variable whose address became one.
+//
+// A value in such a cell may still have methods. If the library reflects, they may be those of any
+// of the program's types that it has seen (reflect.go). Otherwise they are the library's own, and a
+// call that reaches the value takes on their summaries (foreign.go).
+//
+// # Cost
+//
+// The solver propagates differences between sparse sets and collapses cycles (solve.go). When the
+// relation outgrows the program, it merges the objects that crowd a cell (crowd.go). It gives up
+// past a budget of steps, and names the dependency that took them (budget.go).
 package pointsto

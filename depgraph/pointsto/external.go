@@ -2,6 +2,7 @@ package pointsto
 
 import (
 	"go/types"
+	"slices"
 
 	"golang.org/x/tools/go/ssa"
 
@@ -23,11 +24,17 @@ type External struct {
 	// The pools gather what the arguments reach: the shared ones, and those only viewed.
 	shared, viewed Cell
 	fresh          Cell
-	// A library can find a value's methods only by way of an interface. Until it has one,
-	// the cells that it reaches wait.
-	hasInterface bool
-	unexamined   []Cell
-	examined     []types.Type
+	// A library can find a value's methods only by way of an interface or a type argument. Until it
+	// has one, the cells that it reaches wait.
+	findsMethods bool
+	reached      []Cell
+	examined     int // of those
+	typeArgs     []types.Type
+	members      map[types.Type]bool
+	foreign      map[foreignValue]bool // whether it may write each
+	examinedMade []*typeSet
+	// made holds the types of which it may make values by reflection.
+	made *typeSet
 }
 
 // IsPayload reports whether the i-th argument is a buffer that MPI only carries.
@@ -35,14 +42,26 @@ func (e *External) IsPayload(i int) bool {
 	return e.Summary.MPI != nil && (i == e.Summary.MPI.Send || i == e.Summary.MPI.Receive)
 }
 
-func (a *Analysis) newExternal(call *Call, function *types.Func, s summary.Summary, args []ssa.Value) {
-	e := &External{Call: call, Function: function, Summary: s, Args: args, shared: a.reserve(1, nil), viewed: a.reserve(1, nil)}
+func (a *Analysis) newExternal(call *Call, function *types.Func, s summary.Summary, args []ssa.Value) *External {
+	e := &External{Call: call, Function: function, Summary: s, Args: args, shared: a.newPool(), viewed: a.newPool()}
+	// All the calls that keep their arguments in one state reach the same memory, and so share a pool.
+	if i := slices.IndexFunc(s.Changes, func(state string) bool { return !summary.IsSink(state) }); s.Retains && i >= 0 && a.config.Entry == nil {
+		e.shared = a.hiddenState(s.Changes[i])
+	}
+	if s.Remembers {
+		if e.made = &a.registered; call.Caller.account.pkg != nil && s.Foreign != nil && s.Foreign.Path() == "reflect" {
+			a.paying = call.Caller.account
+			a.spend(reflectionSteps)
+		}
+	} else if s.Reflects {
+		e.made = new(typeSet)
+	}
 	call.Externals = append(call.Externals, e)
 	a.Externals = append(a.Externals, e)
 
 	if s.Holds {
 		a.hold(e)
-		return
+		return e
 	}
 	a.watch(e.shared, func(target Cell) { a.reach(e, e.shared, target) })
 	a.watch(e.viewed, func(target Cell) { a.reach(e, e.viewed, target) })
@@ -58,19 +77,29 @@ func (a *Analysis) newExternal(call *Call, function *types.Func, s summary.Summa
 			a.gather(e.viewed, arg.Type(), cell)
 		}
 	}
-	if s.State != "" {
-		state := a.hiddenState(s.State)
-		switch {
-		case s.Retains:
-			a.point(e.shared, state)
-		case s.Observes:
-			e.Reads = append(e.Reads, state)
-		default:
-			e.Reads, e.Writes = append(e.Reads, state), append(e.Writes, state)
-		}
-	}
+	a.useStates(e, s)
 	if result, ok := call.Instr.(ssa.Value); ok && a.HasPointers(result.Type()) {
 		a.constrainResult(e, result)
+	}
+	return e
+}
+
+func (a *Analysis) newPool() Cell {
+	pool := a.reserve(1, nil)
+	a.node(pool).isPool = true
+	return pool
+}
+
+func (a *Analysis) useStates(e *External, s summary.Summary) {
+	for _, name := range s.Observes {
+		e.Reads = append(e.Reads, a.hiddenState(name))
+	}
+	for _, name := range s.Changes {
+		if state := a.hiddenState(name); s.Retains {
+			a.point(e.shared, state)
+		} else {
+			e.Reads, e.Writes = append(e.Reads, state), append(e.Writes, state)
+		}
 	}
 }
 
@@ -90,6 +119,9 @@ func (a *Analysis) freshCell(e *External) Cell {
 	site, _ := e.Call.Instr.(ssa.Value)
 	object := a.newObject(Library, nil, e.Call.Caller, site)
 	object.Opens = e.Summary.Opens
+	if object.foreign = e.Summary.Foreign; e.Summary.Reflects {
+		object.made = e.made
+	}
 	e.fresh = object.First
 	if e.Summary.Shares != summary.NoArgs {
 		a.point(e.shared, e.fresh)
@@ -104,7 +136,6 @@ func (a *Analysis) freshCell(e *External) Cell {
 
 func (a *Analysis) constrainResult(e *External, result ssa.Value) {
 	first := a.cellOf(e.Call.Caller, result)
-	errorType := types.Universe.Lookup("error").Type()
 	for i, part := range a.Layout(result.Type()) {
 		to := first + Cell(i)
 		switch {
@@ -113,8 +144,8 @@ func (a *Analysis) constrainResult(e *External, result ssa.Value) {
 			e.Received = a.newArray(part.Type, e.Call.Caller, result)
 			a.point(to, e.Received)
 		case e.Summary.Unsafe:
-			a.point(to, a.hiddenState(e.Summary.State))
-		case types.Identical(part.Type, errorType) && !e.Summary.Aliases:
+			a.point(to, a.hiddenState(summary.UnsafeState))
+		case isError(part.Type) && !e.Summary.Aliases:
 			a.constrainError(e, to)
 		default:
 			a.point(to, a.freshCell(e))
@@ -128,12 +159,15 @@ func (a *Analysis) constrainResult(e *External, result ssa.Value) {
 	}
 }
 
+var errorType = types.Universe.Lookup("error").Type()
+
+func isError(t types.Type) bool { return types.Identical(t, errorType) }
+
 // constrainError models an error result. It may be or wrap one of the program's own errors, but
 // gives no access to the file or stream that failed.
 func (a *Analysis) constrainError(e *External, to Cell) {
 	failure := a.newObject(Library, nil, e.Call.Caller, nil).First
 	a.point(to, failure)
-	errorType := types.Universe.Lookup("error").Type()
 	a.watch(e.shared, func(target Cell) {
 		if !a.Part(target).Opaque && a.admits(errorType, target) {
 			a.point(to, target)
@@ -146,7 +180,9 @@ func (a *Analysis) constrainError(e *External, to Cell) {
 func (a *Analysis) reach(e *External, pool, target Cell) {
 	object := a.owners[target]
 	if object.Kind == Closure {
-		a.callBack(e, object.Function(), object, NoCell)
+		if !e.Summary.Inert {
+			a.callBack(e, object.Function(), object, NoCell)
+		}
 		return
 	}
 	end := target + Cell(a.Part(target).Extent)
@@ -155,7 +191,8 @@ func (a *Analysis) reach(e *External, pool, target Cell) {
 	}
 	for cell := target; cell < end; cell++ {
 		part := a.Part(cell)
-		if e.Summary.ExportedOnly && cell != target && part.Field != nil && !part.Field.Exported() && !part.Field.Embedded() {
+		// A decoder clears and copies whole elements.
+		if e.Summary.ExportedOnly && cell != target && part.Private && (pool == e.viewed || !part.InElement) {
 			cell += Cell(part.Extent - 1)
 			continue
 		}
@@ -163,21 +200,17 @@ func (a *Analysis) reach(e *External, pool, target Cell) {
 		if visible {
 			e.Reads = append(e.Reads, cell)
 		}
-		if part.Pointer {
+		if part.Pointer && !object.sealed {
 			a.flow(pool, cell)
 		}
-		e.unexamined = append(e.unexamined, cell)
+		e.reached = append(e.reached, cell)
 		if visible && pool == e.shared && object.Kind != Box { // what an interface holds cannot change
 			a.overwrite(e, cell, part)
 		}
 	}
-	if e.hasInterface = e.hasInterface || object.Kind == Box; e.hasInterface {
-		cells := e.unexamined
-		e.unexamined = nil
-		for _, cell := range cells {
-			a.examine(e, cell)
-		}
-	}
+	// What a library holds may be an interface.
+	e.findsMethods = e.findsMethods || object.Kind == Box || object.made != nil || object.foreign != nil
+	a.examineReached(e)
 }
 
 func (a *Analysis) overwrite(e *External, cell Cell, part Part) {
@@ -187,7 +220,7 @@ func (a *Analysis) overwrite(e *External, cell Cell, part Part) {
 	}
 	e.Writes = append(e.Writes, cell)
 	switch {
-	case summary.IsSink(state) && state != e.Summary.State:
+	case summary.IsSink(state) && !slices.Contains(e.Summary.Changes, state):
 	case part.Opaque:
 		a.flow(cell, e.shared)
 	case part.Pointer:

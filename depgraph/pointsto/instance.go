@@ -21,9 +21,11 @@ type Instance struct {
 
 	origin    *Instance // the caller that gave rise to it
 	allowance *int      // what is left of the one that paid for it, if any did
+	account   *account
 	frame     *frame
 	first     Cell
 	calls     map[ssa.Instruction]*Call
+	grown     map[*ssa.Call]Cell
 }
 
 // Enclosing is the instance that evaluated this one's literal, or nil.
@@ -41,7 +43,7 @@ func (in *Instance) Call(instr ssa.Instruction) *Call { return in.calls[instr] }
 func (in *Instance) Resolve(v ssa.Value) (*Instance, ssa.Value) {
 	for {
 		free, ok := v.(*ssa.FreeVar)
-		if !ok {
+		if !ok || in.Closure == nil {
 			return in, v
 		}
 		v = in.Closure.Site.(*ssa.MakeClosure).Bindings[slices.Index(in.Fn.FreeVars, free)]
@@ -128,6 +130,8 @@ func (a *Analysis) cellOf(in *Instance, v ssa.Value) Cell {
 	switch v := v.(type) {
 	case *ssa.Global:
 		return a.constantCell(v)
+	case *ssa.FreeVar: // of Config.Entry
+		return a.constants[v]
 	case *ssa.Function:
 		if v.Parent() == nil {
 			return a.constantCell(v)
@@ -172,6 +176,7 @@ const (
 type sharedKey struct {
 	fn      *ssa.Function
 	closure *Object
+	pool    Cell // of the library calls that call it back
 }
 
 // instanceFor chooses the instance that a call from caller goes to.
@@ -180,7 +185,10 @@ func (a *Analysis) instanceFor(caller *Instance, site ssa.Instruction, fn *ssa.F
 		closure = nil
 	}
 	f := a.frameOf(fn)
-	allowance := a.allowanceFor(caller, site, f)
+	var allowance *int
+	if !a.config.Coarse {
+		allowance = a.allowanceFor(caller, site, f)
+	}
 	// A helper that is passed a function may well be called again from there, with no recursion to speak of.
 	if reentered := allowance != nil && *a.allowances[site] == helperAllowance && TakesFunction(fn.Signature); !reentered {
 		for ancestor := caller; ancestor != nil; ancestor = ancestor.origin {
@@ -200,9 +208,18 @@ func (a *Analysis) instanceFor(caller *Instance, site ssa.Instruction, fn *ssa.F
 		}
 		return in
 	}
-	key := sharedKey{fn, closure}
+	return a.sharedInstance(sharedKey{fn: fn, closure: closure}, caller)
+}
+
+func (a *Analysis) sharedInstance(key sharedKey, caller *Instance) *Instance {
+	if key.closure != nil && key.closure.Instance == nil {
+		key.closure = nil
+	}
+	if IsLoopBody(key.fn) {
+		key.pool = NoCell
+	}
 	if a.shared[key] == nil {
-		a.shared[key] = a.newInstance(fn, closure, caller)
+		a.shared[key] = a.newInstance(key.fn, key.closure, caller)
 	}
 	return a.shared[key]
 }
@@ -221,17 +238,41 @@ func (a *Analysis) allowanceFor(caller *Instance, site ssa.Instruction, callee *
 }
 
 func (a *Analysis) canClone(f *frame) bool {
-	return (f.clones < minClones || f.clones*f.instructions < clonesPerFunc) &&
+	return !a.config.Coarse && (f.clones < minClones || f.clones*f.instructions < clonesPerFunc) &&
 		a.clonedSize < clonesBase+clonesPerSource*a.programSize
 }
 
 func (a *Analysis) isThin(fn *ssa.Function) bool {
-	return fn.Object() != nil && fn.Object().Pkg() != nil && a.thin(fn.Object().Pkg())
+	return a.config.Thin != nil && fn.Object() != nil && fn.Object().Pkg() != nil && a.config.Thin(fn.Object().Pkg())
 }
 
 func (a *Analysis) newInstance(fn *ssa.Function, closure *Object, origin *Instance) *Instance {
 	f := a.frameOf(fn)
-	in := &Instance{Fn: fn, Closure: closure, origin: origin, frame: f, first: a.reserve(f.cells, nil)}
+	in := &Instance{Fn: fn, Closure: closure, origin: origin, account: a.accountFor(fn, origin), frame: f, first: a.reserve(f.cells, nil)}
 	a.Instances = append(a.Instances, in)
 	return in
+}
+
+// findRecursion marks an instance on each cycle of calls that has none marked, as those through shared instances do.
+func (a *Analysis) findRecursion() {
+	onStack := map[*Instance]bool{}
+	var visit func(*Instance)
+	visit = func(in *Instance) {
+		if active, seen := onStack[in]; seen {
+			in.Recursive = in.Recursive || active
+			return
+		}
+		onStack[in] = true
+		for _, call := range in.Calls {
+			for _, binding := range call.Bindings {
+				if !binding.Callee.Recursive {
+					visit(binding.Callee)
+				}
+			}
+		}
+		onStack[in] = false
+	}
+	for _, in := range a.Instances {
+		visit(in)
+	}
 }

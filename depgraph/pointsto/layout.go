@@ -1,6 +1,10 @@
 package pointsto
 
-import "go/types"
+import (
+	"go/types"
+	"slices"
+	"strings"
+)
 
 // A Part describes one cell of a flattened type.
 type Part struct {
@@ -9,6 +13,10 @@ type Part struct {
 	Extent  int        // the cells that the part covers, itself included
 	Pointer bool       // may refer to an object
 	Opaque  bool       // a library's private memory, all in one cell
+	// Private says that it is an unexported field that the encoders of JSON and gob pass over.
+	Private bool
+	// InElement says that it lies in an element of an array, slice or map.
+	InElement bool
 }
 
 // Layout flattens a type.
@@ -21,7 +29,7 @@ func (a *Analysis) Layout(t types.Type) []Part {
 	case *types.Basic:
 		parts[0].Pointer = u.Kind() == types.UnsafePointer
 	case *types.Array:
-		parts = append(parts, a.Layout(u.Elem())...)
+		parts = append(parts, asElement(a.Layout(u.Elem()))...)
 	case *types.Tuple:
 		for v := range u.Variables() {
 			parts = append(parts, a.Layout(v.Type())...)
@@ -31,10 +39,15 @@ func (a *Analysis) Layout(t types.Type) []Part {
 			parts[0].Pointer, parts[0].Opaque = true, true
 			break
 		}
-		for field := range u.Fields() {
-			first := len(parts)
+		for i := range u.NumFields() {
+			field, first := u.Field(i), len(parts)
 			parts = append(parts, a.Layout(field.Type())...)
-			parts[first].Field = field
+			if strings.Contains(u.Tag(i), "omitzero") || encodesItself(field.Type()) {
+				for j := first; j < len(parts); j++ { // An encoder asks whether all of it is zero.
+					parts[j].Private = false
+				}
+			}
+			parts[first].Field, parts[first].Private = field, !field.Exported() && !field.Embedded()
 		}
 	default:
 		parts[0].Pointer = true
@@ -42,6 +55,22 @@ func (a *Analysis) Layout(t types.Type) []Part {
 	parts[0].Extent = len(parts)
 	a.layouts[t] = parts
 	return parts
+}
+
+func asElement(parts []Part) []Part {
+	parts = slices.Clone(parts)
+	for i := range parts {
+		parts[i].InElement = true
+	}
+	return parts
+}
+
+// encodesItself reports whether gob leaves a field of the type to the type's own method.
+func encodesItself(t types.Type) bool {
+	return slices.ContainsFunc([]string{"GobEncode", "MarshalBinary"}, func(name string) bool {
+		method, _, _ := types.LookupFieldOrMethod(t, true, nil, name)
+		return method != nil
+	})
 }
 
 func (a *Analysis) isOpaque(structure *types.Struct) bool {

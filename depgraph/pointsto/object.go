@@ -34,11 +34,23 @@ type Object struct {
 	First Cell
 	Parts []Part
 
-	Instance *Instance // nil for globals, plain functions and hidden state
-	Site     ssa.Value // nil for hidden state
+	Instance *Instance // nil for globals, plain functions, hidden state and merged objects
+	Site     ssa.Value // nil for hidden state and merged objects
+	// Members lists the objects that have been merged into this one.
+	Members []*Object
 
 	State string         // the name of hidden state
 	Opens summary.Access // for a file handle, what using it does
+
+	// made holds the types that it may have, if reflection made it.
+	made *typeSet
+	// foreign is the package whose code its methods may be.
+	foreign *types.Package
+	// sealed says that it stands for all that it leads to, so that nothing else is loaded from it.
+	sealed bool
+
+	class *class
+	home  *Object // what it has been merged into
 }
 
 // Function is the function that a closure calls.
@@ -88,7 +100,7 @@ func (a *Analysis) newObject(kind ObjectKind, t types.Type, in *Instance, site s
 		object.Parts = a.Layout(t)
 	case Map:
 		m := t.Underlying().(*types.Map)
-		object.Parts = slices.Concat(header, a.Layout(m.Key()), a.Layout(m.Elem()))
+		object.Parts = slices.Concat(header, asElement(a.Layout(m.Key())), asElement(a.Layout(m.Elem())))
 	case Channel:
 		object.Parts = slices.Concat(header, a.Layout(Elem(t)))
 	case Box:
@@ -110,9 +122,18 @@ func (a *Analysis) newObject(kind ObjectKind, t types.Type, in *Instance, site s
 	return object
 }
 
+const unknownLength = -1
+
+// anyLength forgets the length of an array, which makes no difference to its cells.
+func anyLength(t types.Type) types.Type {
+	if array, ok := t.Underlying().(*types.Array); ok {
+		return types.NewArray(array.Elem(), unknownLength)
+	}
+	return t
+}
+
 // newArray makes the array behind a slice, and returns its element.
 func (a *Analysis) newArray(slice types.Type, in *Instance, site ssa.Value) Cell {
-	const unknownLength = -1
 	array, ok := a.arrays[slice]
 	if !ok {
 		array = types.NewArray(Elem(slice), unknownLength)
@@ -143,12 +164,18 @@ func (a *Analysis) constantCell(v ssa.Value) Cell {
 	switch {
 	case !ok:
 		a.point(cell, a.newObject(Closure, v.Type(), nil, v).First)
+	case a.config.Entry != nil && a.config.Sealed(global):
+		state := a.hiddenState(a.config.Summaries.StateOf(global.Object()))
+		a.owners[state].sealed = true
+		a.point(cell, state)
 	case !a.analysed(global.Pkg.Pkg) && summary.IsSentinel(global.Object()):
 		variable := a.newObject(Variable, Elem(v.Type()), nil, v).First
 		a.point(cell, variable)
 		a.point(variable, a.hiddenState(summary.SentinelState))
 	case !a.analysed(global.Pkg.Pkg):
-		a.point(cell, a.hiddenState(summary.StateOf(global.Object())))
+		state := a.hiddenState(a.config.Summaries.StateOf(global.Object()))
+		a.owners[state].foreign = global.Pkg.Pkg
+		a.point(cell, state)
 	default:
 		object := a.newObject(Variable, Elem(v.Type()), nil, v)
 		a.point(cell, object.First)
@@ -169,7 +196,7 @@ func (a *Analysis) admits(t types.Type, target Cell) bool {
 	}
 	switch t := t.Underlying().(type) {
 	case *types.Pointer, *types.Slice:
-		return part.Type != nil && types.IdenticalIgnoreTags(Elem(t).Underlying(), part.Type.Underlying())
+		return part.Type != nil && types.IdenticalIgnoreTags(anyLength(Elem(t)).Underlying(), anyLength(part.Type).Underlying())
 	case *types.Map:
 		return object.Kind == Map && part.Type == nil && types.IdenticalIgnoreTags(t, object.Type.Underlying())
 	case *types.Chan:

@@ -3,159 +3,91 @@ package pointsto
 import (
 	"go/types"
 	"slices"
-
-	"golang.org/x/tools/go/ssa"
 )
 
-// Config says what to analyse.
-type Config struct {
-	Program *ssa.Program
-	Roots   []*ssa.Function
-	// Analysed reports whether the package's function bodies are read, rather than summarised.
-	Analysed func(*types.Package) bool
-	// Thin reports whether the package only wraps another, so that each call must have its own instance.
-	Thin func(*types.Package) bool
+// A solver finds the least sets that meet the constraints. Only the difference from a set's last
+// state travels along its edges, and the cells on a cycle of edges come to share one set.
+type solver struct {
+	nodes    []*node // by cell; nil until something points or flows
+	edges    map[[2]Cell]struct{}
+	filtered map[[2]Cell]bool // the edges of flowAs
+	changed  []*node
+	// collapsedAt is how many edges there were at the last search for cycles.
+	collapsedAt int
+	visits      int // numbers each pass over a node's edges
 }
 
-// An Analysis is the solved points-to relation and call graph.
-type Analysis struct {
-	Roots     []*Instance
-	Instances []*Instance // callers come before the instances that they gave rise to
-	Externals []*External
-
-	program        *ssa.Program
-	analysed, thin func(*types.Package) bool
-
-	layouts    map[types.Type][]Part
-	arrays     map[types.Type]*types.Array
-	pointers   map[*types.Named]*types.Pointer
-	frames     map[*ssa.Function]*frame
-	shared     map[sharedKey]*Instance
-	allowances map[ssa.Instruction]*int
-	bindings   map[bindingKey]*Binding
-	states     map[string]*Object
-	constants  map[ssa.Value]Cell
-	literals   map[literalKey]Cell
-	panics     Cell // every value passed to panic
-
-	programSize, clonedSize int
-
-	owners  []*Object // by cell; nil for a value
-	nodes   []*node   // by cell; nil until something points or flows
-	edges   map[[2]Cell]struct{}
-	changed []Cell
-}
-
-// A node is the solver's state for one cell.
+// A node is the solver's state for one cell, or for several that must point to the same.
 type node struct {
-	index    map[Cell]struct{} // of all the targets, once they are too many to search
-	pending  []Cell            // targets that successors and watchers have yet to see
-	settled  []Cell
-	next     []Cell
+	follows  *node // the node that has taken this one's place
+	settled  set
+	pending  set // targets that successors and watchers have yet to see
+	next     []*node
 	watchers []func(target Cell)
+
+	account *account
+	crowd   *crowd
+	// isPool says that it gathers what a library can reach, which says nothing about aliasing.
+	isPool bool
+	// number and low are Tarjan's, during a search for cycles.
+	number, low int32
+	visit       int
 }
 
-// Analyse solves the program from its roots.
-func Analyse(config Config) *Analysis {
-	a := &Analysis{
-		program: config.Program, analysed: config.Analysed, thin: config.Thin,
-		layouts:    map[types.Type][]Part{},
-		arrays:     map[types.Type]*types.Array{},
-		pointers:   map[*types.Named]*types.Pointer{},
-		frames:     map[*ssa.Function]*frame{},
-		shared:     map[sharedKey]*Instance{},
-		allowances: map[ssa.Instruction]*int{},
-		bindings:   map[bindingKey]*Binding{},
-		states:     map[string]*Object{},
-		constants:  map[ssa.Value]Cell{},
-		literals:   map[literalKey]Cell{},
-		edges:      map[[2]Cell]struct{}{},
+func (n *node) leader() *node {
+	for n != nil && n.follows != nil {
+		if n.follows.follows != nil {
+			n.follows = n.follows.follows
+		}
+		n = n.follows
 	}
-	a.reserve(1, nil) // NoCell
-	a.panics = a.reserve(1, nil)
-	for _, root := range config.Roots {
-		a.Roots = append(a.Roots, a.newInstance(root, nil, nil))
-	}
-	// Instances are taken in order of creation, so shallow calls get the cloning budget first.
-	for i := 0; i < len(a.Instances); i++ {
-		a.constrain(a.Instances[i])
-		a.propagate()
-	}
-	return a
-}
-
-// Targets returns the cells of memory that c may point to. The caller must not change them.
-func (a *Analysis) Targets(c Cell) []Cell {
-	if n := a.nodes[c]; n != nil {
-		return n.settled
-	}
-	return nil
-}
-
-// Pointees returns the cells that a pointer-like value of an instance may point to.
-func (a *Analysis) Pointees(in *Instance, v ssa.Value) []Cell { return a.Targets(a.cellOf(in, v)) }
-
-// PartPointees is Pointees for one cell of a struct or array value.
-func (a *Analysis) PartPointees(in *Instance, v ssa.Value, part int) []Cell {
-	if first := a.cellOf(in, v); first != NoCell {
-		return a.Targets(first + Cell(part))
-	}
-	return nil
+	return n
 }
 
 func (a *Analysis) node(c Cell) *node {
 	if a.nodes[c] == nil {
-		a.nodes[c] = new(node)
+		a.nodes[c] = &node{account: a.paying, isPool: a.owners[c] != nil && a.Part(c).Opaque}
 	}
-	return a.nodes[c]
+	return a.nodes[c].leader()
 }
 
 // point records that c may point to target.
 func (a *Analysis) point(c, target Cell) {
-	if c == NoCell || target == NoCell {
-		return
-	}
-	if n := a.node(c); n.isNew(target) {
-		if len(n.pending) == 0 {
-			a.changed = append(a.changed, c)
-		}
-		n.pending = append(n.pending, target)
+	if c != NoCell && target != NoCell {
+		a.add(a.node(c), target)
 	}
 }
 
-// isNew reports whether the node lacks a target, which the caller must then add.
-func (n *node) isNew(target Cell) bool {
-	const searchable = 32
-	if n.index == nil && len(n.settled)+len(n.pending) < searchable {
-		return !slices.Contains(n.settled, target) && !slices.Contains(n.pending, target)
-	}
-	if n.index == nil {
-		n.index = map[Cell]struct{}{}
-		for _, known := range slices.Concat(n.settled, n.pending) {
-			n.index[known] = struct{}{}
+func (a *Analysis) add(n *node, target Cell) {
+	target = a.merged(target)
+	if at, known := slices.BinarySearch(n.pending, target); !known && !n.settled.has(target) {
+		if len(n.pending) == 0 {
+			a.changed = append(a.changed, n)
 		}
+		n.pending = slices.Insert(n.pending, at, target)
 	}
-	_, known := n.index[target]
-	n.index[target] = struct{}{}
-	return !known
 }
 
 // flow records that to may point to whatever from does.
 func (a *Analysis) flow(to, from Cell) {
 	edge := [2]Cell{to, from}
-	if _, known := a.edges[edge]; known || to == from || to == NoCell || from == NoCell {
+	if _, known := a.edges[edge]; known || to == NoCell || from == NoCell || a.node(to) == a.node(from) {
 		return
 	}
 	a.edges[edge] = struct{}{}
 	n := a.node(from)
-	n.next = append(n.next, to)
-	for _, target := range n.settled {
-		a.point(to, target)
-	}
+	a.compactTargets(n)
+	n.next = append(n.next, a.node(to))
+	a.spend(edgeSteps)
+	a.deliver(n.settled, n.next[len(n.next)-1:], nil)
 }
 
 // flowAs is flow, for the targets that a value of type t admits.
 func (a *Analysis) flowAs(t types.Type, to, from Cell) {
+	if a.filtered[[2]Cell{to, from}] {
+		return
+	}
+	a.filtered[[2]Cell{to, from}] = true
 	a.watch(from, func(target Cell) {
 		if a.admits(t, target) {
 			a.point(to, target)
@@ -175,34 +107,131 @@ func (a *Analysis) flowValue(t types.Type, to, from Cell) {
 	}
 }
 
-// watch calls react once for each target that c has or gains.
+// watch calls react for each target that c has or gains, and after a merge perhaps again.
 func (a *Analysis) watch(c Cell, react func(target Cell)) {
 	if c == NoCell {
 		return
 	}
 	n := a.node(c)
+	a.compactTargets(n)
 	n.watchers = append(n.watchers, react)
-	for _, target := range n.settled {
-		react(target)
+	a.spend(edgeSteps)
+	a.deliver(n.settled, nil, n.watchers[len(n.watchers)-1:])
+}
+
+func (a *Analysis) deliver(targets set, next []*node, watchers []func(Cell)) {
+	if a.spend(len(targets) * (len(next) + len(watchers))); a.failure != nil {
+		return
+	}
+	for _, to := range next {
+		to = to.leader()
+		for _, target := range targets {
+			a.add(to, target)
+		}
+	}
+	for _, react := range watchers {
+		for _, target := range targets {
+			react(target)
+		}
 	}
 }
 
 func (a *Analysis) propagate() {
-	for i := 0; i < len(a.changed); i++ {
-		n := a.nodes[a.changed[i]]
+	for i := 0; i < len(a.changed) && a.failure == nil; i++ {
+		if len(a.edges) > max(2*a.collapsedAt, fewEdges) {
+			a.collapseCycles()
+		}
+		a.thin(a.changed[i].leader())
+		n := a.changed[i].leader()
 		news := n.pending
-		n.pending = nil
-		n.settled = append(n.settled, news...)
+		n.settled, n.pending, a.paying = n.settled.plus(news), nil, n.account
+		if a.facts += len(news); len(news) == 0 {
+			continue
+		}
+		a.compact(n)
 		// Whatever these add to n from here on has seen the settled targets already.
-		next, watchers := n.next, n.watchers
-		for _, target := range news {
-			for _, to := range next {
-				a.point(to, target)
+		a.deliver(news, n.next, n.watchers)
+	}
+	a.changed = a.changed[:0]
+}
+
+// compact drops the edges and targets of a node that merging has made the same.
+func (a *Analysis) compact(n *node) {
+	if a.compactTargets(n); len(n.next) < 2 {
+		return
+	}
+	a.visits++
+	n.visit = a.visits
+	kept := n.next[:0]
+	for _, to := range n.next {
+		if to = to.leader(); to.visit != a.visits {
+			to.visit, kept = a.visits, append(kept, to)
+		}
+	}
+	n.next = kept
+}
+
+func (a *Analysis) compactTargets(n *node) {
+	if a.merges > 0 && slices.ContainsFunc(n.settled, func(c Cell) bool { return a.owners[c].home != nil }) {
+		n.settled = a.current(slices.Clone(n.settled)) // A caller may be going through the old ones.
+		n.pending = slices.DeleteFunc(n.pending, n.settled.has)
+	}
+}
+
+// unify makes two nodes one. What only the lesser had is news again, which its watchers can bear,
+// so that it is thinned before the many successors of the greater see it.
+func (a *Analysis) unify(x, y *node) {
+	if x, y = x.leader(), y.leader(); x == y {
+		return
+	}
+	if len(x.next)+len(x.watchers) < len(y.next)+len(y.watchers) {
+		x, y = y, x
+	}
+	lesser := *y
+	*y = node{follows: x}
+	x.next, x.watchers, x.isPool = append(x.next, lesser.next...), append(x.watchers, lesser.watchers...), x.isPool || lesser.isPool
+	for _, target := range slices.Concat(lesser.settled, lesser.pending) {
+		a.add(x, target)
+	}
+	a.deliver(x.settled.minus(lesser.settled), lesser.next, lesser.watchers)
+}
+
+// fewEdges is how many edges are not worth a search for cycles.
+const fewEdges = 1 << 12
+
+// collapseCycles unifies each strongly connected component of the edges, found as Tarjan does.
+// It runs each time that the edges have doubled, so that all the searches together take linear time.
+func (a *Analysis) collapseCycles() {
+	const done = 1<<31 - 1
+	a.collapsedAt = len(a.edges)
+	var stack, visited []*node
+	var cycles [][2]*node
+	var search func(n *node)
+	search = func(n *node) {
+		stack, visited = append(stack, n), append(visited, n)
+		n.number, n.low = int32(len(visited)), int32(len(visited))
+		for _, to := range n.next {
+			if to = to.leader(); to.number == 0 {
+				search(to)
 			}
-			for _, react := range watchers {
-				react(target)
+			n.low = min(n.low, to.low)
+		}
+		for root := n.low == n.number; root && n.low != done; stack = stack[:len(stack)-1] {
+			member := stack[len(stack)-1]
+			if member.low = done; member != n {
+				cycles = append(cycles, [2]*node{n, member})
 			}
 		}
 	}
-	a.changed = a.changed[:0]
+	for _, n := range a.nodes {
+		if n != nil && n.number == 0 && len(n.next) > 0 {
+			search(n)
+		}
+	}
+	for _, n := range visited {
+		n.number = 0
+	}
+	for _, pair := range cycles {
+		a.unify(pair[0], pair[1])
+	}
 }

@@ -1,7 +1,6 @@
 package summary
 
 import (
-	"go/types"
 	"strings"
 
 	"github.com/goskel/skel/internal/program"
@@ -26,44 +25,62 @@ type Message struct {
 // PointToPoint is the family of sends and receives.
 const PointToPoint = "message"
 
-// ofMPI reads a call's payload off its parameter names, which package mpi keeps uniform.
-func ofMPI(c callee, signature *types.Signature) Summary {
-	switch {
-	case c.is("Abort"):
-		return Summary{Role: Abort}
-	case c.is("Wtime"):
-		return Summary{Role: Clock}
-	case c.is("Rank", "Size", "World", "Count", "Initialized", "String"):
-		return Summary{}
-	}
-	m := Message{
-		Family: strings.TrimSuffix(c.name, "v"),
-		Send:   None, Receive: None, SendTag: None, ReceiveTag: None, Op: None,
-		Allocates: c.is("RecvNew"),
-	}
-	if c.is("Send", "Isend", "Recv", "Irecv", "RecvNew", "Mrecv", "Sendrecv") {
-		m.Family = PointToPoint
-	}
-	for i := range signature.Params().Len() {
-		switch signature.Params().At(i).Name() {
-		case "send":
-			m.Send = i
-		case "recv":
-			m.Receive = i
-		case "buf":
-			m.Send, m.Receive = i, i
-		case "tag":
-			m.SendTag, m.ReceiveTag = i, i
-		case "sendTag":
-			m.SendTag = i
-		case "recvTag":
-			m.ReceiveTag = i
-		case "op":
-			m.Op = i
+// message is a call whose parameters are, in order, those that the letters stand for: Send, Receive,
+// Both, a tag for both (T), sending (s) or receiving (r), an Op, or anything else (-).
+func message(family, parameters string) Summary {
+	at := func(letters string) int { return strings.IndexAny(parameters, letters) }
+	return Summary{Role: Communicate, MPI: &Message{
+		Family: family, Send: at("SB"), Receive: at("RB"), SendTag: at("Ts"), ReceiveTag: at("Tr"), Op: at("O"),
+	}}
+}
+
+// ofRuntime summarises a function of skel's own packages, or returns false if it has no rule.
+func ofRuntime(pkg, name string) (Summary, bool) {
+	if pkg == program.SkelPath {
+		switch name {
+		case "Spend", "Phase":
+			return Summary{Role: Direct}, true
+		case "Coin.Toss":
+			return Summary{Shares: First}, true
 		}
 	}
-	if m.Send == None && m.Receive == None && !m.Allocates {
-		return Summary{Role: Communicate}
+	if pkg != MPIPackage {
+		return Unknown(pkg), true
 	}
-	return Summary{Role: Communicate, MPI: &m}
+	switch name {
+	case "Comm.Abort":
+		return Summary{Role: Abort}, true
+	case "Wtime":
+		return Summary{Role: Clock}, true
+	case "World", "Comm.Rank", "Comm.Size", "Count", "Initialized", "Op.String":
+		return Summary{}, true
+	case "Init", "Finalize", "Comm.Barrier", "Comm.Split", "Comm.Dup", "Comm.Create",
+		"Comm.Probe", "Comm.Iprobe", "Comm.Mprobe", "Request.Wait", "Request.Test", "Waitall", "Waitany":
+		return Summary{Role: Communicate}, true
+	case "Send", "Isend":
+		return message(PointToPoint, "-S-T"), true
+	case "Recv", "Irecv":
+		return message(PointToPoint, "-R-T"), true
+	case "Mrecv":
+		return message(PointToPoint, "-R"), true
+	case "Sendrecv":
+		return message(PointToPoint, "-S-sR-r"), true
+	case "RecvNew":
+		s := message(PointToPoint, "--T")
+		s.MPI.Allocates = true
+		return s, true
+	case "Bcast":
+		return message(name, "-B"), true
+	case "Reduce", "Allreduce", "Scan":
+		return message(name, "-SRO"), true
+	case "ReduceScatter":
+		return message(name, "-SR-O"), true
+	case "Gather", "Scatter", "Allgather", "Alltoall":
+		return message(name, "-SR"), true
+	case "Gatherv", "Scatterv", "Allgatherv":
+		return message(strings.TrimSuffix(name, "v"), "-SR"), true
+	case "Alltoallv":
+		return message("Alltoall", "-S--R"), true
+	}
+	return Summary{}, false
 }

@@ -1,15 +1,9 @@
-// Package summary says what a call does when its body is not analysed (slicing rule 6).
-//
-// The default is safe for any function: it reads, changes, keeps and returns whatever its
-// arguments reach, calls back any function or exported method it finds there, has hidden
-// state, and uses the file system. The tables take that back where the standard library's
-// documentation allows.
 package summary
 
 import (
+	"fmt"
 	"go/types"
 	"slices"
-	"strings"
 )
 
 // A Role is what a call means to the slicer.
@@ -54,6 +48,13 @@ const (
 type Summary struct {
 	Role Role
 
+	// Incidental says that it has its role only for its own ends, as a logger takes a lock and
+	// reads the clock. That matters only to a program whose calls depend on timing.
+	Incidental bool
+	// Waits says that it lets time pass, Spawns that it starts a goroutine, and MayExit that it may
+	// end the rank or the goroutine normally.
+	Waits, Spawns, MayExit bool
+
 	// Total says that it does no harm, and takes no time, on the wrong arguments.
 	Total bool
 
@@ -70,6 +71,8 @@ type Summary struct {
 	Holds bool
 	// Blind says that it looks into none of the program's memory, only its own and what interfaces hold.
 	Blind bool
+	// Inert says that it calls none of the functions that it reaches.
+	Inert bool
 	// ExportedOnly says that it passes over unexported fields.
 	ExportedOnly bool
 	// Recovers says that it goes on after a panic in what it calls back.
@@ -77,13 +80,18 @@ type Summary struct {
 	// Unsafe says that a pointer gives it the whole of the variable or array pointed into.
 	Unsafe bool
 
-	// State names hidden memory that it reads and, unless it only Observes, writes.
-	State    string
-	Observes bool
+	// Reflects says that it may put values of the types that it sees into interfaces, and Remembers
+	// that other calls may do so later.
+	Reflects, Remembers bool
+	// Foreign, unless nil, is the package whose code, with that of its imports, has the methods of the values that it makes.
+	Foreign *types.Package
+
+	// Changes names the hidden memory that it reads and writes, and Observes what it only reads.
+	Changes, Observes []string
 	// Retains says that the shared arguments and the hidden memory can reach each other afterwards.
 	Retains bool
 
-	// Methods lists the methods it may call on values it reaches, unless it may call AnyMethod.
+	// Methods lists, by [MethodKey], the methods it may call on values it reaches, unless it may call AnyMethod.
 	Methods   []string
 	AnyMethod bool
 
@@ -92,104 +100,92 @@ type Summary struct {
 
 	Files Access // what the call does to the file system
 	Opens Access // what later calls on its result do
+	// ReadsOpenFiles says that it may read a file that it is given, even one that was opened to be written.
+	ReadsOpenFiles bool
 
 	MPI *Message // nil unless it carries a payload
 }
 
-// CallsBack reports whether the function may call a method of that name.
-func (s *Summary) CallsBack(method string) bool {
-	return s.AnyMethod || slices.Contains(s.Methods, method)
+// MethodKey names a method with the numbers of its parameters and results, as in Write/1/2.
+// Methods of different keys cannot stand for each other.
+func MethodKey(method *types.Func) string {
+	return fmt.Sprintf("%s/%d/%d", method.Name(), method.Signature().Params().Len(), method.Signature().Results().Len())
 }
 
-// Unknown is the summary that holds for any function of the package.
-func Unknown(pkgPath string) Summary {
-	return Summary{Shares: AllArgs, State: pkgPath, Retains: true, AnyMethod: true, Files: Reading | Writing | Arranging}
+// CallsBack reports whether the function may call the method.
+func (s *Summary) CallsBack(method *types.Func) bool {
+	return s.AnyMethod || len(s.Methods) > 0 && slices.Contains(s.Methods, MethodKey(method))
+}
+
+// CalledOnForeign lists the methods that it may call on a foreign value, where "" stands for all.
+func (s *Summary) CalledOnForeign() []string {
+	if s.AnyMethod {
+		return []string{""}
+	}
+	return s.Methods
+}
+
+// Covers reports whether the summary already allows for a method that the function calls, as that
+// of a dependency does for its own packages.
+func (s *Summary) Covers(method Summary) bool {
+	return method.Retains && s.Retains && method.Foreign == s.Foreign
+}
+
+// Including returns the summary of a function that also calls another, apart from its role and
+// from what that does to its arguments.
+func (s Summary) Including(callee Summary) Summary {
+	s.Recovers, s.Environment = s.Recovers || callee.Recovers, s.Environment || callee.Environment
+	s.Files, s.ReadsOpenFiles = s.Files|callee.Files, s.ReadsOpenFiles || callee.ReadsOpenFiles
+	s.Methods, s.AnyMethod = union(s.Methods, callee.Methods), s.AnyMethod || callee.AnyMethod
+	s.Changes, s.Observes = union(s.Changes, callee.Changes), union(s.Observes, callee.Observes)
+	return s
+}
+
+// Calling is like Including, and takes on the callee's role too if that is a criterion.
+func (s Summary) Calling(callee Summary) Summary {
+	s = s.Including(callee)
+	s.Waits, s.Spawns, s.MayExit = s.Waits || callee.Waits, s.Spawns || callee.Spawns, s.MayExit || callee.MayExit
+	switch {
+	case callee.Role != Clock && callee.Role != Synchronise && callee.Role != Configure:
+	case s.Role == Compute, s.Role == Print, s.Incidental && (!callee.Incidental || callee.Role == Clock):
+		s.Role, s.Incidental = callee.Role, callee.Incidental
+	}
+	return s
+}
+
+func union(a, b []string) []string {
+	if !slices.ContainsFunc(b, func(item string) bool { return !slices.Contains(a, item) }) {
+		return a
+	}
+	return slices.Compact(slices.Sorted(slices.Values(slices.Concat(a, b))))
 }
 
 // Stateless is the summary of a function that touches only what its arguments reach.
 func Stateless() Summary { return Summary{Shares: AllArgs, AnyMethod: true} }
 
-// UnsafeState is the memory that every unsafe.Pointer stands for.
-const UnsafeState = "unsafe"
+// Unknown is the summary that holds for any function whose hidden memory is in those states.
+func Unknown(states ...string) Summary {
+	return Summary{
+		Shares: AllArgs, Changes: states, Retains: true, AnyMethod: true, Recovers: true,
+		Files: Reading | Writing | Arranging, Opens: Reading | Writing, ReadsOpenFiles: true,
+	}
+}
+
+// IsUnknown reports whether the function is in a standard package that the table lacks.
+func (s *Summary) IsUnknown() bool { return slices.Contains(s.Changes, otherState) }
 
 // UnsafeUse is the summary of a conversion to unsafe.Pointer, and of the functions of package unsafe.
 func UnsafeUse() Summary {
-	return Summary{Shares: AllArgs, State: UnsafeState, Retains: true, Unsafe: true}
+	return Summary{Shares: AllArgs, Changes: []string{UnsafeState}, Retains: true, Unsafe: true}
 }
 
-// Of returns the summary of a function or of an interface's method.
-func Of(function *types.Func) Summary {
-	function = function.Origin()
-	if function.Pkg() == nil { // error.Error
-		return Summary{Methods: formatters}
+// NameOf names a function within its package, as in Open or File.Write.
+func NameOf(function *types.Func) string {
+	receiver := function.Signature().Recv()
+	if receiver == nil {
+		return function.Name()
 	}
-	c := callee{pkg: function.Pkg().Path(), name: function.Name()}
-	if receiver := function.Signature().Recv(); receiver != nil {
-		c.receiver = ReceiverName(receiver.Type())
-	}
-	if c.pkg == MPIPackage {
-		return ofMPI(c, function.Signature())
-	}
-	if c.pkg == MPIPackage+"/skel" && c.is("Spend", "Phase") {
-		return Summary{Role: Direct}
-	}
-	if c.pkg == MPIPackage+"/skel" && c.is("Toss") {
-		return Summary{Shares: First}
-	}
-	if s, ok := c.standard(); ok {
-		s.Recovers = slices.Contains([]string{"fmt", "log", "log/slog", "text/template", "html/template"}, c.pkg)
-		return s
-	}
-	return Unknown(c.pkg)
-}
-
-// Replaces reports whether a function of an analysed package is better summarised, because its
-// body works by reflection, by pointer arithmetic or in C.
-func Replaces(function *types.Func) bool {
-	switch function.FullName() {
-	case "sort.Slice", "sort.SliceStable", "sort.SliceIsSorted", "slices.overlaps":
-		return true
-	}
-	if function.Pkg() != nil && function.Pkg().Path() == "encoding/binary" {
-		return function.Signature().Recv() == nil // all but the byte orders
-	}
-	return strings.HasPrefix(function.Name(), "_Cfunc_") || strings.HasPrefix(function.Name(), "_C2func_")
-}
-
-// StateOf names the hidden memory that a library's package-level variable is part of.
-func StateOf(variable types.Object) string {
-	pkg := variable.Pkg().Path()
-	name := pkg + "." + variable.Name()
-	switch {
-	case pkg == "flag" || name == "os.Args":
-		return flagState
-	case pkg == "time":
-		return pkg
-	case pkg == "os" || isStateless(pkg):
-		return name
-	}
-	return pkg
-}
-
-// SentinelState is what the standard library's error variables point to. No call changes it.
-const SentinelState = "sentinel errors"
-
-// IsSentinel reports whether a library's package-level variable is an error like io.EOF.
-func IsSentinel(variable types.Object) bool {
-	pkg := variable.Pkg().Path()
-	return (pkg == "os" || isStateless(pkg)) && types.Identical(variable.Type(), types.Universe.Lookup("error").Type())
-}
-
-// IsSink reports whether the state is a stream that the program never reads back.
-func IsSink(state string) bool { return state == stdout || state == "os.Stderr" || state == logState }
-
-// A callee names a function as the tables do.
-type callee struct{ pkg, receiver, name string }
-
-func (c callee) is(names ...string) bool { return slices.Contains(names, c.name) }
-
-func (c callee) startsWith(prefixes ...string) bool {
-	return slices.ContainsFunc(prefixes, func(prefix string) bool { return strings.HasPrefix(c.name, prefix) })
+	return ReceiverName(receiver.Type()) + "." + function.Name()
 }
 
 // ReceiverName returns the name of the type that a method belongs to.

@@ -24,6 +24,8 @@ type Options struct {
 	Adapters map[string]string
 	// Cache, unless nil, saves work between loads.
 	Cache *Cache
+	// Progress, unless nil, is called by [Program.Doing].
+	Progress func(step string)
 }
 
 // ErrNoMPI is wrapped in the error for a program that imports no MPI package.
@@ -37,7 +39,7 @@ func Load(ctx context.Context, pkg string, o Options) (*Program, error) {
 	if err != nil {
 		return nil, err
 	}
-	p := &Program{Fset: token.NewFileSet(), cache: cmp.Or(o.Cache, new(Cache)), scratch: scratch, contents: map[string][]byte{}}
+	p := &Program{Fset: token.NewFileSet(), progress: o.Progress, cache: cmp.Or(o.Cache, new(Cache)), scratch: scratch, contents: map[string][]byte{}}
 	if err := p.load(ctx, pkg, o); err != nil {
 		p.Close()
 		if ctx.Err() != nil {

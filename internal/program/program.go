@@ -59,6 +59,7 @@ type Program struct {
 	Manifest    *manifest.Manifest
 	SkeletonDir string
 
+	progress     func(step string)
 	cache        *Cache
 	unedited     *Program // nil unless this is the result of Edit
 	scratch      string   // Holds the runtime's source and the throwaway workspace.
@@ -83,6 +84,13 @@ type fileOrigin struct {
 // Close removes the program's temporary files, the source of adapters and the runtime among them.
 func (p *Program) Close() {
 	os.RemoveAll(p.scratch)
+}
+
+// Doing tells Options.Progress what step of an analysis has begun, or with "", that the analysis has ended.
+func (p *Program) Doing(step string) {
+	if p.progress != nil {
+		p.progress(step)
+	}
 }
 
 // Kind returns whose code pkg is.

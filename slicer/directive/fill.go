@@ -15,7 +15,10 @@ import (
 // filledBy lists the slices among a call's arguments whose elements it may write.
 func (f *file) filledBy(call *ast.CallExpr) []ast.Expr {
 	if f.graph == nil {
-		f.graph = depgraph.Build(f.program)
+		var err error
+		if f.graph, err = depgraph.Build(f.program); err != nil {
+			return call.Args // The analysis of the whole program reports it.
+		}
 	}
 	g, unit := f.graph, f.graph.Outline.Unit(outline.Call, call)
 	filled := map[ast.Expr]bool{}

@@ -1,0 +1,314 @@
+package summary
+
+import (
+	"go/ast"
+	"go/constant"
+	"go/token"
+	"go/types"
+	"maps"
+	"slices"
+
+	"golang.org/x/tools/go/packages"
+	"golang.org/x/tools/go/types/typeutil"
+)
+
+// dependencies summarises a group of packages that imports connect, in time linear in their source.
+// A function
+// may do anything to its arguments and to the packages' variables. Beyond that, it does only what
+// the standard functions do that it can come to, in a call graph by class hierarchy: a call through
+// an interface leads to every method of that key, and one of a value to every function of that type.
+type dependencies struct {
+	library *Library
+	// first names the state that they all share.
+	first    *types.Package
+	packages map[*types.Package]*packages.Package
+
+	functions map[*types.Func]*routine
+	inits     routine
+	// methods and values have a routine for each kind of dynamic call, which calls all that it may lead to.
+	methods map[string]*routine
+	values  typeutil.Map
+	// anyValue leads to every function value, and generic to those whose types have parameters.
+	anyValue, generic, anyMethod routine
+
+	dynamic map[string]Summary // by method
+}
+
+// A routine is a node of the call graph, with what it does by itself.
+type routine struct {
+	own     Summary
+	callees []*routine
+}
+
+func newDependencies(l *Library, list []*packages.Package) *dependencies {
+	d := &dependencies{
+		library: l, first: list[len(list)-1].Types, packages: map[*types.Package]*packages.Package{}, functions: map[*types.Func]*routine{},
+		methods: map[string]*routine{}, dynamic: map[string]Summary{},
+	}
+	for _, pkg := range list {
+		d.packages[pkg.Types] = pkg
+	}
+	for _, pkg := range list {
+		for _, file := range pkg.Syntax {
+			for _, decl := range file.Decls {
+				d.declare(pkg, decl)
+			}
+		}
+	}
+	return d
+}
+
+func (d *dependencies) has(pkg *types.Package) bool { return d.packages[pkg] != nil }
+
+func entry[K comparable](routines map[K]*routine, key K) *routine {
+	if routines[key] == nil {
+		routines[key] = new(routine)
+	}
+	return routines[key]
+}
+
+func (r *routine) calls(callee *routine) { r.callees = append(r.callees, callee) }
+
+func (d *dependencies) declare(pkg *packages.Package, decl ast.Decl) {
+	r := &d.inits
+	if decl, ok := decl.(*ast.FuncDecl); ok && (decl.Recv != nil || decl.Name.Name != "init") {
+		function := pkg.TypesInfo.Defs[decl.Name].(*types.Func)
+		r = entry(d.functions, function)
+		if decl.Recv != nil {
+			entry(d.methods, MethodKey(function)).calls(r)
+			d.anyMethod.calls(r)
+		}
+		if isC(function) {
+			r.own = Unknown()
+		}
+	}
+	d.scan(pkg.TypesInfo, r, decl)
+}
+
+// scan notes what a declaration or function literal does.
+func (d *dependencies) scan(info *types.Info, r *routine, root ast.Node) {
+	called := map[*ast.Ident]*ast.CallExpr{}
+	ast.Inspect(root, func(n ast.Node) bool {
+		switch n := n.(type) {
+		case *ast.FuncLit:
+			literal := new(routine)
+			d.scan(info, literal, n.Body)
+			d.addValue(info.TypeOf(n), literal)
+			r.calls(literal)
+			return false
+		case *ast.CallExpr:
+			switch callee := typeutil.Callee(info, n).(type) {
+			case *types.Func:
+				called[nameIn(n.Fun)] = n
+			case *types.Builtin:
+				r.own.Recovers = r.own.Recovers || callee.Name() == "recover"
+				if callee.Name() == "close" {
+					r.synchronises()
+				}
+			default:
+				if info.Types[n.Fun].IsValue() {
+					d.callValue(r, info.TypeOf(n.Fun))
+				}
+			}
+		case *ast.Ident:
+			if function, ok := info.Uses[n].(*types.Func); ok {
+				d.refer(info, r, function, called[n])
+			} else if v, ok := info.Uses[n].(*types.Var); ok && v.Kind() == types.PackageVar && !d.has(v.Pkg()) {
+				r.uses(standardStateOf(v))
+			}
+		case *ast.GoStmt:
+			r.own.Spawns = true
+			r.synchronises()
+		case *ast.SendStmt, *ast.SelectStmt:
+			r.synchronises()
+		case *ast.UnaryExpr:
+			if n.Op == token.ARROW {
+				r.synchronises()
+			}
+		case *ast.RangeStmt:
+			switch t := info.TypeOf(n.X).Underlying().(type) {
+			case *types.Chan:
+				r.synchronises()
+			case *types.Signature, *types.Interface:
+				d.callValue(r, t)
+			}
+		}
+		return true
+	})
+}
+
+func nameIn(callee ast.Expr) *ast.Ident {
+	switch e := ast.Unparen(callee).(type) {
+	case *ast.SelectorExpr:
+		return e.Sel
+	case *ast.IndexExpr:
+		return nameIn(e.X)
+	case *ast.IndexListExpr:
+		return nameIn(e.X)
+	default:
+		return e.(*ast.Ident)
+	}
+}
+
+func (r *routine) synchronises() { r.own = r.own.Calling(Summary{Role: Synchronise, Incidental: true}) }
+
+func (r *routine) uses(state string) {
+	if IsSink(state) || state == Stdin {
+		r.own.Observes = union(r.own.Observes, []string{state})
+	} else if state == flagState || state == otherState {
+		r.own.Changes = union(r.own.Changes, []string{state})
+	}
+}
+
+func (d *dependencies) addValue(t types.Type, r *routine) {
+	d.anyValue.calls(r)
+	if isGeneric(t) {
+		d.generic.calls(r)
+	} else {
+		d.valuesOf(t).calls(r)
+	}
+}
+
+func (d *dependencies) callValue(r *routine, t types.Type) {
+	if isGeneric(t) {
+		r.calls(&d.anyValue)
+	} else {
+		r.callees = append(r.callees, d.valuesOf(t), &d.generic)
+	}
+}
+
+func (d *dependencies) valuesOf(t types.Type) *routine {
+	if d.values.At(t.Underlying()) == nil {
+		d.values.Set(t.Underlying(), new(routine))
+	}
+	return d.values.At(t.Underlying()).(*routine)
+}
+
+// isGeneric reports whether a type is, or may be made of, a type parameter.
+func isGeneric(t types.Type) bool {
+	switch t := types.Unalias(t).(type) {
+	case *types.TypeParam:
+		return true
+	case *types.Named:
+		return slices.ContainsFunc(slices.Collect(t.TypeArgs().Types()), isGeneric)
+	case *types.Signature:
+		variables := slices.Concat(slices.Collect(t.Params().Variables()), slices.Collect(t.Results().Variables()))
+		return slices.ContainsFunc(variables, func(v *types.Var) bool { return isGeneric(v.Type()) })
+	case *types.Map:
+		return isGeneric(t.Key()) || isGeneric(t.Elem())
+	case interface{ Elem() types.Type }:
+		return isGeneric(t.Elem())
+	case *types.Struct:
+		return t.NumFields() > 0
+	case *types.Interface:
+		return !t.Empty()
+	}
+	return false
+}
+
+// refer notes a use of a function's name, in a call or, with nil, as a value.
+func (d *dependencies) refer(info *types.Info, r *routine, function *types.Func, call *ast.CallExpr) {
+	callee := new(routine)
+	switch {
+	case isAbstract(function):
+		d.callMethods(callee, Summary{Methods: []string{MethodKey(function)}})
+		if !d.has(function.Pkg()) {
+			d.callStandard(info, callee, function, call)
+		}
+	case d.has(function.Pkg()):
+		callee = entry(d.functions, function.Origin())
+	default:
+		d.callStandard(info, callee, function, call)
+	}
+	if call == nil {
+		// The type of a method's value depends on how it is spelt.
+		if function.Signature().Recv() != nil || function.Signature().TypeParams() != nil {
+			d.anyValue.calls(callee)
+			d.generic.calls(callee)
+		} else {
+			d.addValue(function.Type(), callee)
+		}
+	}
+	r.calls(callee)
+}
+
+func (d *dependencies) callStandard(info *types.Info, r *routine, function *types.Func, call *ast.CallExpr) {
+	if function.Pkg() != nil && function.Signature().TypeParams() != nil && d.library.program.Package(function.Pkg().Path()).TypesInfo != nil {
+		return // Those of slices, maps and cmp only call the functions that they are given.
+	}
+	s := d.library.Of(function)
+	var first constant.Value
+	if call != nil && len(call.Args) == 1 {
+		first = info.Types[call.Args[0]].Value
+	}
+	switch {
+	case s.Role == Exit && (first == nil || constant.Sign(first) == 0):
+		s.Role, s.MayExit = Configure, true
+	case s.Role == Print:
+		s.Changes, s.Observes = nil, s.Changes
+	case function.FullName() == "runtime.GOMAXPROCS" && first != nil && constant.Sign(first) <= 0:
+		s.Role = Compute
+	case function.Pkg() != nil && function.Pkg().Path() == "runtime":
+		s.AnyMethod = false
+	}
+	s.Incidental = s.Role != Configure && !s.MayExit && !s.Waits
+	r.own = r.own.Calling(s)
+	r.own.Reflects, r.own.Opens = r.own.Reflects || s.Reflects, r.own.Opens|s.Opens
+	d.callMethods(r, s)
+}
+
+func (d *dependencies) callMethods(r *routine, s Summary) {
+	r.own = r.own.Including(Summary{Methods: s.Methods})
+	for _, key := range s.Methods {
+		r.calls(entry(d.methods, key))
+	}
+	if s.AnyMethod {
+		r.callees = append(r.callees, &d.anyMethod, &d.anyValue)
+	}
+}
+
+// of summarises a function, or an interface's method.
+func (d *dependencies) of(function *types.Func) Summary {
+	r := new(routine)
+	if isAbstract(function) {
+		d.callMethods(r, Summary{Methods: []string{MethodKey(function)}})
+	} else {
+		r = entry(d.functions, function)
+	}
+	return d.sum(r)
+}
+
+func (d *dependencies) ofDynamic(method string) (Summary, bool) {
+	r := &routine{callees: []*routine{&d.anyMethod, &d.anyValue}}
+	if method != "" {
+		if r = d.methods[method]; r == nil || len(r.callees) == 0 {
+			return Summary{}, false
+		}
+	}
+	if _, known := d.dynamic[method]; !known {
+		d.dynamic[method] = d.sum(r)
+	}
+	return d.dynamic[method], true
+}
+
+// sum joins what all the routines do that one leads to.
+func (d *dependencies) sum(root *routine) Summary {
+	s := Summary{Shares: AllArgs, Changes: []string{d.first.Path()}, Retains: true, ReadsOpenFiles: true, Foreign: d.first}
+	methods, seen := map[string]bool{}, map[*routine]bool{root: true}
+	for queue := []*routine{root}; len(queue) > 0; queue = queue[1:] {
+		own := queue[0].own
+		for _, key := range own.Methods {
+			methods[key] = true
+		}
+		own.Methods = nil
+		s = s.Calling(own)
+		s.Reflects, s.Opens = s.Reflects || own.Reflects, s.Opens|own.Opens
+		for _, callee := range queue[0].callees {
+			if !seen[callee] {
+				seen[callee], queue = true, append(queue, callee)
+			}
+		}
+	}
+	s.Methods, s.Remembers = slices.Sorted(maps.Keys(methods)), s.Reflects
+	return s
+}

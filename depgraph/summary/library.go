@@ -1,0 +1,245 @@
+package summary
+
+import (
+	"go/types"
+	"iter"
+	"slices"
+	"strings"
+
+	"golang.org/x/tools/go/packages"
+	"golang.org/x/tools/go/ssa"
+
+	"github.com/goskel/skel/internal/program"
+)
+
+// A Library summarises all the code of a program that is not analysed.
+type Library struct {
+	program      *program.Program
+	dependencies map[*types.Package]*dependencies
+	known        map[*types.Func]Summary
+	methods      map[*types.Package]map[string][]*types.Func
+	declared     map[string][]*types.Func // the methods of all libraries, by Id
+	// Unlisted holds the functions of skel's runtime that were asked for and have no rule.
+	// Their summaries are not to be trusted.
+	Unlisted []*types.Func
+}
+
+// NewLibrary returns the summaries for a program of which some dependencies, with all that they
+// import, are not analysed either.
+func NewLibrary(p *program.Program, summarised []*packages.Package) *Library {
+	l := &Library{program: p, dependencies: map[*types.Package]*dependencies{}, known: map[*types.Func]Summary{}, methods: map[*types.Package]map[string][]*types.Func{}}
+	for _, group := range connected(summarised) {
+		d := newDependencies(l, group)
+		for _, pkg := range group {
+			l.dependencies[pkg.Types] = d
+		}
+	}
+	return l
+}
+
+// connected parts packages, which must come after those that they import, into the groups that imports connect.
+func connected(list []*packages.Package) (groups [][]*packages.Package) {
+	for _, pkg := range list {
+		var joined []*packages.Package
+		groups = slices.DeleteFunc(groups, func(group []*packages.Package) bool {
+			imported := slices.ContainsFunc(group, func(other *packages.Package) bool { return pkg.Imports[other.PkgPath] == other })
+			if imported {
+				joined = append(joined, group...)
+			}
+			return imported
+		})
+		groups = append(groups, append(joined, pkg))
+	}
+	return groups
+}
+
+// OfInit summarises the initialisation of a summarised dependency, and of those that it is connected to.
+func (l *Library) OfInit(pkg *types.Package) Summary {
+	d := l.dependencies[pkg]
+	return d.sum(&d.inits)
+}
+
+// Replaces reports whether a function of an analysed package is better summarised, because its
+// body works by reflection, by pointer arithmetic or in C.
+func (l *Library) Replaces(function *types.Func) bool {
+	switch function.FullName() {
+	case "sort.Slice", "sort.SliceStable", "sort.SliceIsSorted", "slices.overlaps":
+		return true
+	}
+	if function.Pkg() != nil && function.Pkg().Path() == "encoding/binary" {
+		return function.Signature().Recv() == nil // all but the byte orders
+	}
+	return isC(function)
+}
+
+// isC reports whether cgo has made the function, to stand for one in C.
+func isC(function *types.Func) bool {
+	return strings.HasPrefix(function.Name(), "_Cfunc_") || strings.HasPrefix(function.Name(), "_C2func_")
+}
+
+// Of summarises a function, or an interface's method for the values that a library makes.
+func (l *Library) Of(function *types.Func) Summary {
+	function = function.Origin()
+	s, known := l.known[function]
+	if !known {
+		if s = l.summarise(function); isAbstract(function) && standard().Covers(packageOf(function)) || s.Foreign == nil && isAbstract(function) {
+			s.Foreign = anyPackage
+		}
+		l.known[function] = s
+	}
+	return s
+}
+
+func (l *Library) summarise(function *types.Func) Summary {
+	if function.Pkg() == nil {
+		return standard().Of(function)
+	}
+	pkg := l.program.Package(function.Pkg().Path())
+	switch kind := l.program.Kind(pkg); {
+	case l.dependencies[function.Pkg()] != nil:
+		return l.dependencies[function.Pkg()].of(function)
+	case kind == program.Runtime:
+		s, listed := ofRuntime(pkg.PkgPath, NameOf(function))
+		if !listed {
+			l.Unlisted = append(l.Unlisted, function)
+		}
+		return s
+	case isC(function):
+		return Unknown(pkg.PkgPath)
+	case kind == program.Standard && (pkg.TypesInfo == nil || function.Exported() || l.Replaces(function)):
+		return standard().Of(function)
+	case isAbstract(function):
+		// The standard library may have a type that implements one of the program's own interfaces.
+		return Summary{Shares: AllArgs, Methods: []string{MethodKey(function)}, ReadsOpenFiles: true}
+	}
+	return Stateless() // Assembly has no state.
+}
+
+func isAbstract(function *types.Func) bool {
+	receiver := function.Signature().Recv()
+	return receiver != nil && types.IsInterface(receiver.Type())
+}
+
+// Implements reports whether a package that is not analysed has a type with an interface's method.
+func (l *Library) Implements(method *types.Func) bool {
+	if l.declared == nil {
+		l.declared = map[string][]*types.Func{}
+		for _, pkg := range l.program.Packages {
+			if pkg.TypesInfo == nil || l.program.Kind(pkg) == program.Standard || l.dependencies[pkg.Types] != nil {
+				for method := range methodsIn(pkg.Types) {
+					l.declared[method.Id()] = append(l.declared[method.Id()], method)
+				}
+			}
+		}
+	}
+	return slices.ContainsFunc(l.declared[method.Id()], func(other *types.Func) bool {
+		return other.Signature().RecvTypeParams() != nil || types.Identical(other.Type(), method.Type())
+	})
+}
+
+// methodsIn yields the methods that a package declares, those of its unexported types too.
+func methodsIn(pkg *types.Package) iter.Seq[*types.Func] {
+	return func(yield func(*types.Func) bool) {
+		for _, name := range pkg.Scope().Names() {
+			object := pkg.Scope().Lookup(name)
+			if named, ok := object.Type().(*types.Named); ok && named.Obj() == object {
+				for method := range named.Methods() {
+					if !yield(method) {
+						return
+					}
+				}
+			}
+		}
+	}
+}
+
+// OfValue summarises a call of a function value that a library made, which has any state in its own cell.
+func (l *Library) OfValue(ssa.CallInstruction) Summary {
+	s := Stateless()
+	s.Foreign = anyPackage
+	return s
+}
+
+// OfForeign summarises the methods with a [MethodKey] on the values of a package, or with "", all
+// their methods and functions. The value's type may be nil. It returns false if there are none.
+func (l *Library) OfForeign(pkg *types.Package, t *types.Named, method string) (Summary, bool) {
+	if d := l.dependencies[pkg]; d != nil {
+		return d.ofDynamic(method)
+	}
+	switch path := pkg.Path(); {
+	case l.program.Kind(l.program.Package(path)) != program.Standard:
+		return Summary{}, false
+	case !standard().Covers(path) && modelOf(path, "") == nil:
+		return Unknown(otherState), true
+	case method == "":
+		return Summary{Shares: AllArgs, ReadsOpenFiles: true}, true
+	}
+	name, _, _ := strings.Cut(method, "/")
+	if t != nil {
+		found, _, _ := types.LookupFieldOrMethod(t, true, nil, name)
+		if function, ok := found.(*types.Func); ok && MethodKey(function) == method {
+			return l.Of(function).ofMethod(), true
+		}
+		return Summary{}, false
+	}
+	var s Summary
+	for _, function := range l.methodsUnder(pkg)[method] {
+		one := l.Of(function)
+		if derived, ok := standard()[function.Pkg().Path()][NameOf(function)]; ok && one.IsUnknown() {
+			one = derived // Its model only doubts what it does to files.
+		}
+		one = one.ofMethod()
+		s = s.Including(one)
+		s.Shares |= one.Shares
+	}
+	return s, len(l.methodsUnder(pkg)[method]) > 0
+}
+
+// ofMethod leaves what a standard method does by way of its receiver. Whatever made the value has
+// tied it to the hidden memory and the files that it leads to.
+func (s Summary) ofMethod() Summary {
+	return Summary{Shares: s.Shares, Methods: s.Methods, AnyMethod: s.AnyMethod, Recovers: s.Recovers, ReadsOpenFiles: s.ReadsOpenFiles}
+}
+
+// methodsUnder lists by key the methods in the table that a value from a package may have: those of
+// the package and its imports.
+func (l *Library) methodsUnder(root *types.Package) map[string][]*types.Func {
+	if l.methods[root] != nil {
+		return l.methods[root]
+	}
+	methods := map[string][]*types.Func{}
+	for _, pkg := range l.standardUnder(root) {
+		for method := range methodsIn(pkg) {
+			if _, derived := standard()[pkg.Path()][NameOf(method)]; derived || pkg == root && method.Exported() {
+				methods[MethodKey(method)] = append(methods[MethodKey(method)], method)
+			}
+		}
+	}
+	l.methods[root] = methods
+	return methods
+}
+
+// standardUnder lists a package and all that it imports, or for anyPackage, all of the program's standard ones.
+func (l *Library) standardUnder(root *types.Package) (list []*types.Package) {
+	roots := l.program.Packages
+	if root != anyPackage {
+		roots = []*packages.Package{l.program.Package(root.Path())}
+	}
+	for pkg := range packages.Postorder(roots) {
+		if l.program.Kind(pkg) == program.Standard {
+			list = append(list, pkg.Types)
+		}
+	}
+	return list
+}
+
+// anyPackage stands for the maker of a value that came from a call through an interface or a function value.
+var anyPackage = types.NewPackage("errors", "errors")
+
+// StateOf names the hidden memory that a library's package-level variable is part of.
+func (l *Library) StateOf(variable types.Object) string {
+	if d := l.dependencies[variable.Pkg()]; d != nil {
+		return d.first.Path()
+	}
+	return standardStateOf(variable)
+}

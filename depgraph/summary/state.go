@@ -1,0 +1,44 @@
+package summary
+
+import "go/types"
+
+// Names of hidden memory. That of any other package has the package's path.
+const (
+	// Stdin is the state behind standard input.
+	Stdin = "os.Stdin"
+	// UnsafeState is the memory that every unsafe.Pointer stands for.
+	UnsafeState = "unsafe"
+	// SentinelState is what the standard library's error variables point to. No call changes it.
+	SentinelState = "sentinel errors"
+
+	flagState = "flag"
+	logState  = "log"
+	stdout    = "os.Stdout"
+	// otherState is that of all the standard packages that are not in the table.
+	otherState = "std"
+)
+
+// IsSink reports whether the state is a stream that the program never reads back.
+func IsSink(state string) bool { return state == stdout || state == "os.Stderr" || state == logState }
+
+// IsSentinel reports whether a library's package-level variable is an error like io.EOF.
+func IsSentinel(variable types.Object) bool {
+	return standard().Covers(variable.Pkg().Path()) && types.Identical(variable.Type(), types.Universe.Lookup("error").Type())
+}
+
+// IsSetting reports whether a variable is one by which a program can change what the standard
+// library does, as time.Local is, although no summary lists it among its states.
+func IsSetting(variable types.Object) bool {
+	pkg := variable.Pkg().Path()
+	return standard().Covers(pkg) && pkg != "flag" && pkg+"."+variable.Name() != "os.Args"
+}
+
+func standardStateOf(variable types.Object) string {
+	switch pkg := variable.Pkg().Path(); {
+	case IsSetting(variable):
+		return pkg + "." + variable.Name()
+	case standard().Covers(pkg):
+		return flagState
+	}
+	return otherState
+}

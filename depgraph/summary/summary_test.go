@@ -1,0 +1,113 @@
+package summary_test
+
+import (
+	"go/types"
+	"slices"
+	"strings"
+	"sync"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+	"golang.org/x/tools/go/packages"
+
+	"github.com/goskel/skel/depgraph/summary"
+)
+
+// installed holds the types of the packages in the table and in the models, by path.
+var installed = sync.OnceValues(func() (map[string]*types.Package, error) {
+	paths := []string{"net/rpc", "text/template"}
+	for path := range summary.Modelled() {
+		paths = append(paths, path)
+	}
+	for path := range summary.Derived() {
+		paths = append(paths, path)
+	}
+	loaded, err := packages.Load(&packages.Config{Mode: packages.NeedName | packages.NeedImports | packages.NeedDeps | packages.NeedTypes}, paths...)
+	byPath := map[string]*types.Package{}
+	for pkg := range packages.Postorder(loaded) {
+		byPath[pkg.PkgPath] = pkg.Types
+	}
+	return byPath, err
+})
+
+// lookUp returns the function with a name such as File.Write, or nil.
+func lookUp(t *testing.T, path, name string) *types.Func {
+	pkgs, err := installed()
+	require.NoError(t, err)
+	receiver, method, isMethod := strings.Cut(name, ".")
+	object := pkgs[path].Scope().Lookup(receiver)
+	if isMethod && object != nil {
+		object, _, _ = types.LookupFieldOrMethod(object.Type(), true, pkgs[path], method)
+	}
+	function, _ := object.(*types.Func)
+	return function
+}
+
+func TestSummaries(t *testing.T) {
+	for _, c := range []struct{ path, name, facts string }{
+		{"strings", "Contains", "reads"},
+		{"bytes", "TrimSpace", "aliases"},
+		{"encoding/hex", "Encode", "writes=0"},
+		{"math/big", "Int.Add", "writes=0"},
+		{"io", "Reader.Read", "writes=1 calls=Read/1/2"},
+		{"hash", "Hash.Sum", "writes=1 aliases calls=Sum/1/1"},
+		{"fmt", "Sprint", "recovers calls=Error/0/1,Format/2/0,GoString/0/1,String/0/1"},
+		{"image", "RegisterFormat", "writes=2,3 changes=image retains"},
+		{"os", "Getenv", "environment"},
+	} {
+		assert.Equal(t, c.facts, summary.Derived().Of(lookUp(t, c.path, c.name)).Facts(), "%s.%s", c.path, c.name)
+	}
+}
+
+func TestWhatTheTableLacksHasTheSafeDefault(t *testing.T) {
+	s := summary.Derived().Of(lookUp(t, "net/rpc", "Register"))
+	assert.Equal(t, summary.AllArgs, s.Shares)
+	assert.True(t, s.Retains && s.AnyMethod && s.Reflects && s.Remembers)
+	assert.Subset(t, s.Changes, []string{"std", "encoding/gob"})
+	assert.Equal(t, summary.Reading|summary.Writing|summary.Arranging, s.Files)
+
+	pkgs, _ := installed()
+	for _, path := range []string{"strings", "math", "os"} {
+		later := types.NewFunc(0, pkgs[path], "GetAddedLater", types.NewSignatureType(nil, nil, nil, nil, nil, false))
+		s := summary.Derived().Of(later)
+		assert.True(t, s.IsUnknown() && !s.Total, path)
+	}
+}
+
+func TestATableReadsBackAsItWasWritten(t *testing.T) {
+	assert.Equal(t, summary.Derived(), summary.ParseTable(summary.Derived().String()))
+}
+
+// A model may say more exactly than the source how a function uses files, but must not miss that it does.
+func TestModelsAgreeWithTheSource(t *testing.T) {
+	// These open a file for reading with the call that could also create one, or only ask where the
+	// process is, which changes only at a criterion.
+	onlyRead := []string{"Hostname", "Open", "ReadFile", "ReadDir"}
+	locate := []string{"Getwd", "Executable", "Hostname"}
+	for path, names := range summary.Modelled() {
+		for _, name := range names {
+			function := lookUp(t, path, name)
+			if !assert.True(t, function != nil || name == "overlaps", "%s has no %s", path, name) || function == nil {
+				continue
+			}
+			source, derived := summary.Derived()[path][name]
+			model := summary.Derived().Of(function)
+			if !derived || model.Role == summary.Abort || model.Role == summary.Panic || model.Role == summary.Exit {
+				continue
+			}
+			where := path + "." + name
+			if source.Files&summary.Writing != 0 && !slices.Contains(onlyRead, name) {
+				assert.True(t, model.Files&summary.Writing != 0 || model.ReadsOpenFiles, "%s writes files", where)
+			}
+			if source.Files != 0 && !slices.Contains(locate, name) {
+				assert.True(t, model.Files != 0 || model.ReadsOpenFiles, "%s uses files", where)
+			}
+			if model.Role != summary.Configure && !model.Permutes {
+				assert.Zero(t, source.Shares&^model.Shares, "%s writes to its arguments", where)
+				assert.True(t, source.Changes == nil || model.Changes != nil || model.Observes != nil, "%s has a state", where)
+			}
+			assert.True(t, !source.MayExit || model.MayExit || model.Role == summary.Configure, "%s may exit", where)
+		}
+	}
+}
