@@ -29,11 +29,10 @@ func withHelpers(text string) string {
 	}
 }
 
-var standard = []string{
-	"bufio", "bytes", "cmp", "container/heap", "container/list", "container/ring", "encoding/binary", "encoding/gob",
-	"encoding/json", "errors", "fmt", "io", "iter", "log", "maps", "math", "math/bits", "math/rand", "os", "runtime", "slices",
-	"sort", "strconv", "strings", "sync", "sync/atomic",
-}
+var standard = strings.Fields(`
+	bufio bytes cmp container/heap container/list container/ring crypto/sha256 encoding/base64 encoding/binary encoding/csv
+	encoding/gob encoding/hex encoding/json encoding/xml errors fmt hash/fnv image image/color image/draw image/png io iter log
+	maps math math/big math/bits math/rand os reflect runtime slices sort strconv strings sync sync/atomic`)
 
 var qualifier = regexp.MustCompile(`\b\w+\.`)
 

@@ -169,6 +169,13 @@ var liveOnly = []string{
 	"#e := try(func() {\nvar #m map[any]int\nvar #f func()\nif $C {\n#m, #f = map[any]int{}, func() {}\n}«func; guard; ^#m[1]++; ^#f(); ^defer #f(); ^_ = #m[[]int{}]; ^_ = strings.Repeat(\"a\", $N-1); ^_ = \"ab\"[$N:]»#f()\n$V += len(#m)\n})\nemit(len(fmt.Sprint(#e)))",
 	"#c := make(chan int, 2)\nselect {\ncase #c <- loud($E):\ncase <-choose($C, #c, nil):\n}\nclose(#c)\n$V, _ = <-#c",
 	"#f := sync.OnceValue(func() int {«func»return $E\n})\n#f()\n#x := #f()«uniform; +#x»",
+	// What gob or reflect has seen may come back from any later call, so none of it is dead.
+	"var #b bytes.Buffer\nvar #s shape = &Disc{$E & 15}\nvar #t shape\ngob.Register(#s)\ngob.NewEncoder(&#b).Encode(&#s)\ngob.NewDecoder(&#b).Decode(&#t)\n#t.scale($N)\nemit(#t.area())",
+	"#s := reflect.New(reflect.TypeFor[Disc]()).Interface().(shape)\n#s.scale($E & 15)\nemit(#s.area())",
+	"#s := record{Items: []int{$E, $E}}\n#v := reflect.ValueOf(&#s).Elem()\n#v.Field(0).SetInt(int64($E))\n#v.FieldByName(\"Items\").Index($N & 1).SetZero()\nemit(#s.Count + #s.Items[1])",
+	"#s := struct{ D Disc }{Disc{$E & 15}}\n#p := reflect.ValueOf(&#s).Elem().Field(0).Addr().Interface().(shape)\n#p.scale($N)\nemit(#s.D.R + #p.area())",
+	"#s := &Disc{$E & 15}\nemit(int(reflect.ValueOf(#s).MethodByName(\"Around\").Call([]reflect.Value{reflect.ValueOf($N)})[0].Int()) + #s.R)",
+	"#s, #t := []int{$E, $E}, make([]int, 2)\nreflect.Swapper(#s)(0, $N&1)\nreflect.Copy(reflect.ValueOf(#t), reflect.ValueOf(#s))\nemit(#t[0])",
 	"var #m sync.Map\n#m.Store(1, &$V)\n#v, _ := #m.Load(1)«uniform; +(*#v.(*int))»",
 }
 
@@ -197,4 +204,21 @@ var library = []string{
 	"#r := rand.New(rand.NewSource(int64($E)))\nshow(#r.Intn(9))\n#s := []int{$E, $E, $K}\n#r.Shuffle(3, func(i, j int) { #s[i], #s[j] = #s[j], #s[i] })«uniform; +#s[0]»$O(#r.Intn(99))",
 	"#r := randv2.New(randv2.NewPCG(uint64($E), 1))\nfor range $N {\n#r.Float64()\n}\n#x := #r.IntN(99)«uniform; +#x»",
 	"var #f *fault\nif #err := fmt.Errorf(\"wrapped: %w\", choose[error]($C, &fault{$E}, io.EOF)); errors.As(#err, &#f) {«+#f.code»}",
+
+	// These write to an argument other than the first, or to one that another wraps.
+	"var #b bytes.Buffer\n#p := image.NewGray(image.Rect(0, 0, 4, 1))\n#p.Pix[1] = byte($E)\n(&png.Encoder{}).Encode(&#b, #p)«uniform; =#b.Len()»",
+	"#p := image.NewAlpha(image.Rect(0, 0, 2, 1))\ndraw.Draw(#p, #p.Rect, image.NewUniform(color.Alpha{A: byte($E)}), image.Point{}, draw.Src)«uniform; =int(#p.Pix[1])»",
+	"#h, #b := sha256.New(), make([]byte, 32)\nfmt.Fprint(#h, $E)\n#h.Sum(#b[:0])«uniform; =int(#b[3])»",
+	"#h := fnv.New32()\nio.WriteString(io.MultiWriter(io.Discard, #h), strconv.Itoa($E))«uniform; =int(#h.Sum32() & 255)»",
+	"#b := make([]byte, 4)\nhex.Encode(#b[$N&2:], []byte{byte($E)})«uniform; =int(#b[2])»",
+	"var #q, #r big.Int\n#q.QuoRem(big.NewInt(int64($E)), big.NewInt(7), &#r)«uniform; =int(#r.Int64())»",
+	"var #b bytes.Buffer\nbufio.NewScanner(io.TeeReader(strings.NewReader(strconv.Itoa($E)), &#b)).Scan()«uniform; =#b.Len()»",
+	"var #b bytes.Buffer\n#w := csv.NewWriter(&#b)\n#w.Write([]string{strconv.Itoa($E)})\nif $C {\n#w.Flush()\n}«uniform; =#b.Len()»",
+	"#b := make([]byte, 3)\nio.ReadFull(base64.NewDecoder(base64.StdEncoding, strings.NewReader(base64.StdEncoding.EncodeToString([]byte{1, byte($E), 3}))), #b)«uniform; =int(#b[1])»",
+
+	// Decoders and encoders.
+	"var #s record\n#b, _ := xml.Marshal(record{$E, []int{$E}})\nxml.Unmarshal(#b, &#s)«uniform; +#s.Count; +#s.Items[0]»",
+	"#s := sparse{Pair: pair{$E & 1, 0}}«uniform; +#s.Pair.b»#b, _ := json.Marshal(#s)\n$O(len(#b))",
+	"var #s map[string]*doubled\njson.Unmarshal(fmt.Appendf(nil, `{\"a\":%d}`, $E&255), &#s)«uniform; +#s[\"a\"].n»",
+	"var #a [2]int32\nvar #b bytes.Buffer\nbinary.Write(&#b, binary.BigEndian, []int32{int32($E), 2})\nbinary.Read(&#b, binary.BigEndian, &#a)«uniform; =int(#a[0])»",
 }
