@@ -14,6 +14,7 @@ import (
 	"os/exec"
 	"path/filepath"
 	"slices"
+	"strings"
 	"sync"
 	"time"
 
@@ -224,7 +225,7 @@ func readResult(name string) (simulate.Result, error) {
 		err = json.Unmarshal(data, &result)
 	}
 	if err == nil && result.Error != "" {
-		err = errors.New(result.Error)
+		err = errors.New(strings.ReplaceAll(result.Error, overlay.Host(""), ""))
 	}
 	return result, err
 }

@@ -104,8 +104,11 @@ const (
 	nothing   = "-"
 )
 
-func (f *FS) readNote(path, note string) (text string, noted bool) {
-	text, err := os.Readlink(Host(f.stored("notes", path) + "/" + note))
+func (f *FS) readNote(n *node, note string) (text string, noted bool) {
+	if !n.noted {
+		return "", false
+	}
+	text, err := os.Readlink(Host(f.stored("notes", n.path) + "/" + note))
 	return text, err == nil
 }
 

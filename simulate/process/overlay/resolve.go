@@ -25,6 +25,8 @@ type node struct {
 	info fs.FileInfo
 	// descriptor marks a name for an open file, which only the host can follow.
 	descriptor bool
+	// noted is false while the overlay has no notes at all, which saves looking for them.
+	noted bool
 }
 
 func (n *node) exists() bool { return n.info != nil }
@@ -46,8 +48,9 @@ func lstat(host string) (fs.FileInfo, error) {
 func (f *FS) root() (*node, error) {
 	f.refresh(f.Folder, f.Folder+"/files")
 	upper, _ := lstat(f.upper("/"))
+	noted := upper != nil && syscall.Access(Host(f.Folder+"/notes"), 0) == nil
 	info, err := lstat("/")
-	return &node{path: "/", private: upper != nil, below: "/", host: "/", info: info}, err
+	return &node{path: "/", private: upper != nil, noted: noted, below: "/", host: "/", info: info}, err
 }
 
 // refresh makes NFS forget that it has found a name missing in these folders, which another node
@@ -65,13 +68,13 @@ func (f *FS) refresh(dirs ...string) {
 
 // child looks a name up in the folder dir.
 func (f *FS) child(dir *node, name string) (n *node, err error) {
-	n = &node{parent: dir, path: path.Join(dir.path, name)}
+	n = &node{parent: dir, path: path.Join(dir.path, name), noted: dir.noted}
 	if dir.below != "" {
 		n.below = path.Join(dir.below, name)
 	}
 	if dir.private {
 		f.refresh(f.upper(dir.path), f.stored("notes", dir.path))
-		if below, noted := f.readNote(n.path, belowNote); below == nothing {
+		if below, noted := f.readNote(n, belowNote); below == nothing {
 			n.below = ""
 		} else if noted {
 			n.below = below
@@ -88,7 +91,7 @@ func (f *FS) child(dir *node, name string) (n *node, err error) {
 	}
 	lower, err := lstat(n.below)
 	if n.private && lower != nil {
-		if _, own := f.readNote(n.path, ownNote); own || !lower.IsDir() {
+		if _, own := f.readNote(n, ownNote); own || !lower.IsDir() {
 			return n, nil
 		}
 	}
