@@ -1,7 +1,10 @@
 package slicer
 
 import (
+	"go/constant"
 	"go/types"
+	"os"
+	"path"
 	"slices"
 	"strings"
 
@@ -17,7 +20,8 @@ import (
 //
 //   - A named call that changes a file is real.
 //   - So is the call that has opened a file to which a named call writes, however it is wrapped.
-//   - A file that is opened for real gets all its writes, so that it is never just emptied.
+//   - A file that is opened for real gets all its writes, so that it is never just emptied. That
+//     includes those of a later opening that adds to it, which the runtime makes real.
 //
 // The folders above a real file need no mark: the runtime makes them along with it.
 
@@ -44,6 +48,7 @@ func (s *Slice) keepWritesReal(named []*pointsto.Call) error {
 	for _, call := range slices.Concat(changing, openers) {
 		s.keepAll(s.wholeFiles(call))
 	}
+	s.keepAdditions(slices.Concat(changing, openers))
 	s.close()
 	return m.markAll(changing, openers)
 }
@@ -215,4 +220,40 @@ func (s *Slice) keepCarriedFiles(e *pointsto.External) {
 			s.keepAll(s.contentOf(edge.To.External))
 		}
 	})
+}
+
+// keepAdditions keeps the writes through each os.OpenFile that may add to a file which a real call has begun.
+func (s *Slice) keepAdditions(real []*pointsto.Call) {
+	var begun []*pointsto.External
+	for _, call := range real {
+		for _, e := range call.Externals {
+			if isOneOf(e, "os.WriteFile", "io/ioutil.WriteFile") || opensFile(e) {
+				begun = append(begun, e)
+			}
+		}
+	}
+	for _, e := range s.Graph.Points.Externals {
+		if len(begun) == 0 || !isOneOf(e, "os.OpenFile", "(*os.Root).OpenFile") {
+			continue
+		}
+		if flag, known := e.Args[len(e.Args)-2].(*ssa.Const); known && int(flag.Int64())&(os.O_TRUNC|os.O_EXCL) != 0 {
+			continue
+		}
+		if slices.ContainsFunc(begun, func(other *pointsto.External) bool { return !differentNames(e, other) }) {
+			s.keepAll(s.wholeFiles(e.Call))
+		}
+	}
+}
+
+// differentNames reports whether two calls name their files by constants that end differently.
+func differentNames(a, b *pointsto.External) bool {
+	base := func(e *pointsto.External) string {
+		if len(e.Args) > 0 {
+			if name, ok := e.Args[0].(*ssa.Const); ok && name.Value != nil && name.Value.Kind() == constant.String {
+				return path.Base(constant.StringVal(name.Value))
+			}
+		}
+		return ""
+	}
+	return base(a) != "" && base(b) != "" && base(a) != base(b)
 }

@@ -23,6 +23,13 @@ const (
 
 func (f *FS) isReal(level, needed Level) bool { return f.Keeps && level >= needed }
 
+// isBegun reports whether a real call has made or emptied a file. What is added to it later is real
+// too, or the user would be left with only its beginning.
+func (f *FS) isBegun(n *node) bool {
+	_, begun := f.readNote(n, begunNote)
+	return begun
+}
+
 // publish makes the host's entry at a path of the view stand for it from now on.
 func (f *FS) publish(path string, withContent bool) error {
 	n, err := f.resolve(Name{Path: path}, false)

@@ -61,7 +61,12 @@ func (f *FS) Open(name Name, flag int, level Level) (string, error) {
 	case err != nil:
 		return "", err
 	case f.isReal(level, Opening):
-		return n.path, errno(f.publish(n.path, !empties))
+		if err = f.publish(n.path, !empties); err == nil && (empties || !n.exists()) {
+			err = cmp.Or(f.scaffold(n.parent), f.writeNote(n.path, begunNote, nothing))
+		}
+		return n.path, errno(err)
+	case !empties && n.host == n.path && f.isBegun(n):
+		return n.host, nil
 	}
 	return f.upper(n.path), errno(f.copyUp(n, !empties))
 }

@@ -101,6 +101,7 @@ func within(dir, path string) bool {
 const (
 	belowNote = "\x01below" // the host's path that lies below the name, or nothing
 	ownNote   = "\x01own"   // the folder's mode, owner and times are those of its private entry
+	begunNote = "\x01begun" // a real call has made or emptied the host's file
 	nothing   = "-"
 )
 

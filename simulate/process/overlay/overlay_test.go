@@ -216,13 +216,14 @@ func TestARealWriteCarriesOverOnlyWhatItNeeds(t *testing.T) {
 	require.NoError(t, cmp.Or(private.write("log", os.O_CREATE, "a"), private.write("draft", os.O_CREATE, "d")))
 
 	require.NoError(t, real.write("dir/made/result", os.O_CREATE|os.O_TRUNC, "r"))
+	require.NoError(t, private.write("dir/made/result", os.O_APPEND, "+"))
 	require.NoError(t, real.write("file", os.O_CREATE|os.O_EXCL, "new"))
 	require.NoError(t, real.write("log", os.O_APPEND, "b"))
 	require.NoError(t, real.rename("draft", "dir/final"))
 
 	const missing = "no such file or directory"
 	for path, want := range map[string][2]string{
-		"dir/made/result": {"r<nil>", "r<nil>"}, "file": {"new<nil>", "new<nil>"}, "log": {"ab<nil>", "ab<nil>"}, "dir/final": {"d<nil>", "d<nil>"},
+		"dir/made/result": {"r+<nil>", "r+<nil>"}, "file": {"new<nil>", "new<nil>"}, "log": {"ab<nil>", "ab<nil>"}, "dir/final": {"d<nil>", "d<nil>"},
 		"dir/file": {"inner<nil>", missing}, "backup": {missing, "top<nil>"}, "draft": {missing, missing}, "empty": {missing, "is a directory"},
 	} {
 		assert.Equal(t, want, [2]string{host.read(path), private.read(path)}, "%s on the host, and in the view", path)

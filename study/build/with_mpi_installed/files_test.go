@@ -40,7 +40,7 @@ func TestAProxyChangesOnlyTheFilesThatWereNamed(t *testing.T) {
 		want[name] = "old"
 		require.NoError(t, os.WriteFile(name, []byte("old"), 0o666))
 	}
-	want["kept-plain"], want["kept-checkpoint"], want["out/deep/kept-buffered"] = "xx", "step 1\n", "header\nrow 0\nrow 1\n"
+	want["kept-plain"], want["kept-checkpoint"], want["out/deep/kept-buffered"] = "xxy", "step 1\n", "header\nrow 0\nrow 1\n"
 	check := func() {
 		require.Eventually(t, func() bool { left, _ := os.ReadDir(scratch); return len(left) == 0 }, time.Minute, 10*time.Millisecond)
 		require.NoError(t, os.Remove("kept-packed"))
