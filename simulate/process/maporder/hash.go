@@ -1,10 +1,8 @@
 package maporder
 
 import (
-	"cmp"
 	"math"
 	"reflect"
-	"slices"
 	"unsafe"
 
 	"github.com/goskel/skel/simulate/hashing"
@@ -27,22 +25,6 @@ func hasherFor[M ~map[K]V, K comparable, V any](m M) func(K) uint64 {
 	}
 }
 
-// Sort puts the keys of m, which reflection has listed, in order.
-func Sort(m reflect.Value, keys []reflect.Value) {
-	s := ownState()
-	var inserted *history
-	hashes := make([]uint64, len(keys))
-	order := make([]int, len(keys))
-	for i, key := range keys {
-		hashes[i], order[i] = s.rank(key, (*byte)(m.UnsafePointer()), &inserted), i
-	}
-	slices.SortFunc(order, func(a, b int) int { return cmp.Compare(hashes[a], hashes[b]) })
-	unsorted := slices.Clone(keys)
-	for i, from := range order {
-		keys[i] = unsorted[from]
-	}
-}
-
 // rank hashes any key of the map m. *inserted caches the map's history.
 func (s *state) rank(key reflect.Value, m *byte, inserted **history) uint64 {
 	h := hasher{digest: digest(s.seed)}
@@ -51,7 +33,7 @@ func (s *state) rank(key reflect.Value, m *byte, inserted **history) uint64 {
 		if *inserted == nil {
 			*inserted = s.historyOf(m)
 		}
-		if serial, ok := s.serialOf(*inserted, h.digest); ok {
+		if serial, ok := s.serialOf(m, *inserted, h.digest); ok {
 			return uint64(digest(s.seed).word(serial))
 		}
 	}

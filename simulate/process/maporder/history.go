@@ -15,6 +15,14 @@ type state struct {
 	histories map[weak.Pointer[byte]]*history
 	pruneAt   int
 	listed    history // keys whose map was not at hand
+	// recent is the history that was last asked for, and recentMap its map.
+	recent    *history
+	recentMap weak.Pointer[byte]
+
+	records map[uintptr]*record // by the address of their map
+	sweepIn int
+	// ofListed holds the records whose maps have keys that are ranked by listed.
+	ofListed map[*record]bool
 }
 
 // A history numbers the keys inserted into one map, by their digests. Each map
@@ -35,7 +43,14 @@ func ownState() *state {
 func identify[M ~map[K]V, K comparable, V any](m M) *byte { return *(**byte)(unsafe.Pointer(&m)) }
 
 func (s *state) historyOf(m *byte) *history {
-	key := weak.Make(m)
+	if s.recent == nil || s.recentMap.Value() != m {
+		s.recentMap = weak.Make(m)
+		s.recent = s.findHistory(s.recentMap)
+	}
+	return s.recent
+}
+
+func (s *state) findHistory(key weak.Pointer[byte]) *history {
 	h := s.histories[key]
 	if h != nil {
 		return h
@@ -60,11 +75,17 @@ func (h *history) add(key digest) {
 	h.serials[key] = h.count
 }
 
-func (s *state) serialOf(h *history, key digest) (uint64, bool) {
+func (s *state) serialOf(m *byte, h *history, key digest) (uint64, bool) {
 	if serial, ok := h.serials[key]; ok {
 		return serial, true
 	}
 	serial, ok := s.listed.serials[key]
+	if r := s.records[uintptr(unsafe.Pointer(m))]; ok && r != nil {
+		if s.ofListed == nil {
+			s.ofListed = map[*record]bool{}
+		}
+		s.ofListed[r] = true
+	}
 	return ^serial, ok
 }
 
@@ -92,12 +113,17 @@ func (d Destination[K, V]) Insert(key K) K {
 			s.historyOf(identify(d.m)).add(digest)
 		}
 	}
-	return key
+	return d.Touch(key)
 }
 
 // Listed is like Insert for a key whose map cannot be referred to, as in a literal.
 func Listed[K any](key K) K {
 	if s, digest, ok := addressDigest(key); ok {
+		if _, again := s.listed.serials[digest]; again { // Its rank changes in the maps that have it.
+			for r := range s.ofListed {
+				r.each(func(x anyIndex) { x.touchAny(key) })
+			}
+		}
 		s.listed.add(digest)
 	}
 	return key
@@ -110,6 +136,12 @@ func Cloned[M ~map[K]V, K comparable, V any](clone, original M) {
 		return
 	}
 	if h := s.histories[weak.Make(identify(original))]; h != nil {
-		*s.historyOf(identify(clone)) = history{maps.Clone(h.serials), h.count}
+		serials := make(map[digest]uint64, len(original)) // The history also has the keys that are gone.
+		for key := range original {
+			if _, digest, _ := addressDigest(key); h.serials[digest] != 0 {
+				serials[digest] = h.serials[digest]
+			}
+		}
+		*s.historyOf(identify(clone)) = history{serials, h.count}
 	}
 }

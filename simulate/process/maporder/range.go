@@ -3,63 +3,92 @@ package maporder
 import (
 	"cmp"
 	"iter"
+	"reflect"
 	"slices"
 )
 
 // An Iterator is the state of a loop over a map.
 type Iterator[K comparable, V any] struct {
-	m       map[K]V
-	pending []entry[K, V]
-	visited int
-}
-
-type entry[K comparable, V any] struct {
-	hash uint64
-	key  K
-	// lost is the value under a key, such as NaN, that no lookup finds.
-	lost *V
+	m    map[K]V
+	keys cursor[K]
+	// lost holds the values under keys, such as NaN, that no lookup finds, by rank.
+	lost map[uint64][]V
 }
 
 // Range begins a loop over m. It also returns zeros for the loop's variables.
 func Range[M ~map[K]V, K comparable, V any](m M) (it *Iterator[K, V], key K, value V) {
-	return &Iterator[K, V]{m: m, pending: snapshot(m)}, key, value
+	it = &Iterator[K, V]{m: m}
+	it.keys.pending = it.snapshot()
+	return it, key, value
 }
 
-// snapshot returns the entries of m, the one with the least hash first.
-func snapshot[M ~map[K]V, K comparable, V any](m M) []entry[K, V] {
-	if len(m) == 0 {
+// Pick is Range for a loop that may stop early. Every deletion from m must go through this package.
+func Pick[M ~map[K]V, K comparable, V any](m M) (it *Iterator[K, V], key K, value V) {
+	if len(m) < fewestIndexed && !Indexed(m) || len(m) == 0 {
+		return Range(m)
+	}
+	r := ownState().recordOf(identify(m), len(m))
+	if r == nil || isUntracked(reflect.TypeFor[M]()) {
+		return Range(m)
+	}
+	it = &Iterator[K, V]{m: m}
+	has := func(key K) bool {
+		_, ok := m[key]
+		return ok
+	}
+	x, _ := r.typed.(*index[K])
+	if x = start(&it.keys, r, x, source[K]{len(m), has, hasherFor(m)}, it.snapshot); x != nil {
+		r.typed = x
+	} else {
+		r.typed = nil
+	}
+	return it, key, value
+}
+
+// snapshot returns the keys of the map, the one with the least hash first.
+func (it *Iterator[K, V]) snapshot() []ranked[K] {
+	if len(it.m) == 0 {
 		return nil
 	}
-	hash := hasherFor(m)
-	entries := make([]entry[K, V], 0, len(m))
-	for key, value := range m {
-		e := entry[K, V]{hash: hash(key), key: key}
+	hash := hasherFor(it.m)
+	keys := make([]ranked[K], 0, len(it.m))
+	for key, value := range it.m {
+		e := ranked[K]{hash(key), key}
 		if again := key; again != key {
-			e.lost = new(value)
+			if it.lost == nil {
+				it.lost = map[uint64][]V{}
+			}
+			it.lost[e.hash] = append(it.lost[e.hash], value)
 		}
-		entries = append(entries, e)
-		if e.hash < entries[0].hash {
-			entries[0], entries[len(entries)-1] = e, entries[0]
-		}
+		keys = appendLeastFirst(keys, e)
 	}
-	return entries
+	return keys
+}
+
+func appendLeastFirst[K comparable](keys []ranked[K], key ranked[K]) []ranked[K] {
+	if keys = append(keys, key); key.hash < keys[0].hash {
+		keys[0], keys[len(keys)-1] = key, keys[0]
+	}
+	return keys
+}
+
+func sortByHash[K comparable](keys []ranked[K]) {
+	slices.SortFunc(keys, func(a, b ranked[K]) int { return cmp.Compare(a.hash, b.hash) })
 }
 
 // Next stores the next entry, if there is one.
 func (it *Iterator[K, V]) Next(key *K, value *V) bool {
-	for len(it.pending) > 0 && len(it.m) > 0 {
-		// Many loops only want some one key, so sorting waits for the second.
-		if it.visited++; it.visited == 2 {
-			slices.SortFunc(it.pending, func(a, b entry[K, V]) int { return cmp.Compare(a.hash, b.hash) })
+	for len(it.m) > 0 {
+		next, ok := it.keys.next()
+		if !ok {
+			break
 		}
-		e := it.pending[0]
-		it.pending = it.pending[1:]
-		found, ok := it.m[e.key]
-		if e.lost != nil {
-			found, ok = *e.lost, true
+		found, ok := it.m[next.key]
+		if !ok && len(it.lost[next.hash]) > 0 {
+			found, ok, it.lost[next.hash] = it.lost[next.hash][0], true, it.lost[next.hash][1:]
 		}
 		if ok {
-			*key, *value = e.key, found
+			*key, *value = next.key, found
 			return true
 		}
 	}
@@ -67,9 +96,14 @@ func (it *Iterator[K, V]) Next(key *K, value *V) bool {
 }
 
 // All returns the entries of m in order.
-func All[M ~map[K]V, K comparable, V any](m M) iter.Seq2[K, V] {
+func All[M ~map[K]V, K comparable, V any](m M) iter.Seq2[K, V] { return entries(m, Range[M]) }
+
+// Some is All through Pick.
+func Some[M ~map[K]V, K comparable, V any](m M) iter.Seq2[K, V] { return entries(m, Pick[M]) }
+
+func entries[M ~map[K]V, K comparable, V any](m M, begin func(M) (*Iterator[K, V], K, V)) iter.Seq2[K, V] {
 	return func(yield func(K, V) bool) {
-		for it, key, value := Range(m); it.Next(&key, &value) && yield(key, value); {
+		for it, key, value := begin(m); it.Next(&key, &value) && yield(key, value); {
 		}
 	}
 }

@@ -6,9 +6,12 @@ import "github.com/goskel/skel/internal/launch/internal/waits"
 type analyses struct {
 	perRank map[variable]bool
 	waits   *waits.Plan
+	picked  pickedMaps
+	headers bool
 }
 
 func (p *program) analyse(packages []*Package) {
 	p.perRank = perRankVariables(packages)
 	p.waits = findWaits(packages)
+	p.picked, p.headers = findPickedMaps(packages), usesHeaders(packages)
 }

@@ -104,6 +104,11 @@ func (f *fileRewriter) visit(n ast.Node, stack []ast.Node) bool {
 			return false
 		}
 	}
+	if call, ok := n.(*ast.CallExpr); ok && f.pkg.Role != Private {
+		f.noteDeletion(call, stack[len(stack)-1])
+	} else if selector, ok := n.(*ast.SelectorExpr); ok && f.pkg.Role == Private && selector.Sel.Name == "SetMapIndex" {
+		f.substituteMethod(selector)
+	}
 	if f.pkg.Role == Private || f.claimed[n] {
 		return true
 	}
@@ -131,11 +136,9 @@ func (f *fileRewriter) visit(n ast.Node, stack []ast.Node) bool {
 	case *ast.RangeStmt:
 		f.rewriteRange(n)
 	case *ast.AssignStmt:
-		for _, target := range n.Lhs {
-			f.noteInsertion(target)
-		}
+		f.noteInsertions(n, stack[len(stack)-1], n.Lhs...)
 	case *ast.IncDecStmt:
-		f.noteInsertion(n.X)
+		f.noteInsertions(n, stack[len(stack)-1], n.X)
 	case *ast.CompositeLit:
 		f.noteListedKeys(n)
 	}

@@ -69,6 +69,9 @@ func (s *packageState) addedFile() ([]byte, error) {
 			imports.taskPackage(), numbered(s.prefix+"T", n), numbered(s.prefix+"v", n))
 	}
 	if s.initOrder != nil {
+		if s.headers {
+			fmt.Fprintf(&body, "func init() { %s.HasHeaders() }\n", imports.name(mapOrderPackage))
+		}
 		fmt.Fprintf(&body, "func main() {\n\t%s.Main(%smain,\n", imports.name(processPackage), s.prefix)
 		for _, path := range s.initOrder {
 			fmt.Fprintf(&body, "\t\t%q,\n", path)
@@ -76,6 +79,9 @@ func (s *packageState) addedFile() ([]byte, error) {
 		body.WriteString("\t)\n}\n")
 		// The layout takes only the runtime packages that the user's import, and private ones need this.
 		fmt.Fprintf(&body, "\nvar _ = %s.Exit\n", imports.name(standInFolder+"os"))
+		if slices.Contains(s.initOrder, "encoding/gob") {
+			fmt.Fprintf(&body, "var _ = %s.WrapValue\n", imports.name(standInFolder+"reflect"))
+		}
 	}
 	if body.Len() == 0 {
 		return nil, nil

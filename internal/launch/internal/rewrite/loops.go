@@ -20,7 +20,9 @@ func (f *fileRewriter) rewriteRange(stmt *ast.RangeStmt) {
 	targets := []ast.Expr{stmt.Key, stmt.Value}
 	switch coreType(typeOf(f.info, stmt.X)).(type) {
 	case *types.Map:
-		start = text("%s.Range(", f.imports.name(mapOrderPackage))
+		if start = text("%s.Range(", f.imports.name(mapOrderPackage)); mayStopEarly(stmt) {
+			start = text("%s.Pick(", f.imports.name(mapOrderPackage))
+		}
 	case *types.Chan:
 		start = text("%s.Range(%d, ", f.imports.name(channelPackage), f.site(stmt.For, false))
 		targets = targets[:1]

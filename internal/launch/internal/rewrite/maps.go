@@ -3,22 +3,68 @@ package rewrite
 import (
 	"go/ast"
 	"go/types"
+	"slices"
 )
 
-// noteInsertion tells package maporder of an assignment to a map whose keys
-// may hold addresses. Addresses differ from run to run, so such keys are
-// ordered by when they were inserted.
-func (f *fileRewriter) noteInsertion(target ast.Expr) {
-	index, ok := ast.Unparen(target).(*ast.IndexExpr)
-	if !ok || !f.mayHoldAddress(index.X, index.Index) {
+// noteInsertions tells package maporder of a statement's assignments to maps. It must know of keys that
+// may hold addresses, which differ from run to run and so are ordered by when they were inserted,
+// and of any key of a map that may have an index.
+func (f *fileRewriter) noteInsertions(stmt ast.Stmt, parent ast.Node, targets ...ast.Expr) {
+	for _, target := range targets {
+		index, ok := ast.Unparen(target).(*ast.IndexExpr)
+		if !ok {
+			continue
+		}
+		m, key := index.X, index.Index
+		hasAddress, picked := f.mayHoldAddress(m, key), f.picked.holds(typeOf(f.info, m))
+		if !hasAddress && !picked {
+			continue
+		}
+		order, alone := f.imports.name(mapOrderPackage), len(targets) == 1 && standsInList(stmt, parent)
+		switch {
+		case !f.hasEffects(m) && hasAddress:
+			f.replace(index, source(m), text("[%s.In(", order), source(m), text(").Insert("), source(key), text(")]"))
+		case !f.hasEffects(m) && alone && !f.hasEffects(key): // The statement stays as the compiler likes it.
+			f.replace(stmt, source(stmt), text("; if %s.Indexed(", order), source(m), text(") { %s.In(", order), source(m), text(").Touch("), source(key), text(") }"))
+		case !f.hasEffects(m):
+			f.replace(index, source(m), text("[%s.In(", order), source(m), text(").Touch("), source(key), text(")]"))
+		case picked && alone:
+			f.replace(stmt, text("{ %sm := ", f.prefix), source(m), text("; %[1]sm[%[2]s.In(%[1]sm).Touch(", f.prefix, order), source(key), text(")]"),
+				part{from: target.End(), to: stmt.End()}, text(" }"))
+		}
+		if hasAddress && f.hasEffects(m) {
+			f.noteListedKey(key)
+		}
+	}
+}
+
+// noteDeletion has delete and clear tell package maporder, if the map may have an index.
+func (f *fileRewriter) noteDeletion(call *ast.CallExpr, parent ast.Node) {
+	id, ok := ast.Unparen(call.Fun).(*ast.Ident)
+	if !ok || id.Name != "delete" && id.Name != "clear" || !f.info.Types[call.Fun].IsBuiltin() {
 		return
 	}
-	if f.hasEffects(index.X) {
-		f.noteListedKey(index.Index)
-		return
+	t := typeOf(f.info, call.Args[0])
+	_, inGo := parent.(*ast.GoStmt)
+	switch mixed := isUnion(t); {
+	case !f.picked.holds(t) && !(mixed && len(f.picked) > 0):
+	case id.Name == "delete" && !inGo && !mixed:
+		f.replace(call.Fun, text("%s.In", f.imports.name(mapOrderPackage)))
+		f.replaceRange(call.Args[0].End(), call.Args[1].Pos(), text(").Delete("))
+	default:
+		f.replace(call.Args[0], text("%s.Clearing(", f.imports.name(mapOrderPackage)), source(call.Args[0]), text(")"))
 	}
-	f.replace(index, source(index.X), text("[%s.In(", f.imports.name(mapOrderPackage)), source(index.X),
-		text(").Insert("), source(index.Index), text(")]"))
+}
+
+// isUnion reports whether t is a type parameter, or a constraint, with a choice of types.
+func isUnion(t types.Type) bool {
+	switch u := t.Underlying().(type) {
+	case *types.Union:
+		return u.Len() > 1 || isUnion(u.Term(0).Type())
+	case *types.Interface:
+		return slices.ContainsFunc(slices.Collect(u.EmbeddedTypes()), isUnion)
+	}
+	return false
 }
 
 // noteListedKeys does the same for a map literal.

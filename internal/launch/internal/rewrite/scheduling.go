@@ -6,13 +6,16 @@ func schedulingStandInsOf(path string) standIns {
 	switch path {
 	case "context":
 		return standIns{names: `AfterFunc WithCancel WithCancelCause WithDeadline WithDeadlineCause WithTimeout WithTimeoutCause`}
+	case "encoding/json":
+		return standIns{names: "Unmarshal", methods: "Decoder.Decode"}
 	case "maps":
 		return standIns{names: "All Clone Collect Copy DeleteFunc EqualFunc Insert Keys Values"}
 	case "reflect":
 		return standIns{
-			names:       "MapIter",
-			methods:     "Value.Close Value.MapKeys Value.MapRange Value.Recv Value.Send Value.SetIterKey Value.SetIterValue Value.TryRecv Value.TrySend",
-			sited:       "Value.Close Value.Recv Value.Send Value.TryRecv Value.TrySend",
+			names: "MapIter",
+			methods: `Value.Clear Value.Close Value.MapKeys Value.MapRange Value.Recv Value.Send Value.Seq Value.Seq2
+				Value.SetIterKey Value.SetIterValue Value.SetMapIndex Value.TryRecv Value.TrySend`,
+			sited:       "Value.Close Value.Recv Value.Send Value.Seq Value.TryRecv Value.TrySend",
 			unsupported: "Select",
 		}
 	case "runtime":

@@ -8,7 +8,7 @@ import (
 	"github.com/goskel/skel/simulate/process/maporder"
 )
 
-func All[M ~map[K]V, K comparable, V any](m M) iter.Seq2[K, V] { return maporder.All(m) }
+func All[M ~map[K]V, K comparable, V any](m M) iter.Seq2[K, V] { return maporder.Some(m) }
 
 func Keys[M ~map[K]V, K comparable, V any](m M) iter.Seq[K] {
 	return func(yield func(K) bool) {
@@ -34,7 +34,9 @@ func Collect[K comparable, V any](entries iter.Seq2[K, V]) map[K]V {
 	return m
 }
 
-func Copy[M1 ~map[K]V, M2 ~map[K]V, K comparable, V any](to M1, from M2) { Insert(to, All(from)) }
+func Copy[M1 ~map[K]V, M2 ~map[K]V, K comparable, V any](to M1, from M2) {
+	Insert(to, maporder.All(from))
+}
 
 func Clone[M ~map[K]V, K comparable, V any](m M) M {
 	clone := maps.Clone(m)
@@ -43,9 +45,9 @@ func Clone[M ~map[K]V, K comparable, V any](m M) M {
 }
 
 func DeleteFunc[M ~map[K]V, K comparable, V any](m M, unwanted func(K, V) bool) {
-	for key, value := range All(m) {
+	for key, value := range maporder.All(m) {
 		if unwanted(key, value) {
-			delete(m, key)
+			maporder.In(m).Delete(key)
 		}
 	}
 }
@@ -54,7 +56,7 @@ func EqualFunc[M1 ~map[K]V1, M2 ~map[K]V2, K comparable, V1, V2 any](a M1, b M2,
 	if len(a) != len(b) {
 		return false
 	}
-	for key, value := range All(a) {
+	for key, value := range maporder.All(a) {
 		if other, ok := b[key]; !ok || !equal(value, other) {
 			return false
 		}

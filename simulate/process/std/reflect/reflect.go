@@ -3,6 +3,7 @@
 package reflect
 
 import (
+	"iter"
 	"reflect"
 
 	"github.com/goskel/skel/simulate/process"
@@ -31,7 +32,7 @@ func (v Value) SetIterValue(it *MapIter) { v.v.Set(it.value) }
 
 type MapIter struct {
 	m, key, value reflect.Value
-	pending       *[]reflect.Value // nil before the first Next
+	next          *func() (reflect.Value, bool) // nil before the first Next
 }
 
 func (it *MapIter) Key() reflect.Value    { return it.key }
@@ -39,16 +40,46 @@ func (it *MapIter) Value() reflect.Value  { return it.value }
 func (it *MapIter) Reset(m reflect.Value) { *it = MapIter{m: m} }
 
 func (it *MapIter) Next() bool {
-	if it.pending == nil {
-		it.pending = new(Value{it.m}.MapKeys())
+	if it.next == nil {
+		it.next = new(maporder.Keys(it.m))
 	}
-	for len(*it.pending) > 0 {
-		it.key, *it.pending = (*it.pending)[0], (*it.pending)[1:]
-		if it.value = it.m.MapIndex(it.key); it.value.IsValid() {
+	for key, ok := (*it.next)(); ok; key, ok = (*it.next)() {
+		if it.key, it.value = key, it.m.MapIndex(key); it.value.IsValid() {
 			return true
 		}
 	}
 	return false
+}
+
+func (v Value) SetMapIndex(key, value reflect.Value) { maporder.Set(v.v, key, value) }
+
+func (v Value) Clear() {
+	if v.v.Kind() == reflect.Map {
+		maporder.Invalidate(v.v.Pointer())
+	}
+	v.v.Clear()
+}
+
+func (v Value) Seq() iter.Seq[reflect.Value] {
+	switch v.v.Kind() {
+	case reflect.Chan:
+		process.Refuse("reflect.Value.Seq of a channel")
+	case reflect.Map:
+		return func(yield func(reflect.Value) bool) {
+			v.Seq2()(func(key, _ reflect.Value) bool { return yield(key) })
+		}
+	}
+	return v.v.Seq()
+}
+
+func (v Value) Seq2() iter.Seq2[reflect.Value, reflect.Value] {
+	if v.v.Kind() != reflect.Map {
+		return v.v.Seq2()
+	}
+	return func(yield func(key, value reflect.Value) bool) {
+		for it := v.MapRange(); it.Next() && yield(it.key, it.value); {
+		}
+	}
 }
 
 func (Value) Close()             { process.Refuse("reflect.Value.Close") }

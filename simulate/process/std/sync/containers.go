@@ -53,8 +53,8 @@ func (m *Map) Load(key any) (value any, ok bool) {
 }
 
 func (m *Map) Store(key, value any) { m.Swap(key, value) }
-func (m *Map) Delete(key any)       { delete(m.look(), key) }
-func (m *Map) Clear()               { clear(m.look()) }
+func (m *Map) Delete(key any)       { maporder.In(m.look()).Delete(key) }
+func (m *Map) Clear()               { clear(maporder.Clearing(m.look())) }
 
 func (m *Map) Swap(key, value any) (previous any, loaded bool) {
 	previous, loaded = m.Load(key)
@@ -72,7 +72,7 @@ func (m *Map) LoadOrStore(key, value any) (actual any, loaded bool) {
 
 func (m *Map) LoadAndDelete(key any) (value any, loaded bool) {
 	value, loaded = m.Load(key)
-	delete(m.entries, key)
+	maporder.In(m.entries).Delete(key)
 	return value, loaded
 }
 
@@ -88,8 +88,8 @@ func (m *Map) CompareAndDelete(key, old any) bool {
 	if current, ok := m.Load(key); !ok || current != old {
 		return false
 	}
-	delete(m.entries, key)
+	maporder.In(m.entries).Delete(key)
 	return true
 }
 
-func (m *Map) Range(visit func(key, value any) bool) { maporder.All(m.look())(visit) }
+func (m *Map) Range(visit func(key, value any) bool) { maporder.Some(m.look())(visit) }
