@@ -44,9 +44,9 @@ func (t *Task) skipTrips(c *cycle, period Time, now comparison) bool {
 	}
 	resumePacer := pacer.suspend()
 	d.enlist(1)
-	t.asleep = t.measured || w.computed == c.anchor.computed
+	t.setAsleep(t.measured || w.computed == c.anchor.computed)
 	t.suspend()
-	t.asleep = false
+	t.setAsleep(false)
 	resumePacer(Time(d.skipped) * period)
 	t.restartMeasure()
 	return d.skipped > 0

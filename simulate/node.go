@@ -74,18 +74,7 @@ func (t *Task) price(w Work) Time { return t.engine.node.Time(w, t.rank.computin
 
 // computingTasks estimates how many of the rank's cores are busy: one for each task that waits for nothing.
 func (r *Rank) computingTasks() int {
-	if r.liveTasks == 1 {
-		return 1
-	}
-	count := 0
-	for t := range r.tasks {
-		if t.state == runnable && !t.asleep {
-			if count++; count == r.Cores() {
-				break
-			}
-		}
-	}
-	return max(count, 1)
+	return min(max(int(r.liveTasks-r.resting), 1), r.Cores())
 }
 
 // occupyCore advances t by d, from when one of its rank's cores is free. A task
@@ -98,7 +87,7 @@ func (t *Task) occupyCore(d Time, basis roofline.Basis) {
 		d = vtime.FromPicoseconds(float64(d) * t.slowdown())
 	}
 	r, start := t.rank, t.clock
-	if r.liveTasks > 1 {
+	if r.liveTasks > 1 && (r.watchers == nil || start >= r.watchers.rousedAt) { // The cores have moved on from a doze's last trips.
 		core := r.nextCore(start)
 		start = max(start, *core)
 		*core = start.Add(d)

@@ -102,12 +102,21 @@ func (t *Task) idle(d Time) {
 	}
 	s.looks, s.polls = 0, 0
 	t.clock = t.clock.Add(d).Add(owed)
-	t.asleep = true
+	t.setAsleep(true)
 	t.catchUp()
-	t.asleep = false
+	t.setAsleep(false)
 	if e.countIdleStep(); e.stopped {
 		t.abandon()
 	}
+}
+
+func (t *Task) setAsleep(asleep bool) {
+	if asleep {
+		t.rank.resting++
+	} else if t.asleep {
+		t.rank.resting--
+	}
+	t.asleep = asleep
 }
 
 // Locking precedes t's attempt to take a lock.

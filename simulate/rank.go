@@ -13,6 +13,7 @@ type Rank struct {
 	engine    *engine
 	id        int32
 	liveTasks int32
+	resting   int32 // those of them that wait or sleep
 	timers    int32 // pending ones
 	phase     phase
 	ended     bool

@@ -147,7 +147,9 @@ func (t *Task) await(r *Request) {
 	if !r.timed {
 		t.waitOn(r)
 		t.state, t.awaited = blocked, r
+		t.rank.resting++
 		t.suspend()
+		t.rank.resting--
 		r.waiter, t.awaited = nil, nil
 	}
 	t.collect(r, since)
@@ -283,7 +285,9 @@ func (t *Task) awaitAny(requests []*Request, first int) {
 		t.schedule(requests[first].done)
 	}
 	t.state, t.awaitedOf = blocked, requests
+	t.rank.resting++
 	t.suspend()
+	t.rank.resting--
 	t.awaitedOf = nil
 	for _, r := range requests {
 		if r != nil && r.waiter == t {

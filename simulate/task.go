@@ -102,6 +102,7 @@ func (t *Task) Sync() {
 func (t *Task) Park(reason string) {
 	t.measure()
 	t.state, t.reason = parked, reason
+	t.rank.resting++
 	if t.spin.steps++; t.watch != nil {
 		t.pausing()
 	}
@@ -114,6 +115,7 @@ func (t *Task) Park(reason string) {
 func (t *Task) Wake() {
 	if t.state == parked {
 		t.state = runnable
+		t.rank.resting--
 		if current.clock-t.clock >= Time(t.spin.looks)*lookCost { // They fit into the wait.
 			t.spin.looks = 0
 		}

@@ -6,6 +6,7 @@ import (
 	"go/ast"
 	"go/token"
 	"path"
+	"sort"
 	"strings"
 
 	"github.com/goskel/skel/internal/launch/internal/rewrite"
@@ -38,8 +39,12 @@ func (in *inputs) describe(sites []rewrite.Site) []trace.Site {
 
 func (f sourceFile) functionAt(line int) string {
 	lineOf := func(pos token.Pos) int { return f.positions.PositionFor(pos, false).Line }
-	for _, decl := range f.syntax.Decls {
-		if fn, ok := decl.(*ast.FuncDecl); ok && lineOf(fn.Pos()) <= line && line <= lineOf(fn.End()) {
+	decls := f.syntax.Decls
+	for _, decl := range decls[sort.Search(len(decls), func(i int) bool { return line <= lineOf(decls[i].End()) }):] {
+		if lineOf(decl.Pos()) > line {
+			break
+		}
+		if fn, ok := decl.(*ast.FuncDecl); ok {
 			return f.syntax.Name.Name + "." + receiverOf(fn) + fn.Name.Name
 		}
 	}

@@ -88,7 +88,7 @@ func (r *run) switchTo(to *simulate.Rank) {
 		r.files.switchDir(r.running, rank)
 	}
 	r.running, *r.last.running = rank, int32(to.ID())
-	rank.globals.install(r.packages)
+	rank.globals.install()
 }
 
 // locate finds a stack frame in the user's source.

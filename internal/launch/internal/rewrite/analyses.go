@@ -5,13 +5,17 @@ import "github.com/goskel/skel/internal/launch/internal/waits"
 // analyses is what the rules for the simulator know about the program as a whole.
 type analyses struct {
 	perRank map[variable]bool
-	waits   *waits.Plan
-	picked  pickedMaps
-	headers bool
+	// indirect holds the paths of the packages whose variables are reached through a process.Indirect.
+	indirect map[string]bool
+	slots    int // how many packages have been given one among a rank's globals
+	waits    *waits.Plan
+	picked   pickedMaps
+	headers  bool
 }
 
 func (p *program) analyse(packages []*Package) {
 	p.perRank = perRankVariables(packages)
+	p.indirect = p.leastUsedPackages(packages)
 	p.waits = findWaits(packages)
 	p.picked, p.headers = findPickedMaps(packages), usesHeaders(packages)
 }

@@ -111,7 +111,7 @@ func (c *callees) findValues(pkg *Package) {
 			}
 			if sig, ok := typeOf(pkg.Info, e).(*types.Signature); ok && !called[e] {
 				if r := c.named(namedFunction(pkg.Info, e)); r != reachesNothing {
-					c.values = append(c.values, callable{sig, r})
+					c.addValue(callable{sig, r})
 				}
 			}
 			switch e := e.(type) {
@@ -127,6 +127,15 @@ func (c *callees) findValues(pkg *Package) {
 				called[e.X] = true
 			}
 		}
+	}
+}
+
+// addValue keeps one of each kind, so that a call is compared with few.
+func (c *callees) addValue(value callable) {
+	if !slices.ContainsFunc(c.values, func(other callable) bool {
+		return other.reach == value.reach && types.Identical(other.signature, value.signature)
+	}) {
+		c.values = append(c.values, value)
 	}
 }
 

@@ -25,6 +25,7 @@ func source(n ast.Node) part               { return part{from: n.Pos(), to: n.En
 type edit struct {
 	from, to token.Pos
 	parts    []part
+	depth    int // of two edits of one range, that with the lesser is the outer
 }
 
 // A lexeme is a token or comment of the source.
@@ -73,7 +74,7 @@ func (e *editor) replace(n ast.Node, parts ...part) {
 }
 
 func (e *editor) replaceRange(from, to token.Pos, parts ...part) {
-	e.edits = append(e.edits, edit{from, to, parts})
+	e.edits = append(e.edits, edit{from, to, parts, len(e.edits)})
 }
 
 // lineOf returns the physical line of pos, whatever line directives say.
@@ -82,8 +83,8 @@ func (e *editor) lineOf(pos token.Pos) int { return e.lines.PositionFor(pos, fal
 // print returns a range of the source with the edits applied. Its first
 // token has a line directive, so it may follow any text.
 func (e *editor) print(from, to token.Pos) string {
-	slices.SortStableFunc(e.edits, func(a, b edit) int {
-		return cmp.Or(cmp.Compare(a.from, b.from), cmp.Compare(b.to, a.to))
+	slices.SortFunc(e.edits, func(a, b edit) int {
+		return cmp.Or(cmp.Compare(a.from, b.from), cmp.Compare(b.to, a.to), cmp.Compare(a.depth, b.depth))
 	})
 	e.out.Reset()
 	e.line = -1 << 30

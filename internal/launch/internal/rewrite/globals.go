@@ -1,11 +1,15 @@
 package rewrite
 
 import (
+	"cmp"
 	"go/ast"
 	"go/token"
 	"go/types"
 	"iter"
+	"maps"
+	"math"
 	"regexp"
+	"slices"
 	"sort"
 	"strings"
 )
@@ -42,6 +46,36 @@ func perRankVariables(packages []*Package) map[variable]bool {
 		}
 	}
 	return perRank
+}
+
+// mostSwitched is how many packages have a pointer that is switched with the running rank.
+const mostSwitched = 16
+
+// leastUsedPackages returns the others: those whose variables are mentioned least. The main package is never one.
+func (p *program) leastUsedPackages(packages []*Package) map[string]bool {
+	mentions := map[string]int{packages[len(packages)-1].Types.Path(): math.MaxInt / 2}
+	for _, pkg := range packages {
+		mentions[pkg.Types.Path()]++
+		for _, used := range pkg.Info.Uses {
+			if p.isPerRank(used) {
+				mentions[used.Pkg().Path()]++
+			}
+		}
+	}
+	paths := slices.SortedFunc(maps.Keys(mentions), func(a, b string) int { return cmp.Or(mentions[b]-mentions[a], cmp.Compare(a, b)) })
+	least := map[string]bool{}
+	for _, path := range paths[min(len(paths), mostSwitched):] {
+		least[path] = true
+	}
+	return least
+}
+
+// indirection returns the fields between a package's pointer and its variables.
+func (p *program) indirection(pkg *types.Package) string {
+	if p.indirect[pkg.Path()] {
+		return ".Rank.Vars"
+	}
+	return ""
 }
 
 // variableSpecs yields the package-level variable declarations.

@@ -7,6 +7,7 @@ import (
 	"go/types"
 	"maps"
 	"slices"
+	"strings"
 )
 
 // packageState is what the files of a package contribute to its added file.
@@ -93,14 +94,24 @@ func (s *packageState) addedFile() ([]byte, error) {
 // rank's, and what a rank does to initialise the package.
 func (s *packageState) writeState(out *bytes.Buffer, imports *addedImports) error {
 	globals := s.globalsName(s.pkg.Types)
-	declaration, err := newSpeller(s, imports).declare(globals, slices.Concat(s.fields, s.embedded))
+	name, _, isIndirect := strings.Cut(globals, ".")
+	declared, process := name, imports.name(processPackage)
+	if isIndirect {
+		declared = s.prefix + "declared"
+	}
+	declaration, err := newSpeller(s, imports).declare(declared, slices.Concat(s.fields, s.embedded))
 	if err != nil {
 		return err
 	}
 	out.WriteString(declaration)
+	pointer := "&" + name
+	if isIndirect {
+		fmt.Fprintf(out, "var %s = %s.Reach[[%d]*struct{}](%s)\n\n", name, process, s.slots, declared)
+		pointer = name + ".Unswitched()"
+	}
 
-	process := imports.name(processPackage)
-	fmt.Fprintf(out, "func init() {\n\t%s.Register(%q, &%s, func() {\n", process, s.pkg.Types.Path(), globals)
+	fmt.Fprintf(out, "func init() {\n\t%s.Register(%q, %d, %s, func() {\n", process, s.pkg.Types.Path(), s.slots, pointer)
+	s.slots++
 	for _, v := range s.embedded {
 		value := v.Name()
 		if _, ok := v.Type().Underlying().(*types.Slice); ok {

@@ -176,7 +176,7 @@ func unusedPrefix(packages []*Package) string {
 func (p *program) globalsName(pkg *types.Package) string {
 	h := fnv.New32a()
 	h.Write([]byte(pkg.Path()))
-	return fmt.Sprintf("S%svars%08x", p.prefix[1:], h.Sum32())
+	return fmt.Sprintf("S%svars%08x%s", p.prefix[1:], h.Sum32(), p.indirection(pkg))
 }
 
 // noSite stands where an operation keeps the site that its task already has.

@@ -86,7 +86,7 @@ func (f *fileRewriter) countLocally(t *tally, charge, loop ast.Stmt, stack []ast
 
 // follow puts text after a node, and after whatever other rules make of it.
 func (f *fileRewriter) follow(n ast.Node, parts ...part) {
-	f.edits = slices.Insert(f.edits, 0, edit{n.Pos(), n.End(), append([]part{source(n)}, parts...)})
+	f.edits = append(f.edits, edit{n.Pos(), n.End(), append([]part{source(n)}, parts...), -len(f.edits) - 1})
 }
 
 func functionBody(n ast.Node) *ast.BlockStmt {

@@ -95,7 +95,7 @@ func (p *program) indexValue(pkg *Package, e ast.Expr, stack []ast.Node) {
 	if isCalled(e, stack) {
 		return
 	}
-	t.function = p.literals[literal]
+	t.function = p.bySyntax[literal]
 	p.values[arityOf(signature)] = append(p.values[arityOf(signature)], t)
 	// A library or a range statement that calls it may hand it closures of its own.
 	for parameter := range signature.Params().Variables() {
@@ -162,7 +162,7 @@ func (p *program) indexType(t types.Type, fromLibrary bool) {
 // It returns neither for a conversion, a built-in function or a C function.
 func (p *program) resolve(pkg *Package, call *ast.CallExpr) (callee *function, library *types.Func) {
 	if literal, ok := ast.Unparen(call.Fun).(*ast.FuncLit); ok {
-		return p.literals[literal], nil
+		return p.bySyntax[literal], nil
 	}
 	if object := calledObject(pkg.Info, call); object != nil {
 		return p.resolveObject(object)
@@ -236,7 +236,7 @@ func (p *program) callbacks(pkg *Package, call *ast.CallExpr, library *types.Fun
 	}
 	for _, argument := range call.Args {
 		if literal, ok := ast.Unparen(argument).(*ast.FuncLit); ok {
-			callees = append(callees, p.literals[literal])
+			callees = append(callees, p.bySyntax[literal])
 		} else if d := p.valueDispatcher(typeOf(pkg.Info, argument)); d != nil {
 			callees = append(callees, d)
 		}

@@ -38,15 +38,23 @@ type clocks struct {
 	kept      map[ast.Expr]Drift
 	result    Drift
 	increased map[*types.Var]bool
+	users     map[*types.Var][]*Loop // the innermost round each mention
 }
 
 func (p *program) clocksOf(fn *function) *clocks {
 	if fn.clocks != nil {
 		return fn.clocks
 	}
-	c := &clocks{variables: map[*types.Var]Drift{}, kept: map[ast.Expr]Drift{}, increased: map[*types.Var]bool{}}
+	c := &clocks{variables: map[*types.Var]Drift{}, kept: map[ast.Expr]Drift{}, increased: map[*types.Var]bool{}, users: map[*types.Var][]*Loop{}}
 	fn.clocks = c
 	b := p.newBuilder(fn, false)
+	for n := range ast.Preorder(fn.body) {
+		if id, ok := n.(*ast.Ident); ok && len(fn.loops) > 0 {
+			if v, loop := b.privateVariable(id), fn.loopAt(id.Pos()); v != nil && loop != nil {
+				c.users[v] = append(c.users[v], loop)
+			}
+		}
+	}
 	var results []ast.Expr
 	ast.Inspect(fn.body, func(n ast.Node) bool {
 		switch n := n.(type) {
@@ -92,12 +100,11 @@ func (b *builder) keep(v *types.Var, value ast.Expr) {
 	if v == nil || !b.fn.polls {
 		return
 	}
-	drift := b.driftOf(b.fn, value, nil)
-	if drift == (Drift{}) || slices.ContainsFunc(b.fn.loops, func(loop *Loop) bool { return !loop.holds(value.Pos()) && loop.mentions(v) }) {
+	c, drift := b.fn.clocks, b.driftOf(b.fn, value, nil)
+	if drift == (Drift{}) || slices.ContainsFunc(c.users[v], func(loop *Loop) bool { return !loop.holds(value.Pos()) }) {
 		return
 	}
 	// The variable may also stand still, when a trip passes the assignment by.
-	c := b.fn.clocks
 	was := c.variables[v]
 	c.kept[value] = drift
 	c.variables[v] = Drift{min(was.Least, drift.Least), max(was.Most, drift.Most), max(was.Rounding, drift.Rounding)}

@@ -106,7 +106,7 @@ func (f *flow) addStep(fn *function, s *step, condition, scope *place) {
 		}
 	}
 	for _, class := range s.reads {
-		f.read[class] = f.read[class] || s.effect == Quiet
+		f.read[class] = f.read[class] || s.effect == Quiet || !f.prunes
 	}
 	for _, c := range s.calls {
 		if f.callers[c.callee] == nil {

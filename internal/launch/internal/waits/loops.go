@@ -7,6 +7,7 @@ import (
 	"go/types"
 	"maps"
 	"slices"
+	"sort"
 )
 
 // findCandidates returns the loops that may poll, and builds their steps.
@@ -34,8 +35,7 @@ func (p *program) findCandidates() (loops []*Loop) {
 				p.loops[loop.Head], fn.loops = loop, append(fn.loops, loop)
 			}
 		}
-		// Outer loops come first.
-		slices.SortFunc(fn.loops, func(a, b *Loop) int { return cmp.Compare(a.Head.Pos(), b.Head.Pos()) })
+		fn.nest()
 		loops = append(loops, fn.loops...)
 	}
 	for _, loop := range loops {
@@ -45,20 +45,34 @@ func (p *program) findCandidates() (loops []*Loop) {
 		case *ast.LabeledStmt:
 			b.region(loop)
 		case ast.Stmt:
-			b.loop(head, loop.function.withLabel(head))
+			b.loop(head, cmp.Or(loop.function.bound[head], head))
 		}
 	}
 	return loops
 }
 
-// withLabel returns stmt, or the label that must stay on it.
-func (fn *function) withLabel(stmt ast.Stmt) ast.Stmt {
-	for labelled, l := range fn.labels {
-		if labelled.Stmt == stmt && l.binds {
-			return labelled
-		}
+// nest sorts the function's loops, outer ones first, and links them.
+func (fn *function) nest() {
+	slices.SortFunc(fn.loops, func(a, b *Loop) int { return cmp.Compare(a.Head.Pos(), b.Head.Pos()) })
+	for i := 1; i < len(fn.loops); i++ {
+		fn.loops[i].outer = fn.loops[i-1].around(fn.loops[i].Head.Pos())
 	}
-	return stmt
+}
+
+// around returns the first of l and the loops outside it that holds pos, or nil.
+func (l *Loop) around(pos token.Pos) *Loop {
+	for l != nil && !l.holds(pos) {
+		l = l.outer
+	}
+	return l
+}
+
+// loopAt returns the innermost candidate that holds pos, or nil.
+func (fn *function) loopAt(pos token.Pos) *Loop {
+	if after := sort.Search(len(fn.loops), func(i int) bool { return fn.loops[i].Head.Pos() > pos }); after > 0 {
+		return fn.loops[after-1].around(pos)
+	}
+	return nil
 }
 
 // holds reports whether pos lies in the part of the loop that repeats.
@@ -72,24 +86,6 @@ func (l *Loop) holds(pos token.Pos) bool {
 // declares reports whether each trip has a v of its own.
 func (l *Loop) declares(v *types.Var) bool {
 	return l.body[0].Pos() <= v.Pos() && v.Pos() < l.body[len(l.body)-1].End()
-}
-
-func (l *Loop) mentions(v *types.Var) bool {
-	for _, part := range append([]ast.Node{l.Head}, asNodes(l.body)...) {
-		for n := range ast.Preorder(part) {
-			if id, ok := n.(*ast.Ident); ok && l.function.pkg.Info.Uses[id] == v && l.holds(id.Pos()) {
-				return true
-			}
-		}
-	}
-	return false
-}
-
-func asNodes(statements []ast.Stmt) (nodes []ast.Node) {
-	for _, stmt := range statements {
-		nodes = append(nodes, stmt)
-	}
-	return nodes
 }
 
 // isLeftBy reports whether a return or branch statement in the loop ends it.
@@ -113,19 +109,25 @@ func (fn *function) tailCalls() map[ast.Stmt]*ast.CallExpr {
 	return nil
 }
 
+// mostGotoLoops spares the analysis a generated state machine, whose loops all lie within each other.
+const mostGotoLoops = 16
+
 // gotoLoops returns the runs of statements from a label to the last goto that leads back to it.
 func (fn *function) gotoLoops() (loops []*Loop) {
-	for _, head := range slices.Collect(maps.Keys(fn.labels)) {
-		l := fn.labels[head]
+	for _, l := range slices.SortedFunc(maps.Values(fn.labels), func(a, b *label) int { return cmp.Compare(a.stmt.Pos(), b.stmt.Pos()) }) {
+		head := l.stmt
+		if l.binds || l.lastGoto < head.Pos() || len(loops) == mostGotoLoops {
+			continue
+		}
 		first := slices.Index(l.list, ast.Stmt(head))
-		if first < 0 || l.binds || l.lastGoto < head.Pos() {
+		if first < 0 {
 			continue
 		}
 		// Loops that overlap are made to nest.
 		last, end := first, l.lastGoto
 		for ; ; last++ {
 			if inner, ok := l.list[last].(*ast.LabeledStmt); ok {
-				end = max(end, fn.labels[inner].lastGoto)
+				end = max(end, fn.labels[inner.Label.Name].lastGoto)
 			}
 			if end < l.list[last].End() {
 				break

@@ -24,19 +24,10 @@ func (f *flow) plan(loops []*Loop) *Plan {
 	for _, loop := range slices.Backward(loops) {
 		fn := loop.function
 		m.Loops[loop.Head], loop.Handle = loop, m.Handles[fn.body]
-		m.Handles[fn.body]++
+		if m.Handles[fn.body]++; loop.Handle == 0 {
+			m.exits(fn)
+		}
 		f.planVariables(loop, m.Plan)
-		exits := slices.Collect(maps.Keys(fn.jumps))
-		for call := range fn.tailCalls() {
-			if _, returns := fn.jumps[call]; !returns {
-				exits = append(exits, call)
-			}
-		}
-		for _, jump := range exits {
-			if loop.holds(jump.Pos()) && loop.isLeftBy(jump) {
-				m.LeaveBefore[jump] = append(m.LeaveBefore[jump], loop)
-			}
-		}
 		if loop.fallsFrom != nil {
 			m.LeaveAfter[loop.fallsFrom] = append(m.LeaveAfter[loop.fallsFrom], loop)
 		}
@@ -45,6 +36,23 @@ func (f *flow) plan(loops []*Loop) *Plan {
 		m.steps([]*step{s})
 	}
 	return m.Plan
+}
+
+// exits plans the jumps out of a function's loops.
+func (m *marker) exits(fn *function) {
+	jumps := slices.Collect(maps.Keys(fn.jumps))
+	for call := range fn.tailCalls() {
+		if _, returns := fn.jumps[call]; !returns {
+			jumps = append(jumps, call)
+		}
+	}
+	for _, jump := range jumps {
+		for loop := fn.loopAt(jump.Pos()); loop != nil && loop.isLeftBy(jump); loop = loop.outer {
+			if m.watched[loop] {
+				m.LeaveBefore[jump] = append(m.LeaveBefore[jump], loop)
+			}
+		}
+	}
 }
 
 func (m *marker) mark(at ast.Node, mark Mark) {

@@ -63,9 +63,11 @@ type Loop struct {
 	// TailCalls holds a FuncDecl's statements that call it again.
 	TailCalls map[ast.Stmt]*ast.CallExpr
 
-	function *function
-	body     []ast.Stmt
-	step     *step
+	function  *function
+	outer     *Loop
+	increases map[*types.Var]bool // nil until it is needed
+	body      []ast.Stmt
+	step      *step
 	// fallsFrom is the statement after which the loop ends without a jump, if it can.
 	fallsFrom ast.Stmt
 }

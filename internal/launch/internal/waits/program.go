@@ -1,6 +1,7 @@
 package waits
 
 import (
+	"cmp"
 	"go/ast"
 	"go/token"
 	"go/types"
@@ -12,7 +13,7 @@ type program struct {
 	own       map[string]bool // the paths of the packages with source
 	functions []*function
 	declared  map[string]*function // by full name, which holds across the two type checks of a package with cgo
-	literals  map[*ast.FuncLit]*function
+	bySyntax  map[ast.Node]*function
 	targets
 
 	// shared holds the local variables that a closure or a pointer may reach.
@@ -37,7 +38,8 @@ type function struct {
 	whiles []ast.Stmt // its for statements and its ranges over timers
 	// jumps holds its return and branch statements, and where each leads; nil for a return.
 	jumps  map[ast.Stmt]ast.Stmt
-	labels map[*ast.LabeledStmt]*label
+	labels map[string]*label
+	bound  map[ast.Stmt]ast.Stmt // the labels that bind, by their statements
 	defers bool
 	loops  []*Loop // its candidates, outermost first
 
@@ -55,6 +57,7 @@ type function struct {
 
 // A label is how a function uses one.
 type label struct {
+	stmt     *ast.LabeledStmt
 	list     []ast.Stmt // in which it stands
 	lastGoto token.Pos
 	binds    bool // a break or continue names it, so it must stay on its statement
@@ -62,7 +65,7 @@ type label struct {
 
 func newProgram(packages []*Package) *program {
 	p := &program{
-		own: map[string]bool{}, declared: map[string]*function{}, literals: map[*ast.FuncLit]*function{},
+		own: map[string]bool{}, declared: map[string]*function{}, bySyntax: map[ast.Node]*function{},
 		shared: map[*types.Var]bool{}, addressed: map[placeKey]bool{}, places: map[placeKey]*place{}, loops: map[ast.Node]*Loop{},
 		targets: newTargets(),
 	}
@@ -92,7 +95,7 @@ func (p *program) index(pkg *Package, n ast.Node, stack []ast.Node) {
 		if signature == nil {
 			signature = types.NewSignatureType(nil, nil, nil, nil, nil, false)
 		}
-		p.literals[n] = p.addFunction(pkg, n, n.Body, signature)
+		p.addFunction(pkg, n, n.Body, signature)
 	case *ast.Ident:
 		if v, ok := pkg.Info.Uses[n].(*types.Var); ok && isLocal(v) {
 			if fn := enclosingSyntax(stack); fn != nil && (v.Pos() < fn.Pos() || v.Pos() >= fn.End()) {
@@ -122,7 +125,7 @@ func (p *program) index(pkg *Package, n ast.Node, stack []ast.Node) {
 
 func (p *program) addFunction(pkg *Package, syntax ast.Node, body *ast.BlockStmt, signature *types.Signature) *function {
 	fn := &function{pkg: pkg, syntax: syntax, body: body, signature: signature}
-	p.functions = append(p.functions, fn)
+	p.functions, p.bySyntax[syntax] = append(p.functions, fn), fn
 	return fn
 }
 
@@ -137,15 +140,7 @@ func enclosingSyntax(stack []ast.Node) ast.Node {
 }
 
 func (p *program) indexStatement(pkg *Package, stmt ast.Stmt, stack []ast.Node) {
-	enclosing := func() *function {
-		syntax := enclosingSyntax(stack)
-		for _, fn := range slices.Backward(p.functions) { // Only its own closures can have come since.
-			if fn.syntax == syntax {
-				return fn
-			}
-		}
-		return &function{}
-	}
+	enclosing := func() *function { return cmp.Or(p.bySyntax[enclosingSyntax(stack)], new(function)) }
 	switch stmt := stmt.(type) {
 	case *ast.ForStmt:
 		fn := enclosing()
@@ -188,11 +183,11 @@ func isLabelled(stmt ast.Stmt) bool {
 // addLabels notes the labels of a list of statements, which comes before any jump that can see them.
 func (fn *function) addLabels(list []ast.Stmt) {
 	if fn.labels == nil {
-		fn.labels = map[*ast.LabeledStmt]*label{}
+		fn.labels, fn.bound = map[string]*label{}, map[ast.Stmt]ast.Stmt{}
 	}
 	for _, stmt := range list {
 		for labelled, ok := stmt.(*ast.LabeledStmt); ok; labelled, ok = labelled.Stmt.(*ast.LabeledStmt) {
-			fn.labels[labelled] = &label{list: list}
+			fn.labels[labelled.Label.Name] = &label{stmt: labelled, list: list}
 		}
 	}
 }
@@ -207,15 +202,11 @@ func (fn *function) addJump(stmt ast.Stmt, stack []ast.Node) {
 		return
 	}
 	if branch.Label != nil {
-		for labelled, l := range fn.labels {
-			if labelled.Label.Name != branch.Label.Name {
-				continue
-			}
-			if branch.Tok == token.GOTO {
-				fn.jumps[stmt], l.lastGoto = labelled, stmt.Pos()
-			} else {
-				fn.jumps[stmt], l.binds = labelled.Stmt, true
-			}
+		if l := fn.labels[branch.Label.Name]; branch.Tok == token.GOTO {
+			fn.jumps[stmt], l.lastGoto = l.stmt, stmt.Pos()
+		} else {
+			fn.jumps[stmt], l.binds = l.stmt.Stmt, true
+			fn.bound[l.stmt.Stmt] = l.stmt
 		}
 		return
 	}

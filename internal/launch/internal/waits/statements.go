@@ -97,7 +97,7 @@ func (b *builder) statement(stmt ast.Stmt, at ast.Node) []*step {
 	case *ast.BlockStmt:
 		return b.list(stmt.List)
 	case *ast.LabeledStmt:
-		if !b.fn.labels[stmt].binds {
+		if !b.fn.labels[stmt.Label.Name].binds {
 			at = stmt.Stmt
 		}
 		return b.statement(stmt.Stmt, at)
@@ -268,7 +268,7 @@ func (b *builder) simple(stmt ast.Stmt) {
 	case *ast.BranchStmt:
 		s.jumps, s.mayJump = true, true
 		// The mark for a statement that must keep its label stands before that label.
-		if target, ok := b.fn.jumps[stmt].(*ast.LabeledStmt); ok && stmt.Tok == token.GOTO && b.fn.labels[target].binds {
+		if target, ok := b.fn.jumps[stmt].(*ast.LabeledStmt); ok && stmt.Tok == token.GOTO && b.fn.labels[target.Label.Name].binds {
 			b.change()
 		}
 	case *ast.ReturnStmt:

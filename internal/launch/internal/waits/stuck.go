@@ -6,7 +6,7 @@ import (
 )
 
 // mostFunctions bounds the search for a way in which a loop could end itself.
-const mostFunctions = 64
+const mostFunctions = 32
 
 // findStuckLoops returns the for statements in which nothing that decides is ever assigned a
 // new value. One that gets past its first trips is waiting for another task to set a plain variable.
@@ -41,33 +41,29 @@ func (p *program) isStuck(fn *function, stmt *ast.ForStmt) bool {
 	course := new(place)
 	f.add(fn, []*step{loop.step}, course, course)
 	f.need(course, loop.step.value...)
-	// Only the way out counts, and not what panics or other tasks could notice.
-	decide := func() (ends bool) {
-		clear(f.decides)
-		f.roots = []*place{course}
-		f.solve()
-		return f.decides[p.place(worldKey)] || slices.ContainsFunc(f.usages(loop), func(u *usage) bool { return u.carried && f.variable(u).Decides })
-	}
-	if decide() {
-		return false
-	}
 	if stmt.Cond == nil && !loop.step.mayJump {
 		return true
 	}
-	if !f.addFunctions(mostFunctions) || decide() {
-		return false
-	}
-	ends, readsMemory := false, false
+	return !f.mayEnd(loop, course) && f.addFunctions(mostFunctions) && !f.mayEnd(loop, course)
+}
+
+// mayEnd reports whether the loop, with the functions added so far, could alter what its course depends on.
+func (f *flow) mayEnd(loop *Loop, course *place) bool {
+	clear(f.decides)
+	f.roots = []*place{course} // Only the way out counts, and not what panics or other tasks could notice.
+	f.solve()
+	readsMemory := false
 	for class := range f.read {
 		readsMemory = readsMemory || f.decides[class]
 	}
+	ends := f.decides[f.place(worldKey)] || slices.ContainsFunc(f.usages(loop), func(u *usage) bool { return u.carried && f.variable(u).Decides })
 	visit := func(s *step) bool {
 		ends = ends || s.opaque && readsMemory || slices.ContainsFunc(s.writes, func(w write) bool { return f.effectOfWrite(w) == Change })
 		return !ends
 	}
 	all([]*step{loop.step}, visit)
-	for _, callee := range f.functions {
+	for _, callee := range f.functions[:f.added] {
 		all(callee.allSteps, visit)
 	}
-	return !ends
+	return ends
 }

@@ -25,12 +25,14 @@ type usage struct {
 func (f *flow) usages(loop *Loop) []*usage {
 	t := trip{flow: f, loop: loop, byVariable: map[*types.Var]*usage{}}
 	continues := false
-	for jump, target := range loop.function.jumps {
-		if branch, ok := jump.(*ast.BranchStmt); ok && loop.holds(jump.Pos()) && !loop.isLeftBy(jump) {
+	all([]*step{loop.step}, func(s *step) bool {
+		if branch, ok := s.statement.(*ast.BranchStmt); ok && !loop.isLeftBy(branch) {
+			target := loop.function.jumps[branch]
 			continues = continues || target == loop.Head
 			t.tangled = t.tangled || branch.Tok == token.GOTO && target != loop.Head
 		}
-	}
+		return s.mayJump
+	})
 	s, set := loop.step, map[*types.Var]bool{}
 	t.walk(s.branches[0], set, true)
 	if continues {
@@ -117,29 +119,38 @@ func (t *trip) note(s *step, set map[*types.Var]bool, certain bool) {
 	}
 }
 
-// isCounter reports whether u is a counter of a loop with those usages.
-func (f *flow) isCounter(loop *Loop, u *usage, usages []*usage) bool {
+// isCounter reports whether u is a counter of the loop.
+func (f *flow) isCounter(loop *Loop, u *usage) bool {
 	return !u.assigned && !u.misread && !slices.ContainsFunc(u.reads, func(read *use) bool {
 		for n := range ast.Preorder(read.operand) {
-			if id, ok := n.(*ast.Ident); ok && slices.ContainsFunc(usages, func(other *usage) bool {
-				return other.increased && other.Var == loop.function.pkg.Info.Uses[id]
-			}) {
-				return true
+			if id, ok := n.(*ast.Ident); ok {
+				if v := namedVariable(loop.function.pkg.Info, id); v != nil && loop.addsTo(v) && !loop.declares(v) {
+					return true
+				}
 			}
 		}
 		// A read can report to only one loop, the innermost that counts.
-		return slices.ContainsFunc(loop.function.loops, func(inner *Loop) bool {
-			return f.watched[inner] && inner.Head.Pos() > loop.Head.Pos() && inner.holds(read.syntax.Pos()) && increases(inner, u.Var)
-		})
+		for inner := loop.function.loopAt(read.syntax.Pos()); inner != nil && inner != loop; inner = inner.outer {
+			if f.watched[inner] && inner.addsTo(u.Var) {
+				return true
+			}
+		}
+		return false
 	})
 }
 
-func increases(loop *Loop, v *types.Var) (found bool) {
-	all([]*step{loop.step}, func(s *step) bool {
-		found = found || slices.ContainsFunc(s.uses, func(u *use) bool { return u.variable == v && u.kind == increased })
-		return !found
-	})
-	return found
+// addsTo reports whether some trip adds to v.
+func (l *Loop) addsTo(v *types.Var) bool {
+	if l.increases == nil {
+		l.increases = map[*types.Var]bool{}
+		all([]*step{l.step}, func(s *step) bool {
+			for _, u := range s.uses {
+				l.increases[u.variable] = l.increases[u.variable] || u.kind == increased
+			}
+			return true
+		})
+	}
+	return l.increases[v]
 }
 
 func (f *flow) variable(u *usage) Variable { return Variable{u.Var, f.decides[f.place(keyOf(u.Var))]} }
@@ -156,9 +167,8 @@ func (f *flow) isHopeless(loop *Loop) bool {
 	if max(f.effectOf(s), f.leastEffect(s.branches[0]), f.leastEffect(s.branches[1])) == Change {
 		return true
 	}
-	usages := f.usages(loop)
-	return slices.ContainsFunc(usages, func(u *usage) bool {
-		return !f.isCounter(loop, u, usages) && u.carried &&
+	return slices.ContainsFunc(f.usages(loop), func(u *usage) bool {
+		return !f.isCounter(loop, u) && u.carried &&
 			(!isSmall(u.Type()) || u.everyTrip[increased] && !u.assigned && f.variable(u).Decides)
 	})
 }
@@ -168,9 +178,8 @@ const longestCycle = 1024
 
 // planVariables sorts the variables of a loop, and plans the reads of its counters.
 func (f *flow) planVariables(loop *Loop, plan *Plan) {
-	usages := f.usages(loop)
-	for _, u := range usages {
-		if !f.isCounter(loop, u, usages) {
+	for _, u := range f.usages(loop) {
+		if !f.isCounter(loop, u) {
 			if f.isCarried(loop, u) {
 				loop.Carried = append(loop.Carried, f.variable(u))
 			}

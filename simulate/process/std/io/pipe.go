@@ -15,7 +15,7 @@ type pipe struct {
 	data    []byte // what is left of the Write
 
 	readerErr, writerErr error // why each end was closed
-	changed              process.Queue
+	readers, writer      process.Queue
 }
 
 type (
@@ -30,7 +30,7 @@ func Pipe() (*PipeReader, *PipeWriter) {
 
 func (r *PipeReader) Read(into []byte) (int, error) {
 	p := r.pipe
-	for simulate.Current().Sync(); ; p.changed.Wait("io.PipeReader.Read") {
+	for simulate.Current().Sync(); ; p.readers.Wait("io.PipeReader.Read") {
 		switch {
 		case p.readerErr != nil:
 			return 0, io.ErrClosedPipe
@@ -40,7 +40,9 @@ func (r *PipeReader) Read(into []byte) (int, error) {
 			n := copy(into, p.data)
 			if p.data = p.data[n:]; len(p.data) == 0 {
 				p.offered = false
-				p.changed.WakeAll()
+				p.writer.WakeOne()
+			} else {
+				p.readers.WakeOne()
 			}
 			return n, nil
 		}
@@ -52,8 +54,8 @@ func (w *PipeWriter) Write(data []byte) (int, error) {
 	p.writing.Lock()
 	defer p.writing.Unlock()
 	p.offered, p.data = true, data
-	p.changed.WakeAll()
-	for ; p.offered; p.changed.Wait("io.PipeWriter.Write") {
+	p.readers.WakeOne()
+	for ; p.offered; p.writer.Wait("io.PipeWriter.Write") {
 		switch {
 		case p.writerErr != nil:
 			return len(data) - len(p.data), io.ErrClosedPipe
@@ -83,6 +85,7 @@ func (p *pipe) close(end *error, err, ifNil error) error {
 	if *end == nil {
 		*end = err
 	}
-	p.changed.WakeAll()
+	p.readers.WakeAll()
+	p.writer.WakeOne()
 	return nil
 }

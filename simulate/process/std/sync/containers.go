@@ -5,19 +5,26 @@ import (
 	"github.com/goskel/skel/simulate/process/maporder"
 )
 
-// A Pool never drops an item, so what Get returns does not depend on the garbage collector.
+// What a Pool's Get returns does not depend on the garbage collector. It drops an
+// item only when it holds far more than have ever been in use at once.
 type Pool struct {
 	New   func() any
 	items []any
+	// lent is how many items have been got and not put back, and mostLent its peak.
+	lent, mostLent int
 }
 
+const spareItems = 4096
+
 func (p *Pool) Put(item any) {
-	if item != nil {
-		p.items = append(p.items, item)
+	if item != nil && len(p.items) < p.mostLent+spareItems {
+		p.items, p.lent = append(p.items, item), max(p.lent-1, 0)
 	}
 }
 
 func (p *Pool) Get() any {
+	p.lent++
+	p.mostLent = max(p.mostLent, p.lent)
 	if last := len(p.items) - 1; last >= 0 {
 		item := p.items[last]
 		p.items[last], p.items = nil, p.items[:last]

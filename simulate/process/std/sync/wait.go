@@ -48,32 +48,47 @@ func (g *WaitGroup) Wait() {
 type Cond struct {
 	L sync.Locker
 
-	// Unlocking may let other tasks run, so a waiter takes its ticket before
-	// that, and a signal is not lost on one that has yet to park.
-	issued, served uint64
-	waiting        process.Queue
+	waiting *waiter // the last of a ring
+}
+
+// A waiter joins before it unlocks, which may let other tasks run. So no signal is lost on one that has yet to park.
+type waiter struct {
+	signalled bool
+	parked    process.Queue
+	next      *waiter
 }
 
 func NewCond(l sync.Locker) *Cond { return &Cond{L: l} }
 
 func (c *Cond) Wait() {
-	ticket := c.issued
-	c.issued++
-	c.L.Unlock()
-	for ticket >= c.served {
-		c.waiting.Wait("sync.Cond.Wait")
+	w := new(waiter)
+	if w.next = w; c.waiting != nil {
+		w.next, c.waiting.next = c.waiting.next, w
+	}
+	c.waiting = w
+	if c.L.Unlock(); !w.signalled {
+		w.parked.Wait("sync.Cond.Wait")
 	}
 	c.L.Lock()
 }
 
 func (c *Cond) Signal() {
-	simulate.Current().Sync()
-	c.served = min(c.served+1, c.issued)
-	c.waiting.WakeAll()
+	if simulate.Current().Sync(); c.waiting != nil {
+		c.wakeFirst()
+	}
 }
 
 func (c *Cond) Broadcast() {
-	simulate.Current().Sync()
-	c.served = c.issued
-	c.waiting.WakeAll()
+	for simulate.Current().Sync(); c.waiting != nil; {
+		c.wakeFirst()
+	}
+}
+
+func (c *Cond) wakeFirst() {
+	first := c.waiting.next
+	if c.waiting.next = first.next; first == c.waiting {
+		c.waiting = nil
+	}
+	first.signalled = true
+	first.parked.WakeOne()
 }
