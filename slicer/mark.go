@@ -208,7 +208,7 @@ func (m *marker) suitsAll(call *pointsto.Call, mark Mark) bool {
 // place marks a call. Whatever file the marked source may then open for real gets all its writes.
 func (m *marker) place(call *pointsto.Call, expr *ast.CallExpr, mark Mark) {
 	marked := MarkedCall{Lparen: expr.Lparen, Mark: mark}
-	if len(call.Bindings) == 0 && !slices.ContainsFunc(call.Externals, func(e *pointsto.External) bool { return e.Summary.Opens == 0 }) {
+	if len(call.Bindings) == 0 && !slices.ContainsFunc(call.Externals, func(e *pointsto.External) bool { return !onlyOpens(e) }) {
 		marked.Mark = Real // It does nothing but open a file, and this reads better.
 	}
 	if name := calleeName(expr); name != nil {

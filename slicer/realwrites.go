@@ -80,15 +80,12 @@ func isRawCall(name string) bool { return strings.Contains(name, "Syscall") }
 func (s *Slice) openersFor(e *pointsto.External) (openers []*pointsto.Call) {
 	byDescriptor := takesDescriptor(e)
 	for _, cell := range e.Writes {
-		object := s.Graph.Points.Object(cell)
-		site, made := object.Site.(ssa.Instruction)
-		if object.Kind != pointsto.Library || !made || object.Instance.Call(site) == e.Call {
-			continue
-		}
-		if call := object.Instance.Call(site); call != nil && slices.ContainsFunc(call.Externals, takesDescriptor) {
-			byDescriptor = true
-		} else if call != nil && slices.ContainsFunc(call.Externals, opensFile) {
-			openers = append(openers, call)
+		for _, call := range s.makersOf(cell) {
+			if call != e.Call && slices.ContainsFunc(call.Externals, takesDescriptor) {
+				byDescriptor = true
+			} else if call != e.Call && slices.ContainsFunc(call.Externals, opensFile) {
+				openers = append(openers, call)
+			}
 		}
 	}
 	for _, other := range s.Graph.Points.Externals {
@@ -102,19 +99,40 @@ func (s *Slice) openersFor(e *pointsto.External) (openers []*pointsto.Call) {
 	return openers
 }
 
+// makersOf returns the library calls that have allocated a cell. There are several if their objects were merged.
+func (s *Slice) makersOf(cell pointsto.Cell) (calls []*pointsto.Call) {
+	whole := s.Graph.Points.Object(cell)
+	for _, object := range append([]*pointsto.Object{whole}, whole.Members...) {
+		if site, made := object.Site.(ssa.Instruction); made && object.Kind == pointsto.Library && object.Instance.Call(site) != nil {
+			calls = append(calls, object.Instance.Call(site))
+		}
+	}
+	return calls
+}
+
 // opensFile reports whether a call may return an open file. Much that a library with hidden state
 // hands out can reach all the rest of it, so the type of the result must fit too.
 func opensFile(e *pointsto.External) bool {
-	if !changesFiles(e) || e.Function == nil || e.Function.Signature().Results().Len() == 0 {
+	if !changesFiles(e) || e.Function == nil || e.Function.Pkg() == nil || e.Function.Signature().Results().Len() == 0 {
 		return false
 	}
 	result := e.Function.Signature().Results().At(0).Type()
-	if pointer, ok := result.Underlying().(*types.Pointer); ok && isC(e.Function.Name()) {
+	pointer, isPointer := result.Underlying().(*types.Pointer)
+	switch {
+	case onlyOpens(e):
+		return true
+	case isC(e.Function.Name()) && isPointer:
 		_, isStruct := pointer.Elem().Underlying().(*types.Struct)
 		return isStruct // as a FILE is
+	case isC(e.Function.Name()) || strings.HasPrefix(e.Function.Pkg().Path()+"/", "os/"):
+		return false
 	}
-	name := types.TypeString(result, nil)
-	return name == "*os.File" || e.Summary.Opens&summary.Writing != 0 && !isC(e.Function.Name()) && !strings.HasPrefix(name, "*os")
+	return e.Summary.Opens&summary.Writing != 0 && (isPointer || types.IsInterface(result)) || types.TypeString(result, nil) == "*os.File"
+}
+
+// onlyOpens reports whether a call is one of the standard library's that do nothing but open a file.
+func onlyOpens(e *pointsto.External) bool {
+	return givesDescriptor(e) || isOneOf(e, "os.Create", "os.CreateTemp", "os.OpenFile", "io/ioutil.TempFile", "(*os.Root).Create", "(*os.Root).OpenFile")
 }
 
 // isC reports whether cgo has given a function its name.
@@ -197,8 +215,7 @@ func (s *Slice) wholeFiles(call *pointsto.Call) (claims []depgraph.Node) {
 // contentOf returns the claims that all is written through what e returns.
 func (s *Slice) contentOf(e *pointsto.External) (claims []depgraph.Node) {
 	for _, cell := range e.Writes {
-		object := s.Graph.Points.Object(cell)
-		if site, _ := object.Site.(ssa.Instruction); object.Kind == pointsto.Library && object.Instance == e.Call.Caller && site == e.Call.Instr {
+		if slices.Contains(s.makersOf(cell), e.Call) {
 			claims = append(claims, depgraph.MemoryOf(cell))
 		}
 	}
