@@ -27,6 +27,8 @@ func prints(state string) func(*Summary) {
 	}
 }
 
+func printsToFirst(s *Summary) { s.Role, s.Shares = Print, s.Shares|First }
+
 func aborts(r Role) func(*Summary) {
 	return func(s *Summary) { *s = Summary{Role: r, Total: r == Abort, Methods: s.Methods, Recovers: true} }
 }
@@ -97,11 +99,12 @@ var models = map[string][]model{
 
 	"fmt": {
 		{"Print Printf Println", prints(stdout)},
-		{"Fprint Fprintf Fprintln", func(s *Summary) { s.Role, s.Shares = Print, s.Shares|First }},
+		{"Fprint Fprintf Fprintln", printsToFirst},
 		{"Scan Scanf Scanln", keepsIn(Stdin)},
 	},
 	"log": {
-		{"Print Printf Println Output" + methodsOf("Logger", "Print Printf Println Output"), prints(logState)},
+		{"Print Printf Println Output", prints(logState)},
+		{methodsOf("Logger", "Print Printf Println Output"), printsToFirst},
 		{"Fatal Fatalf Fatalln" + methodsOf("Logger", "Fatal Fatalf Fatalln"), aborts(Abort)},
 		{"Panic Panicf Panicln" + methodsOf("Logger", "Panic Panicf Panicln"), aborts(Panic)},
 		{"SetFlags SetPrefix", fixed(Summary{Role: Configure})},
@@ -111,7 +114,8 @@ var models = map[string][]model{
 	},
 	"log/slog": {
 		// The default handler is in no value that a program could pass.
-		{logLevels + methodsOf("Logger", logLevels), func(s *Summary) { prints(logState)(s); s.AnyMethod = true }},
+		{logLevels, func(s *Summary) { prints(logState)(s); s.AnyMethod = true }},
+		{methodsOf("Logger", logLevels), func(s *Summary) { printsToFirst(s); s.AnyMethod = true }},
 		{"Default SetDefault With", keepsIn(logState)},
 		{"SetLogLoggerLevel", fixed(Summary{Role: Configure})},
 	},
@@ -131,6 +135,10 @@ var models = map[string][]model{
 		{"ReadFile ReadDir Stat Lstat Readlink", files(Reading, 0)},
 		{"Create CreateTemp", files(Finding|Writing, Writing)},
 		{"OpenFile", files(Reading|Writing, Reading|Writing)},
+		// Each file of a Root is apart from the others, although all are opened through its descriptor.
+		{"Root.Open", fixed(Summary{Files: Reading, Opens: Reading})},
+		{"Root.Create", fixed(Summary{Files: Finding | Writing, Opens: Writing})},
+		{"Root.OpenFile", fixed(Summary{Files: Reading | Writing, Opens: Reading | Writing})},
 		{"WriteFile", files(Finding|Writing, 0)},
 		{"Mkdir MkdirAll MkdirTemp", files(Finding|Writing|Arranging, 0)},
 		{`Chmod Chown Chtimes Lchown Link Remove RemoveAll Rename Symlink Truncate File.Chmod File.Chown`,

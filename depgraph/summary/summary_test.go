@@ -83,7 +83,7 @@ func TestATableReadsBackAsItWasWritten(t *testing.T) {
 func TestModelsAgreeWithTheSource(t *testing.T) {
 	// These open a file for reading with the call that could also create one, or only ask where the
 	// process is, which changes only at a criterion.
-	onlyRead := []string{"Hostname", "Open", "ReadFile", "ReadDir"}
+	onlyRead := []string{"Hostname", "Root.Open", "Open", "ReadFile", "ReadDir"}
 	locate := []string{"Getwd", "Executable", "Hostname"}
 	for path, names := range summary.Modelled() {
 		for _, name := range names {
@@ -95,6 +95,9 @@ func TestModelsAgreeWithTheSource(t *testing.T) {
 			model := summary.Derived().Of(function)
 			if !derived || model.Role == summary.Abort || model.Role == summary.Panic || model.Role == summary.Exit {
 				continue
+			}
+			if strings.HasPrefix(name, "Root.") { // They only count the uses of its descriptor.
+				source.Shares &^= summary.First
 			}
 			where := path + "." + name
 			if source.Files&summary.Writing != 0 && !slices.Contains(onlyRead, name) {
