@@ -73,6 +73,8 @@ func (t *Task) measure() {
 func (t *Task) chargeStretch() {
 	if t.owes {
 		t.chargeDeferred()
+	}
+	if !t.measured {
 		return
 	}
 	now := t.engine.hostTime()

@@ -12,14 +12,13 @@ type Deferred interface {
 // LongestRunAhead is how much a task may compute in small charges before it lets the rank's other tasks catch up.
 const LongestRunAhead = 20 * vtime.Microsecond
 
-// Defer has the work charged at t's next call into the engine. It reports false unless time is modelled.
-func (t *Task) Defer(work Deferred) bool {
-	if t.engine.config.Compute != Modelled {
-		return false
-	}
+// Defer has the work taken, and charged, at t's next call into the engine. No other task runs before that.
+func (t *Task) Defer(work Deferred) {
 	t.engine.node.deferred, t.owes = append(t.engine.node.deferred, work), true
-	return true
 }
+
+// IsModelled reports whether computation takes the time of its charges, and no other.
+func (t *Task) IsModelled() bool { return t.engine.config.Compute == Modelled }
 
 // Charges reports whether computation takes any time in this run.
 func (t *Task) Charges() bool { return t.engine.config.Compute != None }

@@ -54,7 +54,6 @@ type engine struct {
 	stall    stallDetector
 	recorder *recorder          // nil without a trace
 	outcomes *outcome.Recording // nil unless the run makes or replays one
-	head     outcome.Head
 
 	gate   *stopwatch.Gate // nil unless the run waits for a free core
 	visits *stopwatch.Log  // nil unless the run is a calibration

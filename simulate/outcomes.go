@@ -46,12 +46,14 @@ func (t *Task) Note(place string, value int64) {
 	}
 }
 
-// Replay returns t's next recorded outcome at a place in the source.
-func (t *Task) Replay(place string) int64 {
-	value, ok := t.engine.head.Next(t.engine.outcomes, t.tape(place))
-	if !ok {
-		t.Fail(fmt.Sprintf("the recording has no more outcomes for %s, so this run has gone another way than the recorded one\n"+
-			"Timing, input or a hand edit can do that. For a skeleton that takes any run, use directives: \"skel why\" suggests them.", place))
-	}
-	return value
+// Player returns the player of t's recorded outcomes at a place in the source.
+func (t *Task) Player(place string) outcome.Player {
+	tape := t.tape(place)
+	return t.engine.outcomes.Player(tape)
+}
+
+// FailToReplay ends the run, since t has come to a place more often than the recording has it.
+func (t *Task) FailToReplay(place string) {
+	t.Fail(fmt.Sprintf("the recording has no more outcomes for %s, so this run has gone another way than the recorded one\n"+
+		"A hand edit can do that. For a skeleton that takes any run, use directives: \"skel why\" suggests them.", place))
 }

@@ -9,6 +9,7 @@ import (
 	"strings"
 	"sync"
 
+	"github.com/goskel/skel/mpi/native/internal/goroutine"
 	"github.com/goskel/skel/mpi/native/internal/libmpi"
 	"github.com/goskel/skel/simulate/hashing"
 	"github.com/goskel/skel/simulate/outcome"
@@ -42,19 +43,22 @@ func admit() {
 	}
 }
 
-// Replay returns the calling goroutine's next recorded outcome at a place in the source.
-func Replay(place string) int64 {
+// Player returns the player of the calling goroutine's recorded outcomes at a place in the source.
+func Player(place string) outcome.Player {
 	start.Do(startLibrary)
 	if outcomes.recorded == nil {
 		fail("this skeleton replays a recording, but its manifest names none")
 	}
-	t := currentTask()
-	value, ok := t.head.Next(outcomes.recorded, outcome.Tape{Rank: int32(world.rank), Task: int32(t.id), Place: place})
-	if !ok {
-		fail("the recording has no more outcomes for %s, so this run has gone another way than the recorded one", place)
-	}
-	return value
+	return outcomes.recorded.Player(outcome.Tape{Rank: int32(world.rank), Task: int32(currentTask().id), Place: place})
 }
+
+// FailToReplay ends the job, since a goroutine has come to a place more often than the recording has it.
+func FailToReplay(place string) {
+	fail("the recording has no more outcomes for %s, so this run has gone another way than the recorded one", place)
+}
+
+// IsMain reports whether the calling goroutine is the main one.
+func IsMain() bool { return goroutine.Current() == mainGoroutine }
 
 // SharedStream returns random numbers that are the same on every rank, and in the simulator.
 func SharedStream(name string) hashing.Stream { return hashing.Shared(program.Seed, name) }

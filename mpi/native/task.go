@@ -7,7 +7,6 @@ import (
 	"sync/atomic"
 
 	"github.com/goskel/skel/mpi/native/internal/goroutine"
-	"github.com/goskel/skel/simulate/outcome"
 	"github.com/goskel/skel/simulate/trace"
 )
 
@@ -16,7 +15,6 @@ type task struct {
 	id   int // 0 for main; others count up as they start
 	site Site
 	pace pace
-	head outcome.Head
 	// goroutine is the ID under which recentTasks may hold the task. Other goroutines read it.
 	goroutine atomic.Uint64
 }

@@ -5,6 +5,7 @@ package skel
 import (
 	"github.com/goskel/skel/simulate"
 	"github.com/goskel/skel/simulate/hashing"
+	"github.com/goskel/skel/simulate/outcome"
 	"github.com/goskel/skel/simulate/roofline"
 )
 
@@ -31,5 +32,7 @@ func visit(region string) (before uint64, rank, size int) {
 	return r.Visit(region), r.ID(), r.Size()
 }
 
-// replay returns the calling goroutine's next recorded outcome at a place.
-func replay(place string) int64 { return simulate.Current().Replay(place) }
+// playerAt returns the player of the calling goroutine's recorded outcomes at a place.
+func playerAt(place string) outcome.Player { return simulate.Current().Player(place) }
+
+func failToReplay(place string) { simulate.Current().FailToReplay(place) }

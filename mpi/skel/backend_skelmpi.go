@@ -5,6 +5,7 @@ package skel
 import (
 	"github.com/goskel/skel/mpi/native"
 	"github.com/goskel/skel/simulate/hashing"
+	"github.com/goskel/skel/simulate/outcome"
 	"github.com/goskel/skel/simulate/roofline"
 	"github.com/goskel/skel/simulate/vtime"
 )
@@ -15,7 +16,8 @@ func spend(w roofline.Work)                               { native.Spend(w) }
 func beginPhase(name string)                              { native.BeginPhase(name) }
 func sharedStream(name string) hashing.Stream             { return native.SharedStream(name) }
 func visit(region string) (before uint64, rank, size int) { return native.Visit(region) }
-func replay(place string) int64                           { return native.Replay(place) }
+func playerAt(place string) outcome.Player                { return native.Player(place) }
+func failToReplay(place string)                           { native.FailToReplay(place) }
 
 // batchLength is the most work of one tally that a rank may owe while it makes an MPI call.
 const batchLength = 500 * vtime.Nanosecond
@@ -51,4 +53,15 @@ func (t *Tally) spendAnew(trips, data int) vtime.Time {
 		t.paid.Store(true)
 	}
 	return native.SpendAt(t.Site, trips, w)
+}
+
+// Next stands for a call of RecordedInt. The cursor is the main goroutine's alone.
+func (c *Cursor) Next() int {
+	if native.HasGoroutines() && !native.IsMain() {
+		return RecordedInt(c.Place)
+	}
+	if c.left--; c.left < 0 {
+		c.refill()
+	}
+	return c.value
 }

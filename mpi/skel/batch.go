@@ -6,6 +6,7 @@ import (
 	"math"
 
 	"github.com/goskel/skel/simulate"
+	"github.com/goskel/skel/simulate/outcome"
 	"github.com/goskel/skel/simulate/roofline"
 )
 
@@ -25,8 +26,9 @@ func (t *Tally) overflow(trips int) {
 	if t.size > 0 {
 		task.ComputeDeferred()
 	}
-	if next, ok := t.batchAfter(trips, task.Compute(w), simulate.LongestRunAhead); ok && task.Defer(t) {
+	if next, ok := t.batchAfter(trips, task.Compute(w), simulate.LongestRunAhead); ok && task.IsModelled() {
 		t.batch = next
+		task.Defer(t)
 	}
 }
 
@@ -37,4 +39,29 @@ func (t *Tally) Take() (roofline.Work, simulate.SiteID) { return t.take(), t.Sit
 func (t *Tally) AddOver(trips, data int) {
 	t.Each.Data = data
 	t.AddVisit(trips)
+}
+
+// Next stands for a call of RecordedInt. It must stay small enough to be inlined.
+func (c *Cursor) Next() int {
+	if c.left--; c.left < 0 {
+		c.advance()
+	}
+	return c.value
+}
+
+// advance refills the cursor, which is the running task's until the simulator takes it.
+func (c *Cursor) advance() {
+	if c.player == (outcome.Player{}) {
+		simulate.Current().Defer(c)
+	}
+	c.refill()
+}
+
+// Take gives back the outcomes that the task has not used. They take no time.
+func (c *Cursor) Take() (roofline.Work, simulate.SiteID) {
+	if c.left > 0 {
+		c.player.GiveBack(c.left)
+	}
+	*c = Cursor{Place: c.Place}
+	return roofline.Work{}, simulate.NoSite
 }

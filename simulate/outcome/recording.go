@@ -55,37 +55,30 @@ func (t *runs) flush() {
 	}
 }
 
-// A Head plays a recording's tapes. It remembers a few, since looking one up can take longer
-// than the trip of a loop that asks for it. Heads that play different tapes may do so at once.
-type Head struct {
-	recent [16]struct {
-		Tape
-		*runs
-	}
-}
+// A Player plays one tape. Players of different tapes may be used at once.
+type Player struct{ tape *runs }
 
-// Next plays a tape's next value, or returns false if it has no more.
-func (h *Head) Next(r *Recording, tape Tape) (int64, bool) {
-	slot := uint8(0)
-	for i := max(len(tape.Place)-4, 0); i < len(tape.Place); i++ { // Places differ in their line and column.
-		slot = 5*slot + tape.Place[i]
-	}
-	last := &h.recent[slot%uint8(len(h.recent))]
-	if last.runs == nil || last.Tape != tape {
-		last.Tape, last.runs = tape, r.tapes[tape]
-	}
-	t := last.runs
+// Player returns the player of a tape, which may be empty.
+func (r *Recording) Player(tape Tape) Player { return Player{r.tapes[tape]} }
+
+// Take plays the next value up to most times, as often as it repeats. It returns 0 times if the tape has no more.
+func (p Player) Take(most int) (value int64, times int) {
+	t := p.tape
 	if t == nil {
-		return 0, false
+		return 0, 0
 	}
 	if t.repeats == 0 {
 		d := decoder{rest: t.encoded}
 		value, repeats := d.signed(), d.unsigned()
-		if d.bad || repeats == 0 {
-			return 0, false
+		if d.bad {
+			return 0, 0
 		}
 		t.encoded, t.value, t.repeats = d.rest, value, repeats
 	}
-	t.repeats--
-	return t.value, true
+	taken := min(t.repeats, uint64(most))
+	t.repeats -= taken
+	return t.value, int(taken)
 }
+
+// GiveBack returns to the tape some of the times that Take last gave.
+func (p Player) GiveBack(times int) { p.tape.repeats += uint64(times) }

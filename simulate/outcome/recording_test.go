@@ -29,9 +29,10 @@ func TestEachTapePlaysWhatWasAdded(t *testing.T) {
 		require.Equal(t, seed, read.Seed)
 		for _, tape := range tapes {
 			var got []int64
-			var head outcome.Head
-			for value, ok := head.Next(read, tape); ok; value, ok = head.Next(read, tape) {
-				got = append(got, value)
+			player := read.Player(tape)
+			for value, times := player.Take(3); times > 0; value, times = player.Take(3) {
+				player.GiveBack(times / 2)
+				got = append(got, slices.Repeat([]int64{value}, times-times/2)...)
 			}
 			require.Equal(t, want[tape], got)
 		}
@@ -88,9 +89,8 @@ func FuzzRead(f *testing.F) {
 			require.ErrorIs(t, err, outcome.ErrDamaged)
 			return
 		}
-		var head outcome.Head
 		for range 100 {
-			head.Next(read, tape)
+			read.Player(tape).Take(1)
 		}
 	})
 }

@@ -25,6 +25,7 @@ type fileRewriter struct {
 	info    *types.Info
 	imports addedImports
 
+	cursors       map[string]string // by the place that each replays
 	importUses    map[*types.PkgName][]token.Pos
 	dotImportUses map[*types.Package][]token.Pos
 	// claimed holds the nodes that the rule for an enclosing statement has dealt with.
@@ -38,6 +39,7 @@ func newFileRewriter(state *packageState, file *File) *fileRewriter {
 		editor:        newEditor(state.fset, file),
 		info:          state.pkg.Info,
 		imports:       addedImports{program: state.program},
+		cursors:       map[string]string{},
 		importUses:    map[*types.PkgName][]token.Pos{},
 		dotImportUses: map[*types.Package][]token.Pos{},
 		claimed:       map[ast.Node]bool{},
@@ -120,6 +122,7 @@ func (f *fileRewriter) visit(n ast.Node, stack []ast.Node) bool {
 		f.rewriteCharge(n, stack)
 	case *ast.CallExpr:
 		f.rewriteCall(n)
+		f.rewriteReplay(n, stack)
 		f.rewriteBuiltin(n)
 	case *ast.DeferStmt:
 		f.rewriteDefer(n)

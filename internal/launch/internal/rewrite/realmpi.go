@@ -54,6 +54,7 @@ func (f *fileRewriter) visitForRealMPI(n ast.Node, stack []ast.Node) bool {
 			f.replace(body, text("%s.AsTask(", f.imports.taskPackage()), source(body), text(")"))
 		}
 		f.rewriteCall(n)
+		f.rewriteReplay(n, stack)
 	case *ast.ExprStmt:
 		f.rewriteCharge(n, stack)
 	case *ast.DeferStmt:

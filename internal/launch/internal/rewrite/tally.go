@@ -61,6 +61,32 @@ func (f *fileRewriter) rewriteCharge(stmt *ast.ExprStmt, stack []ast.Node) {
 	f.replace(call, add...)
 }
 
+// rewriteReplay has a call that takes one recorded outcome use a cursor, which is inlined too.
+func (f *fileRewriter) rewriteReplay(call *ast.CallExpr, stack []ast.Node) {
+	function, inFunction := stack[1].(*ast.FuncDecl)
+	if !inFunction || !f.callsRuntime(call, "RecordedInt", "RecordedBool") || !f.isWrittenOut(call.Args[0]) {
+		return
+	}
+	// The versions of a function play one tape, and so share its cursor.
+	place := f.info.Types[call.Args[0]].Value.ExactString()
+	name := f.cursors[place]
+	if name == "" {
+		name = f.nameFor("cursor", call)
+		f.cursors[place] = name
+		f.follow(function, text("; var %s = %s.Cursor{Place: ", name, f.imports.name(costPackage)), source(call.Args[0]), text("}"))
+	}
+	if _, unused := stack[len(stack)-1].(*ast.ExprStmt); unused || f.callsRuntime(call, "RecordedInt") {
+		f.replace(call, text("%s.Next()", name))
+	} else {
+		f.replace(call, text("(%s.Next() != 0)", name))
+	}
+}
+
+// nameFor returns a name for the package-level variable that stands for a call.
+func (f *fileRewriter) nameFor(kind string, call *ast.CallExpr) string {
+	return fmt.Sprintf("%s%s%d_%d", f.prefix, kind, slices.Index(f.pkg.Files, f.file), call.Lparen-f.file.Syntax.FileStart)
+}
+
 // standsInList reports whether any statement could take the place of one.
 func standsInList(stmt ast.Stmt, parent ast.Node) bool {
 	switch parent := parent.(type) {
@@ -95,7 +121,7 @@ func (f *fileRewriter) tallyFor(call *ast.CallExpr) *tally {
 	if fn == nil || fn.Pkg() == nil || fn.Pkg().Path() != costPackage || len(call.Args) != fn.Signature().Params().Len() {
 		return nil
 	}
-	t := &tally{name: fmt.Sprintf("%stally%d_%d", f.prefix, slices.Index(f.pkg.Files, f.file), call.Lparen-f.file.Syntax.FileStart)}
+	t := &tally{name: f.nameFor("tally", call)}
 	switch fn.Name() {
 	case "Spend":
 		t.fields = []part{text(", Fixed: 0 == 0")}
