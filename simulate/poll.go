@@ -12,8 +12,6 @@ const (
 	lookCost = 10 * vtime.Nanosecond
 	// looksPerPause is how many looks are paid for at once, since each payment may switch tasks.
 	looksPerPause = 128
-	// freeGlances is how many glances in a row cost nothing.
-	freeGlances = 1024
 	// shownRepeats is how many polls in a row may find the same thing again and get rows in the trace.
 	shownRepeats = 128
 )
@@ -34,7 +32,7 @@ type spin struct {
 // debt is the part of a spin on which the cost of the next step depends.
 type debt struct {
 	looks   uint16 // that are not paid for
-	glances uint16 // since the last step of another kind
+	glances uint32 // since the last step of another kind
 	locks   uint16 // that the task holds
 	polls   uint8  // that are not paid for
 	repeats uint8  // polls since the last news that found the same thing again
@@ -75,14 +73,14 @@ func (t *Task) Look(what string) {
 	}
 }
 
-// Glance is Look for a read that a skeleton may not make. It takes time only when
-// t has long done nothing else, and so is waiting for it.
-func (t *Task) Glance(what string) {
+// Glance is Look for a read that a skeleton may not make. It takes time only after
+// that many in a row with no other step, when t must be waiting for it.
+func (t *Task) Glance(what string, free uint32) {
 	s := &t.spin
 	switch {
 	case s.glancedAt != s.steps+t.rank.calls:
 		s.glances = 0
-	case s.glances == freeGlances:
+	case s.glances >= free:
 		t.Look(what)
 	default:
 		if s.glances++; t.rank.shared() {

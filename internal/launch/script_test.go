@@ -54,10 +54,13 @@ func TestScripts(t *testing.T) {
 			return nil
 		},
 		Condition: func(name string) (bool, error) {
-			if name != "cgo" {
-				return false, fmt.Errorf("unknown condition %s", name)
+			switch name {
+			case "cgo":
+				return cgo == "1", nil
+			case "slow":
+				return os.Getenv("SKEL_SLOW") != "", nil
 			}
-			return cgo == "1", nil
+			return false, fmt.Errorf("unknown condition %s", name)
 		},
 		Cmds: map[string]func(*testscript.TestScript, bool, []string){
 			"launch": launchCommand, "calls": callsCommand, "sites": sitesCommand, "shifted": shiftedCommand, "endless": endlessCommand,

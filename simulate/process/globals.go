@@ -75,7 +75,10 @@ func registeredIn(order []string) []*packageState {
 type globals []unsafe.Pointer
 
 func newGlobals(packages []*packageState) globals {
-	g := make(globals, len(packages))
+	if len(packages) == 0 {
+		return nil
+	}
+	g := make(globals, packages[len(packages)-1].slot+1) // Slots follow the order of initialisation, with gaps.
 	for _, pkg := range packages {
 		g[pkg.slot] = pkg.allocate()
 	}
@@ -87,5 +90,8 @@ func (g globals) install() {
 	installed.first = unsafe.SliceData(g)
 	for _, s := range switched {
 		*s.pointer = g[s.slot]
+	}
+	if swapped.swaps != nil {
+		swapIn()
 	}
 }

@@ -23,6 +23,9 @@ func Go(site Site, fn func()) {
 // Goroutines returns how many goroutines the rank has.
 func (r *Rank) Goroutines() int { return int(r.goroutines) }
 
+// Repeats reports whether the run must give the same results every time.
+func (r *Rank) Repeats() bool { return r.run.Config.Compute != simulate.Measured }
+
 // Look precedes a read of state that other tasks may change, such as an atomic load.
 func Look(what string) { simulate.Current().Look(what) }
 

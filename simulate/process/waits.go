@@ -24,11 +24,17 @@ func Stir() bool {
 }
 
 // Glance begins a trip of a loop that only another task can end, by setting a plain variable.
-func Glance() {
-	if task := simulate.Current(); task != nil {
-		task.Glance("a variable")
+// Unless that is certain, the loop may be a computation, and is given far longer to prove otherwise.
+func Glance(certain bool) {
+	if task := simulate.Current(); task != nil && certain {
+		task.Glance("a variable", FreeGlances)
+	} else if task != nil {
+		task.Glance("a variable", FreeGlances<<10)
 	}
 }
+
+// FreeGlances is how many reads in a row, of something that a skeleton may not read, take no time.
+const FreeGlances = 1024
 
 // Recovered returns what recover returned. A panic may have left watched loops without a word.
 func Recovered(value any) any {

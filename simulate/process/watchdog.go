@@ -17,6 +17,8 @@ const (
 	watchInterval = 500 * time.Millisecond
 	// stuckAfter is how long the running task may be blocked inside Go's own scheduler.
 	stuckAfter = 4 * time.Second
+	// longestOpen is how long it may take to open a file. A named pipe takes until its other end is opened.
+	longestOpen = 16 * time.Second
 )
 
 // watch ends a run whose running task has blocked in library code that was not
@@ -36,7 +38,7 @@ func (r *run) watch() {
 			continue
 		}
 		if idle += watchInterval; idle >= patience {
-			if finding := r.findStuckTask(); finding != nil {
+			if finding := r.findStuckTask(idle); finding != nil {
 				r.finish(simulate.CutOff(r.Config, finding))
 			}
 			// It waits for the user or the disk. Looking is costly, so do it ever less often.
@@ -53,7 +55,7 @@ func cpuTime() time.Duration {
 
 // findStuckTask looks for a goroutine that Go has parked beneath the user's
 // code. A task that the engine has parked is in a coroutine switch instead.
-func (r *run) findStuckTask() *simulate.Finding {
+func (r *run) findStuckTask(idle time.Duration) *simulate.Finding {
 	records := make([]runtime.StackRecord, runtime.NumGoroutine()+16)
 	n, ok := runtime.GoroutineProfile(records)
 	if !ok {
@@ -76,7 +78,7 @@ func (r *run) findStuckTask() *simulate.Finding {
 			}
 		}
 		// A record holds only the top of a deep stack. No idle goroutine of a library has one.
-		if (located || len(stack) == len(record.Stack0)) && isStuck(callees) {
+		if (located || len(stack) == len(record.Stack0)) && isStuck(callees, idle) {
 			return stuckFinding(r.running.ID(), site, located, callees[len(callees)-1])
 		}
 	}
@@ -85,11 +87,12 @@ func (r *run) findStuckTask() *simulate.Finding {
 
 // isStuck judges a chain of library calls, innermost first. A system call is
 // left to wait for the disk, the user or a child process, which can still act.
-func isStuck(callees []string) bool {
+func isStuck(callees []string, idle time.Duration) bool {
 	if len(callees) == 0 || slices.ContainsFunc(callees, func(name string) bool { return strings.HasPrefix(name, "os/exec.") }) {
 		return false
 	}
-	return callees[0] == "runtime.gopark" || slices.Contains(callees, "syscall.Flock")
+	return callees[0] == "runtime.gopark" || slices.Contains(callees, "syscall.Flock") ||
+		idle >= longestOpen && slices.Contains(callees, "os.OpenFile")
 }
 
 func stuckFinding(rank int, site simulate.Site, located bool, callee string) *simulate.Finding {

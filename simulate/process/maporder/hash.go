@@ -25,6 +25,13 @@ func hasherFor[M ~map[K]V, K comparable, V any](m M) func(K) uint64 {
 	}
 }
 
+// Hash returns a digest of key under a seed. Equal keys have equal digests.
+func Hash[K comparable](seed uint64, key K) uint64 {
+	h := hasher{digest: digest(seed)}
+	h.add(reflect.ValueOf(&key).Elem())
+	return uint64(h.digest)
+}
+
 // rank hashes any key of the map m. *inserted caches the map's history.
 func (s *state) rank(key reflect.Value, m *byte, inserted **history) uint64 {
 	h := hasher{digest: digest(s.seed)}

@@ -118,6 +118,7 @@ func (f *fileRewriter) visit(n ast.Node, stack []ast.Node) bool {
 	switch n := n.(type) {
 	case *ast.SelectorExpr:
 		f.substituteMethod(n)
+		f.checkCommand(n)
 	case *ast.ExprStmt:
 		f.rewriteCharge(n, stack)
 	case *ast.CallExpr:

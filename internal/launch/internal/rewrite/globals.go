@@ -31,9 +31,8 @@ func (p *program) isPerRank(obj types.Object) bool {
 
 // perRankVariables decides which variables each rank has a copy of: all but
 // immutable tables and those that assembly or the linker refer to by name.
-func perRankVariables(packages []*Package) map[variable]bool {
+func perRankVariables(packages []*Package, shared map[variable]bool) map[variable]bool {
 	perRank := map[variable]bool{}
-	shared := immutableTables(packages)
 	for _, pkg := range packages {
 		pinned := pinnedNames(pkg)
 		for spec := range variableSpecs(pkg) {

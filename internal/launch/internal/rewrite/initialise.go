@@ -55,8 +55,8 @@ func (f *fileRewriter) renameInit(decl *ast.FuncDecl) {
 func (s *packageState) addedFile() ([]byte, error) {
 	imports := addedImports{program: s.program}
 	var body bytes.Buffer
-	if len(s.fields)+len(s.embedded)+len(s.initialiserOf)+len(s.inits) > 0 {
-		if err := s.writeState(&body, &imports); err != nil {
+	if owned := s.ownedStatements(&imports); len(owned)+len(s.fields)+len(s.embedded)+len(s.initialiserOf)+len(s.inits) > 0 {
+		if err := s.writeState(&body, &imports, owned); err != nil {
 			return nil, err
 		}
 	}
@@ -92,7 +92,7 @@ func (s *packageState) addedFile() ([]byte, error) {
 
 // writeState declares the struct of variables, the pointer to the running
 // rank's, and what a rank does to initialise the package.
-func (s *packageState) writeState(out *bytes.Buffer, imports *addedImports) error {
+func (s *packageState) writeState(out *bytes.Buffer, imports *addedImports, owned []string) error {
 	globals := s.globalsName(s.pkg.Types)
 	name, _, isIndirect := strings.Cut(globals, ".")
 	declared, process := name, imports.name(processPackage)
@@ -112,6 +112,9 @@ func (s *packageState) writeState(out *bytes.Buffer, imports *addedImports) erro
 
 	fmt.Fprintf(out, "func init() {\n\t%s.Register(%q, %d, %s, func() {\n", process, s.pkg.Types.Path(), s.slots, pointer)
 	s.slots++
+	for _, statement := range owned {
+		fmt.Fprintf(out, "\t\t%s\n", statement)
+	}
 	for _, v := range s.embedded {
 		value := v.Name()
 		if _, ok := v.Type().Underlying().(*types.Slice); ok {

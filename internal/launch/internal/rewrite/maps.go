@@ -13,6 +13,7 @@ func (f *fileRewriter) noteInsertions(stmt ast.Stmt, parent ast.Node, targets ..
 	for _, target := range targets {
 		index, ok := ast.Unparen(target).(*ast.IndexExpr)
 		if !ok {
+			f.ownLibraryVariable(target)
 			continue
 		}
 		m, key := index.X, index.Index

@@ -6,6 +6,7 @@ import (
 	"go/token"
 	"go/types"
 	"hash/fnv"
+	"maps"
 	"path/filepath"
 	"regexp"
 	"strings"
@@ -146,6 +147,9 @@ func (p *program) rewrite(packages []*Package) (Output, error) {
 		}
 		if added != nil {
 			sources[addedFilePath(pkg)] = added
+		}
+		if usesC(pkg) && !p.realMPI {
+			maps.Copy(sources, state.cVariableFiles())
 		}
 		p.output.Files[pkg] = sources
 	}

@@ -40,5 +40,5 @@ func schedulingStandInsOf(path string) standIns {
 	case "time":
 		return standIns{names: "After AfterFunc NewTicker NewTimer Now Since Sleep Tick Ticker Timer Until", sited: "After AfterFunc NewTimer Sleep"}
 	}
-	return standIns{}
+	return sharedStateStandInsOf(path)
 }

@@ -114,8 +114,9 @@ func (f *fileRewriter) head(n ast.Node) (parts []part) {
 			f.tailCalls[stmt] = loop
 		}
 	}
-	if loop, ok := n.(*ast.ForStmt); ok && f.waits.Stuck[loop] {
-		parts = append(parts, text("%s.Glance(); ", f.imports.name(processPackage)))
+	loop, _ := n.(*ast.ForStmt)
+	if certain, stuck := f.waits.Stuck[loop]; stuck {
+		parts = append(parts, text("%s.Glance(%s); ", f.imports.name(processPackage), truth(certain)))
 	}
 	return parts
 }

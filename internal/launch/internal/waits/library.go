@@ -67,7 +67,7 @@ func behaviourOf(fn *types.Func) behaviour {
 	case costPackage:
 		return find(map[behaviour]string{
 			computes: "Compute Guess Profiled Spend Span Div Log2 Try Buffer Grow Clone Copy Hidden After",
-			notes:    "Uneven Phase Enter Begin Leave Repeat NoteBool NoteInt NoteInts",
+			notes:    "Uneven Phase Enter Begin Leave Repeat NoteBool NoteInt NoteInts NoteString",
 		})
 	case "time":
 		if owner == "Duration" || owner == "Time" && !hasPointerReceiver(fn) && !strings.HasPrefix(fn.Name(), "Append") {

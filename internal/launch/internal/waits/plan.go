@@ -36,7 +36,8 @@ type Plan struct {
 	Handles map[*ast.BlockStmt]int
 	// LeaveBefore and LeaveAfter list the loops that end at a statement, innermost first.
 	LeaveBefore, LeaveAfter map[ast.Stmt][]*Loop
-	// Stuck holds the loops that only another task can end, through a plain variable.
+	// Stuck holds the loops that only another task can end, through a plain variable: true
+	// if that is certain, and false if a library or a distant function might do it too.
 	Stuck map[*ast.ForStmt]bool
 
 	// Marks holds the effects to report before a statement, or before the right operand of && or ||.

@@ -14,8 +14,10 @@ func (p *program) findStuckLoops() map[*ast.ForStmt]bool {
 	stuck := map[*ast.ForStmt]bool{}
 	for _, fn := range p.functions {
 		for _, stmt := range fn.whiles {
-			if loop, ok := stmt.(*ast.ForStmt); ok && !isCounted(fn, loop) && p.isStuck(fn, loop) {
-				stuck[loop] = true
+			if loop, ok := stmt.(*ast.ForStmt); ok && !isCounted(fn, loop) {
+				if isStuck, certain := p.isStuck(fn, loop); isStuck {
+					stuck[loop] = certain
+				}
 			}
 		}
 	}
@@ -29,7 +31,7 @@ func isCounted(fn *function, loop *ast.ForStmt) bool {
 	return isIncDec && isBinary && namedVariable(fn.pkg.Info, post.X) == namedVariable(fn.pkg.Info, condition.X)
 }
 
-func (p *program) isStuck(fn *function, stmt *ast.ForStmt) bool {
+func (p *program) isStuck(fn *function, stmt *ast.ForStmt) (stuck, certain bool) {
 	loop := &Loop{Head: stmt, function: fn, body: []ast.Stmt{stmt.Body}}
 	loop.step = p.newBuilder(fn, false).loop(stmt, stmt)
 	f := p.emptyFlow(func(callee *function) []*step {
@@ -42,13 +44,19 @@ func (p *program) isStuck(fn *function, stmt *ast.ForStmt) bool {
 	f.add(fn, []*step{loop.step}, course, course)
 	f.need(course, loop.step.value...)
 	if stmt.Cond == nil && !loop.step.mayJump {
-		return true
+		return true, true
 	}
-	return !f.mayEnd(loop, course) && f.addFunctions(mostFunctions) && !f.mayEnd(loop, course)
+	if ends, _ := f.mayEnd(loop, course); ends {
+		return false, false
+	}
+	complete := f.addFunctions(mostFunctions)
+	ends, opaque := f.mayEnd(loop, course)
+	return !ends, complete && !opaque
 }
 
-// mayEnd reports whether the loop, with the functions added so far, could alter what its course depends on.
-func (f *flow) mayEnd(loop *Loop, course *place) bool {
+// mayEnd reports whether the loop, with the functions added so far, could alter what its course
+// depends on, and whether it runs unknown code that might.
+func (f *flow) mayEnd(loop *Loop, course *place) (ends, opaque bool) {
 	clear(f.decides)
 	f.roots = []*place{course} // Only the way out counts, and not what panics or other tasks could notice.
 	f.solve()
@@ -56,14 +64,15 @@ func (f *flow) mayEnd(loop *Loop, course *place) bool {
 	for class := range f.read {
 		readsMemory = readsMemory || f.decides[class]
 	}
-	ends := f.decides[f.place(worldKey)] || slices.ContainsFunc(f.usages(loop), func(u *usage) bool { return u.carried && f.variable(u).Decides })
+	ends = f.decides[f.place(worldKey)] || slices.ContainsFunc(f.usages(loop), func(u *usage) bool { return u.carried && f.variable(u).Decides })
 	visit := func(s *step) bool {
-		ends = ends || s.opaque && readsMemory || slices.ContainsFunc(s.writes, func(w write) bool { return f.effectOfWrite(w) == Change })
+		opaque = opaque || s.opaque && readsMemory
+		ends = ends || slices.ContainsFunc(s.writes, func(w write) bool { return f.effectOfWrite(w) == Change })
 		return !ends
 	}
 	all([]*step{loop.step}, visit)
 	for _, callee := range f.functions[:f.added] {
 		all(callee.allSteps, visit)
 	}
-	return ends
+	return ends, opaque
 }

@@ -11,7 +11,7 @@ import (
 func NumCPU() int { return process.Current().Cores() }
 
 func NumGoroutine() int {
-	simulate.Current().Glance("runtime.NumGoroutine")
+	simulate.Current().Glance("runtime.NumGoroutine", process.FreeGlances)
 	return process.Current().Goroutines()
 }
 

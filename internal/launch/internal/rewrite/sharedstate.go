@@ -1,0 +1,139 @@
+package rewrite
+
+import (
+	"fmt"
+	"go/ast"
+	"go/token"
+	"go/types"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+)
+
+// sharedStateStandInsOf is the part of the table of stand-ins for packages that keep a registry or draw
+// random numbers, and for those that would call the program from goroutines of their own.
+func sharedStateStandInsOf(path string) standIns {
+	switch path {
+	case "archive/zip":
+		return standIns{names: "RegisterCompressor RegisterDecompressor"}
+	case "crypto/rand":
+		return standIns{names: "Read Text", variables: "Reader"}
+	case "database/sql":
+		return standIns{names: "Drivers Open Register"}
+	case "expvar":
+		return standIns{names: "Do Get Handler NewFloat NewInt NewMap NewString Publish"}
+	case "hash/maphash":
+		return standIns{names: "Bytes Comparable Hash MakeSeed Seed String WriteComparable"}
+	case "image":
+		return standIns{names: "RegisterFormat"}
+	case "mime":
+		return standIns{names: "AddExtensionType ExtensionsByType TypeByExtension"}
+	case "net/http":
+		return standIns{
+			names: "Handle HandleFunc", variables: "DefaultClient DefaultServeMux", members: "Get Head Post PostForm", holder: "Client",
+			unsupported: "ListenAndServe ListenAndServeTLS Serve ServeTLS TimeoutHandler",
+		}
+	case "net/http/fcgi":
+		return standIns{unsupported: "Serve"}
+	case "net/http/httptest":
+		return standIns{unsupported: "NewServer NewTLSServer NewUnstartedServer"}
+	case "net/rpc":
+		return standIns{unsupported: "Accept Dial DialHTTP DialHTTPPath HandleHTTP NewClient NewClientWithCodec NewServer Register RegisterName ServeCodec ServeConn"}
+	case "net/rpc/jsonrpc":
+		return standIns{unsupported: "Dial NewClient ServeConn"}
+	case "runtime/trace":
+		return standIns{names: "Start Stop"}
+	}
+	return standIns{}
+}
+
+// ownLibraryVariable makes a variable of the standard library per rank from when the program first assigns to it, as in time.Local = zone.
+func (f *fileRewriter) ownLibraryVariable(target ast.Expr) {
+	var v *types.Var
+	switch e := ast.Unparen(target).(type) {
+	case *ast.Ident:
+		v, _ = f.info.Uses[e].(*types.Var)
+	case *ast.SelectorExpr:
+		v, _ = f.info.Uses[e.Sel].(*types.Var)
+	}
+	if v != nil && isPackageLevel(v) && !f.rewritten[v.Pkg().Path()] && !lists(standInsOf(v.Pkg().Path()).variables, v.Name()) {
+		f.replace(target, text("(*%s.Own(&", f.imports.name(processPackage)), source(target), text("))"))
+	}
+}
+
+// checkCommand refuses a command that would call the program's own reader or writer while other ranks run.
+func (f *fileRewriter) checkCommand(selector *ast.SelectorExpr) {
+	s := f.info.Selections[selector]
+	if s != nil && s.Kind() == types.MethodVal && s.Obj().(*types.Func).FullName() == "(*os/exec.Cmd).Start" && len(s.Index()) == 1 && isPointer(s.Recv()) {
+		f.replace(selector.X, text("%s.Starting(%d, ", f.imports.name(processPackage), f.site(selector.Sel.Pos(), false)), source(selector.X), text(")"))
+	}
+}
+
+func usesC(pkg *Package) bool {
+	return slices.ContainsFunc(pkg.Files, func(file *File) bool {
+		return slices.ContainsFunc(file.Syntax.Imports, func(spec *ast.ImportSpec) bool { return spec.Path.Value == `"C"` })
+	})
+}
+
+// cVariableFiles returns two files for a package with cgo. The linker puts the variables of the
+// package's C code, in the order of its files, between the variables that those define.
+func (s *packageState) cVariableFiles() map[string][]byte {
+	dir := filepath.Dir(s.pkg.Files[0].Path)
+	name, _, _ := strings.Cut(s.globalsName(s.pkg.Types), ".")
+	markers := func(end string) string {
+		return fmt.Sprintf("char %[1]s_data_%[2]s = 1; char %[1]s_zeros_%[2]s __attribute__((nocommon));", name, end)
+	}
+	last := "zzzz_skel_last.c"
+	entries, _ := os.ReadDir(dir) // Its files have just been read.
+	if slices.ContainsFunc(entries, func(e os.DirEntry) bool { return lists(".cc .cpp .cxx", filepath.Ext(e.Name())) }) {
+		last += "c" // C++ is linked after C.
+	}
+	return map[string][]byte{
+		filepath.Join(dir, "0000_skel_first.go"): fmt.Appendf(nil, `//go:build go1.26
+
+package %[1]s
+
+// %[2]s
+// extern char %[3]s_data_last, %[3]s_zeros_last;
+import "C"
+
+import %[4]sprocess %[5]q
+
+func %[4]sownC() {
+	%[4]sprocess.OwnBetween(&C.%[3]s_data_first, &C.%[3]s_data_last)
+	%[4]sprocess.OwnBetween(&C.%[3]s_zeros_first, &C.%[3]s_zeros_last)
+}
+`, s.pkg.Types.Name(), markers("first"), name, s.prefix, processPackage),
+		filepath.Join(dir, last): []byte(markers("last") + "\n"),
+	}
+}
+
+// ownedStatements returns the statements that make a package's unmovable variables per rank.
+func (s *packageState) ownedStatements(imports *addedImports) (statements []string) {
+	if s.realMPI {
+		return nil
+	}
+	if usesC(s.pkg) {
+		statements = append(statements, s.prefix+"ownC()")
+	}
+	// A directive with two names refers to another package's variable.
+	foreign := map[string]bool{}
+	for _, file := range s.pkg.Files {
+		for _, directive := range directives(file.Syntax, "//go:linkname", token.NoPos, file.Syntax.FileEnd) {
+			if fields := strings.Fields(directive); len(fields) > 2 {
+				foreign[fields[1]] = true
+			}
+		}
+	}
+	pinned := pinnedNames(s.pkg)
+	for spec := range variableSpecs(s.pkg) {
+		for _, name := range spec.Names {
+			_, isScalar := typeOf(s.pkg.Info, name).Underlying().(*types.Basic)
+			if pinned[name.Name] && !foreign[name.Name] && (isScalar || !s.tables[variable{s.pkg.Types.Path(), name.Name}]) {
+				statements = append(statements, fmt.Sprintf("%s.Own(&%s)", imports.name(processPackage), name.Name))
+			}
+		}
+	}
+	return statements
+}
