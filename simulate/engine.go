@@ -102,7 +102,7 @@ func newEngine(config Config, sites []Site, main func(), hooks Hooks) *engine {
 		e.visits = stopwatch.NewLog()
 	}
 	if config.MaxTime > 0 {
-		e.limit = min(config.MaxTime, e.limit)
+		e.limit, e.stall.patience = min(config.MaxTime, e.limit), limitedPatience
 	}
 	return e
 }

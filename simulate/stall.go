@@ -18,6 +18,9 @@ type stallDetector struct {
 	warned    bool
 }
 
+// limitedPatience is the first patience of a run with a time limit, whose user may want to see an endless loop work until then.
+const limitedPatience = 1 << 24
+
 // longSilence is how many polls, sleeps and timers without a message earn a word to the user.
 const longSilence = 1 << 26
 

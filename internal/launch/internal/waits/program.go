@@ -25,7 +25,9 @@ type program struct {
 	places map[placeKey]*place
 
 	stuck map[*ast.ForStmt]bool
-	loops map[ast.Node]*Loop // the candidates, by Head
+	// ceaseless holds those of them that work and have no way out. They wait for nothing, and run until the user stops them.
+	ceaseless map[*ast.ForStmt]bool
+	loops     map[ast.Node]*Loop // the candidates, by Head
 }
 
 // A function is one with source, or else a dispatcher: all that an indirect call may reach.
@@ -67,7 +69,7 @@ func newProgram(packages []*Package) *program {
 	p := &program{
 		own: map[string]bool{}, declared: map[string]*function{}, bySyntax: map[ast.Node]*function{},
 		shared: map[*types.Var]bool{}, addressed: map[placeKey]bool{}, places: map[placeKey]*place{}, loops: map[ast.Node]*Loop{},
-		targets: newTargets(),
+		targets: newTargets(), ceaseless: map[*ast.ForStmt]bool{},
 	}
 	for _, pkg := range packages {
 		p.own[pkg.Types.Path()] = true
@@ -269,7 +271,7 @@ func (p *program) scan(fn *function, n ast.Node, polls func(*function) bool) (fo
 		case *ast.SelectStmt:
 			found = true
 		case *ast.ForStmt:
-			found = found || p.stuck[n]
+			found = found || p.stuck[n] && !p.ceaseless[n]
 		case *ast.RangeStmt:
 			found = found || isChannel(underlying(info, n.X))
 		case *ast.UnaryExpr:

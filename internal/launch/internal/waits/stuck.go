@@ -44,6 +44,7 @@ func (p *program) isStuck(fn *function, stmt *ast.ForStmt) (stuck, certain bool)
 	f.add(fn, []*step{loop.step}, course, course)
 	f.need(course, loop.step.value...)
 	if stmt.Cond == nil && !loop.step.mayJump {
+		p.ceaseless[stmt] = len(stmt.Body.List) > 0 || stmt.Post != nil
 		return true, true
 	}
 	if ends, _ := f.mayEnd(loop, course); ends {

@@ -14,9 +14,9 @@ import (
 var flag atomic.Bool
 
 type job struct {
-	attempts, left, last int
-	ready, plain         bool
-	sums                 []float64
+	attempts, left, last, sum int
+	ready, plain              bool
+	sums                      []float64
 }
 
 func counting(j *job) (n int) {
@@ -54,7 +54,7 @@ func memory(j *job) {
 		j.last = j.left       // want check:stir
 		if j.last == 7 {      // The value decides nothing, since all that it guards is idle.
 			for range j.sums { // want stir
-				j.attempts *= 2
+				j.sum = 0
 			}
 		}
 		if flag.Load() {
@@ -111,6 +111,12 @@ func plain(j *job, b *bytes.Buffer, p []int) {
 	}
 	for i := 0; p[i] != 0; {
 		i++
+	}
+}
+
+func computeForEver(j *job) {
+	for { // want stuck:true
+		j.sum++
 	}
 }
 
