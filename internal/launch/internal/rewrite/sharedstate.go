@@ -1,6 +1,7 @@
 package rewrite
 
 import (
+	_ "embed"
 	"fmt"
 	"go/ast"
 	"go/token"
@@ -76,8 +77,11 @@ func usesC(pkg *Package) bool {
 	})
 }
 
-// cVariableFiles returns two files for a package with cgo. The linker puts the variables of the
-// package's C code, in the order of its files, between the variables that those define.
+//go:embed random.c.txt
+var cRandom string
+
+// cVariableFiles returns the files to add to a package with cgo. The linker puts the variables of the
+// package's C code, in the order of its files, between the variables of the first and the last.
 func (s *packageState) cVariableFiles() map[string][]byte {
 	dir := filepath.Dir(s.pkg.Files[0].Path)
 	name, _, _ := strings.Cut(s.globalsName(s.pkg.Types), ".")
@@ -105,7 +109,8 @@ func %[4]sownC() {
 	%[4]sprocess.OwnBetween(&C.%[3]s_zeros_first, &C.%[3]s_zeros_last)
 }
 `, s.pkg.Types.Name(), markers("first"), name, s.prefix, processPackage),
-		filepath.Join(dir, last): []byte(markers("last") + "\n"),
+		filepath.Join(dir, "0000_skel_random.c"): []byte(cRandom),
+		filepath.Join(dir, last):                 []byte(markers("last") + "\n"),
 	}
 }
 

@@ -54,7 +54,7 @@ func standInsOf(path string) standIns {
 	case "os/signal":
 		return standIns{names: "Ignore Notify NotifyContext"}
 	case "runtime/pprof":
-		return standIns{names: "StartCPUProfile StopCPUProfile"}
+		return standIns{names: "StartCPUProfile StopCPUProfile", unsupported: "NewProfile"}
 	case "syscall":
 		return standIns{names: "Exit Getpid", sited: "Exit ForkExec StartProcess", unsupported: "Exec"}
 	}
