@@ -156,6 +156,9 @@ func decisionFor(s *slicer.Slice, chain []slicer.Step) (pos token.Pos, what stri
 	return cmp.Or(pos, depgraph.ExecutesOf(in, instr).Pos()), what
 }
 
+// introspection lists the functions by which a program looks at itself.
+var introspection = []string{"os.Executable", "runtime.Callers", "runtime.ReadMemStats", "runtime.Stack", "runtime/debug.Stack", "runtime/metrics.Read"}
+
 // cautions lists the packages kept whole, and the kept calls that may touch whatever they can reach.
 func cautions(s *slicer.Slice) (list []string) {
 	g := s.Graph
@@ -175,6 +178,8 @@ func cautions(s *slicer.Slice) (list []string) {
 		switch f := external.Function; {
 		case external.Summary.Unsafe:
 			list = append(list, g.Program.Place(consumes.Pos())+" uses unsafe")
+		case f != nil && slices.Contains(introspection, f.FullName()):
+			list = append(list, fmt.Sprintf("%s calls %s, whose answer may be another in a skeleton", g.Program.Place(consumes.Pos()), f.FullName()))
 		case g.SummarisedCallee(external) != nil:
 			list = append(list, fmt.Sprintf("%s calls into %s", g.Program.Place(consumes.Pos()), g.SummarisedCallee(external).PkgPath))
 		case f != nil && g.Whole[g.Program.Package(pathOf(f))] != "":
