@@ -22,17 +22,12 @@ func GoCommand(ctx context.Context, dir string, args ...string) *exec.Cmd {
 // BuildEnv returns what a [GoCommand] must add to its environment to build one of p's trees.
 func (p *Program) BuildEnv() []string {
 	env := []string{"GOTOOLCHAIN=" + p.toolchain.name}
-	var dirs []string
-	for _, n := range p.native {
-		dirs = append(dirs, n.sharedLibraryDirs()...)
-	}
-	if dirs == nil {
+	if p.libraryDirs == nil {
 		return env
 	}
 	// The tree is gone when the executable runs, so that must find shared libraries where they came from.
 	flags := "CGO_LDFLAGS=" + os.Getenv("CGO_LDFLAGS")
-	slices.Sort(dirs)
-	for _, dir := range slices.Compact(dirs) {
+	for _, dir := range slices.Compact(slices.Sorted(slices.Values(p.libraryDirs))) {
 		flags += " '-Wl,-rpath," + dir + "'"
 	}
 	return append(env, flags)

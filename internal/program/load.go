@@ -83,7 +83,7 @@ func (p *Program) load(ctx context.Context, pkg string, o Options) (err error) {
 	if err := p.diagnose(g, pkg); err != nil {
 		return err
 	}
-	if err := p.findNativeFiles(); err != nil {
+	if err := p.findNativeFiles(ctx, t.env); err != nil {
 		return err
 	}
 	if err := p.runCgo(ctx); err != nil {

@@ -1,7 +1,9 @@
 package program
 
 import (
-	"io/fs"
+	"cmp"
+	"context"
+	"fmt"
 	"os"
 	"path/filepath"
 	"regexp"
@@ -11,98 +13,123 @@ import (
 	"golang.org/x/tools/go/packages"
 )
 
-// A nativeFiles is what the C or assembly of a package reaches through #include and #cgo lines. The go
-// command lists none of it. It is found in the text, so it covers both arms of an #if.
+// A nativeFiles is what the C or assembly of a package includes and links. The go command lists none
+// of it. The C compiler says what it reads, and then shows that it makes the same of a copy of just that.
 type nativeFiles struct {
 	dir, moduleDir string
-	// includeDirs and libraryDirs are those that #cgo lines name, but for the system's.
-	includeDirs, libraryDirs []string
-	// files holds the content of each file that is reached.
-	files map[string][]byte
+	// includeDirs are those that #cgo lines name, but for the system's.
+	includeDirs []string
+	// own holds the content of the package's C, assembly and cgo files, and files that of each other file that they reach.
+	own, files map[string][]byte
 }
 
 var (
 	cgoLine = regexp.MustCompile(`(?m)^([ \t/*]*#cgo[ \t])([^:\n]*):(.*)$`)
 	// cgoWord splits a flag from its path, as in -I../include or -Wl,-rpath,${SRCDIR}/lib.
 	cgoWord = regexp.MustCompile(`(?:(-[ILl]|-isystem|-iquote|-idirafter|-include|-imacros)[ \t]*)?(-D\S+|"[^"]*"|'[^']*'|[^\s,=]+)`)
-	// A macro may hold the name that an #include takes.
-	namingLine   = regexp.MustCompile(`(?m)(#[ \t]*(include|import|embed|define)|\.incbin|\.include|^[ \t]*include[ \t]).*$`)
-	quotedName   = regexp.MustCompile(`["<']([^"<>'\\\n]+)`)
-	computedName = regexp.MustCompile(`(?m)^[ \t/*]*#[ \t]*include[ \t]+\w+`)
+	// plainInclude matches how assemblers and Fortran name a file. They stop if it is missing, so none is lost in silence.
+	plainInclude = regexp.MustCompile(`(?i)(?:include|\.incbin)[ \t]*["<']([^"<>'\n]+)`)
 )
 
 // findNativeFiles reads what each package with C or assembly reaches.
-func (p *Program) findNativeFiles() error {
+func (p *Program) findNativeFiles(ctx context.Context, env goEnv) error {
 	p.native = map[string]*nativeFiles{}
 	for _, pkg := range p.Packages {
 		if p.kinds[pkg] < Adapter || !p.cgo[pkg] && !slices.ContainsFunc(pkg.OtherFiles, isAssembly) {
 			continue
 		}
-		n := &nativeFiles{dir: pkg.Dir, moduleDir: pkg.Dir, files: map[string][]byte{}}
+		n := &nativeFiles{dir: pkg.Dir, moduleDir: pkg.Dir, own: map[string][]byte{}, files: map[string][]byte{}}
 		if pkg.Module != nil && pkg.Module.Dir != "" {
 			n.moduleDir = pkg.Module.Dir
 		}
-		if err := n.search(p, pkg); err != nil {
+		if err := n.readOwn(p, pkg); err != nil {
 			return err
 		}
-		p.native[pkg.PkgPath] = n
+		p.native[pkg.PkgPath], p.libraryDirs = n, append(p.libraryDirs, n.sharedLibraryDirs()...)
+		if !p.cgo[pkg] {
+			continue
+		}
+		scratch, err := os.MkdirTemp(p.scratch, "native")
+		if err != nil {
+			return err
+		}
+		if err := n.askCompiler(ctx, preprocessor{pkg, env, p.Tags, scratch}); err != nil {
+			return fmt.Errorf("cgo failed on package %s:\n%w", pkg.PkgPath, err)
+		}
 	}
 	return nil
 }
 
-func (n *nativeFiles) search(p *Program, pkg *packages.Package) error {
-	texts := map[string][]byte{}
-	var queue, libraries, forced []string
+// readOwn reads the package's own files, and those that they name other than to the C preprocessor.
+func (n *nativeFiles) readOwn(p *Program, pkg *packages.Package) error {
+	var words [][]string
 	for _, filename := range slices.Concat(pkg.GoFiles, pkg.OtherFiles) {
 		text, err := p.ReadFile(filename)
 		if err != nil {
 			return err
 		}
-		if filepath.Ext(filename) == ".go" && !slices.Contains(importsOf(text), "C") {
-			continue
+		if filepath.Ext(filename) != ".go" || slices.Contains(importsOf(text), "C") {
+			n.own[filename] = text
 		}
-		texts[filename] = text
-		for _, line := range cgoLine.FindAllSubmatch(text, -1) {
-			for _, word := range cgoWord.FindAllStringSubmatch(string(line[3]), -1) {
-				switch flag, name := word[1], strings.Trim(word[2], `"'`); {
-				case flag == "-l":
-					libraries = append(libraries, name)
-				case filepath.IsAbs(name) && !n.inModule(name):
-				case isFile(n.resolve(name)):
-					queue = append(queue, n.resolve(name))
-				case flag == "-include" || flag == "-imacros":
-					forced = append(forced, name)
-				case flag == "-L":
-					n.libraryDirs = append(n.libraryDirs, n.resolve(name))
-				case flag != "":
-					n.includeDirs = append(n.includeDirs, n.resolve(name))
-				}
+		for _, line := range cgoLine.FindAllSubmatch(n.own[filename], -1) {
+			words = append(words, cgoWord.FindAllStringSubmatch(string(line[3]), -1)...)
+		}
+	}
+	err := n.add(n.namedInFlags(words)...)
+	for filename, text := range n.own {
+		if extension := filepath.Ext(filename); languages[extension] == "" && (!p.cgo[pkg] || !isCFile(filename)) && !isBinary(text) {
+			err = cmp.Or(err, n.addPlainIncludes(text, n.dir))
+		}
+	}
+	return err
+}
+
+// namedInFlags lists the libraries and other files that the words of #cgo lines name, and notes the folders of headers.
+func (n *nativeFiles) namedInFlags(words [][]string) (files []string) {
+	var libraries, libraryDirs []string
+	for _, word := range words {
+		switch flag, name := word[1], strings.Trim(word[2], `"'`); {
+		case flag == "-l":
+			libraries = append(libraries, name)
+		case filepath.IsAbs(name) && !n.inModule(name):
+		case isFile(n.resolve(name)):
+			files = append(files, n.resolve(name))
+		case flag == "-L":
+			libraryDirs = append(libraryDirs, n.resolve(name))
+		case flag != "":
+			n.includeDirs = append(n.includeDirs, n.resolve(name))
+		}
+	}
+	for _, dir := range libraryDirs {
+		files = append(files, librariesIn(dir, libraries)...)
+	}
+	return files
+}
+
+func (n *nativeFiles) has(filename string) bool {
+	return n.files[filename] != nil || n.own[filename] != nil || filepath.Ext(filename) == ".go" || filepath.Base(filename) == "go.mod"
+}
+
+func (n *nativeFiles) add(files ...string) (err error) {
+	for _, filename := range files {
+		if !n.has(filename) {
+			if n.files[filename], err = os.ReadFile(filename); err != nil {
+				return err
 			}
 		}
 	}
-	for _, dir := range n.libraryDirs {
-		queue = append(queue, librariesIn(dir, libraries)...)
-	}
-	for _, name := range forced {
-		queue = append(queue, n.lookUp(name, n.dir)...)
-	}
-	for filename, text := range texts {
-		queue = append(queue, n.namedIn(filename, text)...)
-	}
-	for i := 0; i < len(queue); i++ {
-		filename := queue[i]
-		if n.files[filename] != nil || texts[filename] != nil || filepath.Ext(filename) == ".go" || filepath.Base(filename) == "go.mod" {
-			continue
-		}
-		text, err := os.ReadFile(filename)
-		if err != nil {
-			return err
-		}
-		if n.files[filename] = text; !isBinary(text) {
-			queue = append(queue, n.namedIn(filename, text)...)
-		}
-	}
 	return nil
+}
+
+func (n *nativeFiles) addPlainIncludes(text []byte, from string) (err error) {
+	for _, match := range plainInclude.FindAllSubmatch(text, -1) {
+		for _, filename := range slices.DeleteFunc(n.lookUp(string(match[1]), from), n.has) {
+			if err = cmp.Or(err, n.add(filename)); !isBinary(n.files[filename]) {
+				err = cmp.Or(err, n.addPlainIncludes(n.files[filename], filepath.Dir(filename)))
+			}
+		}
+	}
+	return err
 }
 
 func isBinary(text []byte) bool { return slices.Contains(text, 0) }
@@ -139,42 +166,6 @@ func (n *nativeFiles) lookUp(name, from string) (files []string) {
 	return files
 }
 
-// mayInclude reports whether the name after a directive may be that of a file to include, and not of one to open.
-func mayInclude(directive, name string) bool {
-	return isCFile(name) || !strings.HasSuffix(directive, "define")
-}
-
-// namedIn lists the files that a text may include.
-func (n *nativeFiles) namedIn(filename string, text []byte) (files []string) {
-	for _, line := range namingLine.FindAllStringSubmatch(string(text), -1) {
-		for _, quoted := range quotedName.FindAllStringSubmatch(line[0], -1) {
-			if mayInclude(line[1], quoted[1]) {
-				files = append(files, n.lookUp(quoted[1], filepath.Dir(filename))...)
-			}
-		}
-	}
-	if computedName.Match(text) { // Macros may put the name together, so it may be any.
-		for _, dir := range slices.Compact(slices.Concat([]string{filepath.Dir(filename), n.dir}, n.includeDirs)) {
-			files = append(files, cFilesUnder(dir)...)
-		}
-	}
-	return files
-}
-
 func isCFile(name string) bool {
 	return slices.Contains([]string{".h", ".hh", ".hpp", ".hxx", ".inc", ".inl", ".def", ".c", ".cc", ".cpp", ".cxx"}, filepath.Ext(name))
-}
-
-func cFilesUnder(dir string) (files []string) {
-	filepath.WalkDir(dir, func(filename string, entry fs.DirEntry, err error) error {
-		switch {
-		case err != nil: // The compiler reports a file that it needs and cannot read.
-		case entry.IsDir() && filename != dir && (entry.Name()[0] == '.' || isFile(filepath.Join(filename, "go.mod"))):
-			return fs.SkipDir
-		case isCFile(filename) && isFile(filename):
-			files = append(files, filename)
-		}
-		return nil
-	})
-	return files
 }

@@ -32,19 +32,38 @@ func (n *nativeFiles) relocate(filename string, text []byte, tags []string) []by
 			}
 			return tag
 		})
-		return parts[1] + condition + ":" + cgoWord.ReplaceAllStringFunc(parts[3], n.relocateFlag)
+		// A tree is gone when its executable runs, and its name would make each executable differ.
+		flags := runPath.ReplaceAllStringFunc(parts[3], func(flag string) string { return strings.ReplaceAll(flag, "${SRCDIR}", n.dir) })
+		return parts[1] + condition + ":" + cgoWord.ReplaceAllStringFunc(flags, n.relocateFlag)
 	})
-	return []byte(namingLine.ReplaceAllStringFunc(moved, func(line string) string {
-		directive := namingLine.FindStringSubmatch(line)[1]
-		return quotedName.ReplaceAllStringFunc(line, func(quoted string) string {
-			name := quoted[1:]
-			if files := n.lookUp(name, filepath.Dir(filename)); len(files) > 0 && !n.inModule(files[0]) && !filepath.IsLocal(name) && mayInclude(directive, name) {
-				return quoted[:1] + files[0]
-			}
-			return quoted
-		})
+	return []byte(renameIncluded(moved, func(name string) string {
+		if files := n.lookUp(name, filepath.Dir(filename)); len(files) > 0 && !n.inModule(files[0]) && !filepath.IsLocal(name) {
+			return files[0]
+		}
+		return name
 	}))
 }
+
+var (
+	namingLine = regexp.MustCompile(`(?m)(#[ \t]*(include|import|embed|define)|__has_include|\.incbin|\.include|^[ \t]*include[ \t]).*$`)
+	quotedName = regexp.MustCompile(`["<']([^"<>'\\\n]+)`)
+)
+
+// renameIncluded changes each name in a text that may be that of a file to include, and not of one to open.
+func renameIncluded(text string, rename func(string) string) string {
+	return namingLine.ReplaceAllStringFunc(text, func(line string) string {
+		inMacro := namingLine.FindStringSubmatch(line)[2] == "define"
+		return quotedName.ReplaceAllStringFunc(line, func(quoted string) string {
+			if inMacro && !isCFile(quoted[1:]) {
+				return quoted
+			}
+			return quoted[:1] + rename(quoted[1:])
+		})
+	})
+}
+
+// runPath matches a flag that tells the executable where its shared libraries are.
+var runPath = regexp.MustCompile(`-Wl,(--?rpath|-R)([,=]|[ \t]+-Wl,)[^\s,]*`)
 
 func (n *nativeFiles) relocateFlag(word string) string {
 	if strings.HasPrefix(word, "-D") { // The program may open that path when it runs.
@@ -69,6 +88,9 @@ func (n *nativeFiles) sharedLibraryDirs() (dirs []string) {
 	}
 	return dirs
 }
+
+// UseLibrariesOf makes the executables of p, a skeleton, load the shared libraries of its original and not its own copies.
+func (p *Program) UseLibrariesOf(original *Program) { p.libraryDirs = original.libraryDirs }
 
 // stampName is a header that nothing includes. The build cache looks only at the files in a
 // package's own folder, so without it a change to any other would go unnoticed.

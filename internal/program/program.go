@@ -69,6 +69,7 @@ type Program struct {
 	cgo          map[*packages.Package]bool
 	userAdapters map[string]string       // Import path to folder.
 	native       map[string]*nativeFiles // By import path.
+	libraryDirs  []string                // Where executables find the shared libraries among those.
 	toolchain    toolchain
 	godebug      []setting
 	contents     map[string][]byte // Go files as they were parsed.

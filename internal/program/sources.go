@@ -101,10 +101,10 @@ func (p *Program) ChangedSince(skeleton *Program) ([]string, error) {
 		return nil, err
 	}
 	m, passed := skeleton.Manifest, map[string]bool{}
-	// A file is newly reached only if one that names it has changed, and early manifests list none.
+	// A manifest of format 1 does not list all the files that C reaches.
 	for _, pkg := range p.Packages {
 		for name := range p.reached(pkg) {
-			passed[name] = m.Sources[name].Hash == ""
+			passed[name] = m.Version == 1 && m.Sources[name].Hash == ""
 		}
 	}
 	// Unless the user names an adapter again, there is only the skeleton's copy, which is not the same text.

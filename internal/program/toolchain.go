@@ -20,6 +20,7 @@ var ownLanguage = build.Default.ReleaseTags[len(build.Default.ReleaseTags)-1]
 // goEnv holds the go command's settings as they are in the target's folder.
 type goEnv struct {
 	GOWORK, GOROOT, GOCACHE, GOMODCACHE, GOFLAGS, GOVERSION, GOTOOLCHAIN, CGO_ENABLED string
+	CC, CXX, PKG_CONFIG, CGO_CPPFLAGS, CGO_CFLAGS, CGO_CXXFLAGS                       string
 }
 
 // A toolchain is the Go release that lists and builds a program.
@@ -38,7 +39,8 @@ func (e goEnv) buildsRuntime() bool { return version.Compare(e.version(), runtim
 
 // readEnv asks the go command in dir, under that GOTOOLCHAIN or else the user's.
 func readEnv(ctx context.Context, dir, toolchainName string) (env goEnv, err error) {
-	cmd := goCommand(ctx, dir, "env", "-json", "GOWORK", "GOROOT", "GOCACHE", "GOMODCACHE", "GOFLAGS", "GOVERSION", "GOTOOLCHAIN", "CGO_ENABLED")
+	cmd := goCommand(ctx, dir, "env", "-json", "GOWORK", "GOROOT", "GOCACHE", "GOMODCACHE", "GOFLAGS", "GOVERSION", "GOTOOLCHAIN", "CGO_ENABLED",
+		"CC", "CXX", "PKG_CONFIG", "CGO_CPPFLAGS", "CGO_CFLAGS", "CGO_CXXFLAGS")
 	if toolchainName != "" {
 		cmd.Env = append(cmd.Env, "GOTOOLCHAIN="+toolchainName)
 	}
