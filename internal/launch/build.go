@@ -133,7 +133,8 @@ func (e *Executable) compile(ctx context.Context, p *program.Program, tree *prog
 	// "run" it, a repeated build links nothing.
 	args := slices.Concat([]string{"run"}, flags, []string{"-exec", "cp", "./" + tree.Main, e.Binary()})
 	if slices.ContainsFunc(p.Packages, p.UsesCgo) { // The cache does not notice a changed C library.
-		args = slices.Concat([]string{"build"}, flags, []string{"-o", e.Binary(), "./" + tree.Main})
+		// The usual build ID covers the C flags, which may name this folder, and a sweep knows C code by its executable.
+		args = slices.Concat([]string{"build"}, flags, []string{"-ldflags=-s -w -buildid=skel", "-o", e.Binary(), "./" + tree.Main})
 	}
 	cmd := program.GoCommand(ctx, dir, args...)
 	// An interrupted go command leaves its work folder, so that must be one that Close removes.

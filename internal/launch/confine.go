@@ -78,6 +78,13 @@ func (c *confinement) inputs(request process.Request, r reach) (in Inputs) {
 		return Inputs{Unknown: true}
 	}
 	in.Dated = in.Dated || r.dated
+	// Only Linux has links for descriptors, which show among the files when a run opens one by name.
+	in.Descriptors = r.numbered || r.foreign != "" || runtime.GOOS != "linux"
+	if r.tuned {
+		for _, name := range runtimeVariables {
+			in.Variables[name] = true
+		}
+	}
 	if r.foreign != "" {
 		c.serving.Wait()
 		in.Add(c.seen)

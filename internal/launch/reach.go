@@ -19,9 +19,16 @@ type reach struct {
 	starts bool
 	// changes says that it names a function that changes files.
 	changes bool
-	// dated says that it may read a file's dates other than by ModTime.
+	// dated says that it may read a file's dates other than by ModTime, or its owner or inode.
 	dated bool
+	// numbered says that it may use a descriptor by its number.
+	numbered bool
+	// tuned says that it may ask for the settings that Go's runtime takes from [runtimeVariables].
+	tuned bool
 }
+
+// runtimeVariables are read by Go's runtime as it starts, where no hook sees it.
+var runtimeVariables = []string{"GOGC", "GOMAXPROCS", "GOMEMLIMIT", "GOROOT", "GOTRACEBACK"}
 
 // needsGuard reports whether the hooks alone may not confine the program.
 func (r reach) needsGuard() bool { return r.foreign != "" || r.starts }
@@ -66,9 +73,10 @@ func (r *reach) add(used types.Object) (unhooked bool) {
 	path, name := used.Pkg().Path(), used.Name()
 	isLowLevel := path == "syscall" || path == "golang.org/x/sys/unix"
 	fn, isFunction := used.(*types.Func)
+	r.dated = r.dated || isLowLevel && (name == "Stat_t" || name == "Statx_t") || path == "io/fs" && name == "Sys"
+	r.numbered = r.numbered || isLowLevel && isFunction || path == "os" && name == "NewFile"
+	r.tuned = r.tuned || strings.HasPrefix(path, "runtime/") || path == "expvar" || path == "runtime" && (name == "ReadMemStats" || name == "GOROOT")
 	switch {
-	case isLowLevel && !isFunction:
-		r.dated = r.dated || slices.Contains([]string{"Stat_t", "Statx_t"}, name)
 	case path == "plugin":
 		return true
 	case !isFunction:

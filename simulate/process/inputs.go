@@ -17,6 +17,8 @@ type Inputs struct {
 	Environment bool            `json:"environment"`
 	// Dated says that it has asked when some file was changed.
 	Dated bool `json:"dated"`
+	// Descriptors says that it may have read a descriptor that it inherited.
+	Descriptors bool `json:"descriptors"`
 	// Unknown says that there may be more: it has started a program, or made a connection.
 	Unknown bool `json:"unknown"`
 }

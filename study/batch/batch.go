@@ -65,8 +65,11 @@ func Open(ctx context.Context, pkg string, o Options) (*Batch, error) {
 }
 
 func once(warn func(string)) func(string) {
+	var saying sync.Mutex
 	said := map[string]bool{}
 	return func(message string) {
+		saying.Lock()
+		defer saying.Unlock()
 		if !said[message] && warn != nil {
 			said[message] = true
 			warn(message)

@@ -6,12 +6,15 @@ import (
 	"fmt"
 	"io"
 	"io/fs"
+	"maps"
 	"os"
 	"path/filepath"
 	"regexp"
 	"slices"
 	"strings"
 	"sync"
+
+	"golang.org/x/sys/unix"
 
 	"github.com/goskel/skel/internal/launch"
 	"github.com/goskel/skel/simulate/process/overlay"
@@ -32,8 +35,12 @@ type Reads struct {
 	Environment string `json:"environment,omitempty"`
 	Folder      string `json:"folder,omitempty"`
 	Executable  string `json:"executable,omitempty"`
-	// Dated says that the hashes of files cover their dates.
+	// Links is "" unless some of the files are one file under several names.
+	Links string `json:"links,omitempty"`
+	// Dated says that the hashes of files cover their dates, owners and inodes.
 	Dated bool `json:"dated,omitempty"`
+	// Descriptors says that the run would have been able to read an inherited descriptor, and had none.
+	Descriptors bool `json:"descriptors,omitempty"`
 }
 
 // A FileRead is the state of a file, as far as a use depends on it.
@@ -45,6 +52,9 @@ type FileRead struct {
 // ownProcess matches the files in which a process looks at itself.
 var ownProcess = regexp.MustCompile(`^/proc/(\d+|self|thread-self)(/|$)`)
 
+// ownDescriptor matches the names of its descriptors.
+var ownDescriptor = regexp.MustCompile(`^/proc/.*/fd(/|$)`)
+
 // describe returns nil if it cannot tell later whether the run's inputs are still the same.
 func (b *Batch) describe(in launch.Inputs) *Reads {
 	if in.Unknown || len(in.Files) > mostFiles {
@@ -55,6 +65,7 @@ func (b *Batch) describe(in launch.Inputs) *Reads {
 	for path, input := range in.Files {
 		if ownProcess.MatchString(path) {
 			in.Environment = in.Environment || filepath.Base(path) == "environ"
+			in.Descriptors = in.Descriptors || ownDescriptor.MatchString(path)
 			continue
 		}
 		hash, steady := b.files.state(path, input.Use, in.Dated)
@@ -66,6 +77,9 @@ func (b *Batch) describe(in launch.Inputs) *Reads {
 			path = relative
 		}
 		r.Files[path] = FileRead{input.Use, hash}
+	}
+	if r.Links, r.Descriptors = hashLinks(r.Files), in.Descriptors; r.Descriptors && b.inheritsInput() {
+		return nil
 	}
 	for name := range in.Variables {
 		r.Variables[name] = hashVariable(name)
@@ -96,8 +110,31 @@ func (b *Batch) unchanged(r *Reads) bool {
 			return false
 		}
 	}
+	if r.Links != hashLinks(r.Files) || r.Descriptors && b.inheritsInput() {
+		return false
+	}
 	return r.Go == hashGoVariables() && (r.Environment == "" || r.Environment == hashEnvironment()) &&
 		(r.Folder == "" || r.Folder == hashOf(here)) && (r.Executable == "" || r.Executable == b.subject.foreignHash())
+}
+
+// hashLinks covers which of the names stand for one file, as os.SameFile tells, or a write through one of them.
+func hashLinks(files map[string]FileRead) string {
+	firstName, links := map[[2]uint64]string{}, ""
+	for _, path := range slices.Sorted(maps.Keys(files)) {
+		var stat unix.Stat_t
+		if unix.Lstat(path, &stat) != nil {
+			continue
+		}
+		if file := [2]uint64{uint64(stat.Dev), stat.Ino}; firstName[file] == "" {
+			firstName[file] = path
+		} else {
+			links += fmt.Sprintf("%q=%q", path, firstName[file])
+		}
+	}
+	if links == "" {
+		return ""
+	}
+	return hashOf(links)
 }
 
 func workingFolder() string {
@@ -147,7 +184,9 @@ func (c *fileCache) state(path string, use overlay.Use, dated bool) (hash string
 	}
 	facts := fmt.Sprint(info.Mode())
 	if dated && info.Mode()&fs.ModeDevice == 0 {
-		facts += fmt.Sprint(" ", info.ModTime().UnixNano())
+		var stat unix.Stat_t
+		unix.Lstat(path, &stat) // If it has gone since, the hash is of no file.
+		facts += fmt.Sprint(" ", info.ModTime().UnixNano(), stat.Ctim, stat.Ino, stat.Nlink, stat.Uid, stat.Gid)
 	}
 	switch kind := info.Mode().Type(); {
 	case kind == fs.ModeSymlink:

@@ -11,6 +11,7 @@ import (
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
+	"golang.org/x/sys/unix"
 
 	"github.com/goskel/skel/simulate/machine"
 	"github.com/goskel/skel/study/space"
@@ -30,9 +31,16 @@ func TestAPointRunsAgainExactlyWhenItsInputsChange(t *testing.T) {
 	t.Setenv("SECRET", "hunter2")
 	write := func(name, text string) error { return os.WriteFile(name, []byte(text), 0o666) }
 	setenv := func(name string) error { t.Setenv(name, "panicnil=0"); return nil }
-	require.NoError(t, cmp.Or(write("deck", "10"), write("other", ""), os.Symlink("deck", "link"), os.Mkdir("parts", 0o777)))
+	const inherited = 200
+	inherit := func() error {
+		deck, err := os.Open("deck")
+		require.NoError(t, err)
+		defer deck.Close()
+		return unix.Dup2(int(deck.Fd()), inherited)
+	}
+	require.NoError(t, cmp.Or(write("deck", "10"), write("other", ""), write("twin", ""), os.Symlink("deck", "link"), os.Mkdir("parts", 0o777)))
 
-	const all = "append create date environ expand glob lookup missing readlink root size syscall template zone"
+	const all = "append collector create date descriptor environ expand glob lookup missing readlink root same size syscall template zone"
 	ways := strings.Fields("command " + all)
 	var points []space.Point
 	for _, way := range ways {
@@ -53,6 +61,14 @@ func TestAPointRunsAgainExactlyWhenItsInputsChange(t *testing.T) {
 		{func() error { return setenv("TZ") }, "environ zone"},
 		{func() error { return setenv("GODEBUG") }, all},
 		{func() error { return setenv("SECRET") }, "environ expand lookup"},
+		{func() error { return cmp.Or(os.Remove("twin"), os.Link("other", "twin")) }, "same"},
+		{func() error { return cmp.Or(os.Remove("twin"), write("twin", "")) }, "same"},
+		// The program as a whole names runtime/debug and package syscall, so each of its points may use them.
+		{func() error { t.Setenv("GOGC", "300"); return nil }, all},
+		{inherit, all},
+		{func() error { return nil }, all},
+		{func() error { return unix.Close(inherited) }, all},
+		{func() error { return nil }, ""},
 	} {
 		require.NoError(t, step.change())
 		var rerun []string

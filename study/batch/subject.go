@@ -53,6 +53,7 @@ func loadSkeleton(ctx context.Context, pkg string, o Options) (*subject, error) 
 		os.RemoveAll(scratch)
 		return nil, err
 	}
+	skeleton.UseLibrariesOf(p) // A result could not be used again if it depended on the scratch folder.
 	return newSubject(ctx, skeleton, scratch)
 }
 
