@@ -30,6 +30,8 @@ func Build(p *program.Program) (*Graph, error) {
 		packages: map[*types.Package]*packages.Package{},
 		inits:    map[*types.Package]*pointsto.Instance{},
 		bodies:   map[*ssa.Function]*body{},
+
+		namesAnySource: namesAnySource(p),
 	}
 	code := ssa.NewProgram(p.Fset, BuildMode)
 	for _, pkg := range p.Packages {
@@ -72,7 +74,8 @@ func (g *Graph) analyse(code *ssa.Program, optional map[*types.Package]bool) (er
 	p, analysed := g.Program, map[*types.Package]bool{}
 	var roots []*ssa.Function
 	for _, pkg := range p.Packages {
-		if analysed[pkg.Types] = pkg.TypesInfo != nil && !slices.Contains(g.Summarised, pkg); analysed[pkg.Types] {
+		if pkg.TypesInfo != nil && !slices.Contains(g.Summarised, pkg) {
+			analysed[pkg.Types] = true
 			p.Doing("reading " + pkg.PkgPath)
 			code.Package(pkg.Types).Build()
 			roots = append(roots, code.Package(pkg.Types).Func("init"))

@@ -101,12 +101,7 @@ func (e edges) ofConsumes(external *pointsto.External) {
 			e.compared(arg, Passes)
 		}
 	}
-	replayed := e.replayedContent(external)
-	for _, cell := range external.Reads {
-		if !replayed[cell] {
-			e.need(MemoryOf(cell), Writes)
-		}
-	}
+	e.ofReads(external)
 	for _, binding := range call.Bindings {
 		if binding.Via != external {
 			continue
@@ -122,6 +117,25 @@ func (e edges) ofConsumes(external *pointsto.External) {
 		}
 	}
 	e.ofFilesRead(external)
+}
+
+// ofReads asks for the memory that a library call reads. A leader and its followers each read what all of them write.
+func (e edges) ofReads(external *pointsto.External) {
+	if external.Leader != nil {
+		e.need(ConsumesOf(external.Leader), Writes)
+		e.need(effectOf(external.Leader.Call.Caller, external.Leader.Call.Instr), Writes)
+		return
+	}
+	for _, follower := range external.Followers {
+		e.need(ConsumesOf(follower), Writes)
+		e.need(effectOf(follower.Call.Caller, follower.Call.Instr), Writes)
+	}
+	replayed := e.replayedContent(external)
+	for _, cell := range external.Reads {
+		if !replayed[cell] {
+			e.need(MemoryOf(cell), Writes)
+		}
+	}
 }
 
 func (e edges) argumentSlot(call *pointsto.Call, i int) {

@@ -56,15 +56,15 @@ func familyOf(external *pointsto.External) string {
 }
 
 // A moment is a point in the run, or a stretch of it, together with all that may come before it,
-// on its rank or, through MPI, on another. Exactly one field besides folders is set.
+// on its rank or, through MPI, on another. Exactly one field besides byName is set.
 type moment struct {
 	before, during *pointsto.Call
 	entry, whole   *pointsto.Instance // before it is entered, and all that it does
 	end            blockIn
 	family         string // the start of any MPI call of that family
 	ever           bool
-	// folders says that only the writes count that make, move or remove folders.
-	folders bool
+	// byName says that only the calls count that name a file or folder, and no write to an open one.
+	byName bool
 }
 
 type blockIn struct {
@@ -86,12 +86,12 @@ func (g *Graph) writtenBy(m moment) Node {
 func (e edges) ofFilesRead(read *pointsto.External) {
 	reads := e.usesFiles(read, read.Reads, summary.Reading)
 	if len(e.files.writes) > 0 && (reads || read.Summary.Files&summary.Finding != 0) {
-		e.need(e.writtenBy(moment{before: read.Call, folders: !reads}), WritesFile)
+		e.need(e.writtenBy(moment{before: read.Call, byName: !reads}), WritesFile)
 	}
 }
 
 func (e edges) ofWritten(m moment) {
-	h := history{e, m.folders}
+	h := history{e, m.byName}
 	switch {
 	case m.before != nil:
 		h.before(m.before)
@@ -119,18 +119,30 @@ func (e edges) ofWritten(m moment) {
 // A history gives out the edges from one moment to those that lead up to it.
 type history struct {
 	edges
-	folders bool
+	byName bool
 }
 
 func (h history) add(m moment) {
-	m.folders = h.folders
+	m.byName = h.byName
 	h.need(h.writtenBy(m), WritesFile)
 }
 
 func (h history) write(write *pointsto.External) {
-	if !h.folders || write.Summary.Files&summary.Arranging != 0 {
-		h.need(effectOf(write.Call.Caller, write.Call.Instr), WritesFile)
+	if h.byName && write.Summary.Files&summary.Writing == 0 {
+		return
+	}
+	h.need(effectOf(write.Call.Caller, write.Call.Instr), WritesFile)
+	if !h.byName || !write.Summary.Total {
 		h.need(ConsumesOf(write), WritesFile)
+		return
+	}
+	// That the file is there takes its name and mode, but not its content.
+	e := h.at(write.Call.Caller)
+	for i, arg := range write.Args {
+		if !e.Points.HasPointers(arg.Type()) {
+			e.whole(arg, WritesFile)
+			e.argumentSlot(write.Call, i)
+		}
 	}
 }
 

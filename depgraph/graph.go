@@ -36,6 +36,8 @@ type Graph struct {
 	panics   []Node
 	messages messages
 	files    fileOrder
+	// namesAnySource says that the source has a name for the wildcard rank.
+	namesAnySource bool
 	// guarded holds the instances in which a panic may be recovered from.
 	guarded map[*pointsto.Instance]bool
 	mayExit map[*pointsto.Instance]bool

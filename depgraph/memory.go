@@ -3,6 +3,7 @@ package depgraph
 import (
 	"go/ast"
 	"go/types"
+	"slices"
 
 	"golang.org/x/tools/go/ssa"
 
@@ -12,7 +13,17 @@ import (
 )
 
 // Writers lists the claims that make a cell right: one for each thing that may write it.
-func (g *Graph) Writers(cell pointsto.Cell) []Node { return g.writers[cell] }
+func (g *Graph) Writers(cell pointsto.Cell) []Node {
+	writers := slices.Clip(g.writers[cell])
+	for _, writer := range g.writers[cell] {
+		if writer.Kind == Consumes {
+			for _, follower := range writer.External.Followers {
+				writers = append(writers, effectOf(follower.Call.Caller, follower.Call.Instr), ConsumesOf(follower))
+			}
+		}
+	}
+	return writers
+}
 
 func (g *Graph) indexWriters() {
 	g.writers = map[pointsto.Cell][]Node{}
@@ -26,6 +37,9 @@ func (g *Graph) indexWriters() {
 		}
 	}
 	for _, external := range g.Points.Externals {
+		if external.Leader != nil { // The claim of its leader covers it.
+			continue
+		}
 		for _, cell := range external.Writes {
 			if !summary.IsSink(g.Points.Object(cell).State) {
 				g.addWriter(effectOf(external.Call.Caller, external.Call.Instr), cell)

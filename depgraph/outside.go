@@ -61,14 +61,14 @@ func (g *Graph) TakesAnySource(external *pointsto.External) bool {
 func (g *Graph) mayBeAnySource(in *pointsto.Instance, v ssa.Value) bool {
 	const anySource = -1
 	f := folder{Graph: g, partial: true}
-	return slices.Contains(f.fold(in, v), anySource) && (g.constantsOf(in, v) != nil || g.namesAnySource())
+	return slices.Contains(f.fold(in, v), anySource) && (g.constantsOf(in, v) != nil || g.namesAnySource)
 }
 
 var anySourceName = regexp.MustCompile(`(?i)any_?(source|src|rank|proc)`)
 
-func (g *Graph) namesAnySource() bool {
-	for _, pkg := range g.Program.Packages {
-		if g.Program.Kind(pkg) < program.Dependency {
+func namesAnySource(p *program.Program) bool {
+	for _, pkg := range p.Packages {
+		if p.Kind(pkg) < program.Dependency {
 			continue
 		}
 		for _, object := range pkg.TypesInfo.Uses {

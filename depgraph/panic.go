@@ -138,3 +138,8 @@ func isPanic(instr ssa.Instruction) bool {
 
 // Recovers reports whether the program may go on after a panic.
 func (g *Graph) Recovers() bool { return len(g.guarded) > 0 }
+
+// RecoversFromCallbacks reports whether a library call may go on after a panic in the program's code.
+func RecoversFromCallbacks(external *pointsto.External) bool {
+	return external.Summary.Recovers && slices.ContainsFunc(external.Call.Bindings, func(b *pointsto.Binding) bool { return b.Via == external })
+}

@@ -75,21 +75,26 @@ func (g *Graph) whyObservable(in *pointsto.Instance, instr ssa.Instruction) Reas
 
 // settingClaims lists what it takes for an instruction to assign as in the original, if it assigns
 // to a variable that the standard library heeds.
-func (g *Graph) settingClaims(in *pointsto.Instance, instr ssa.Instruction) []Node {
-	var variable *ssa.Global
+func (g *Graph) settingClaims(in *pointsto.Instance, instr ssa.Instruction) (claims []Node) {
+	var target ssa.Value
 	switch instr := instr.(type) {
 	case *ssa.Store:
-		variable = pointsto.GlobalBehind(instr.Addr)
+		target = instr.Addr
 	case *ssa.MapUpdate:
-		variable = pointsto.GlobalBehind(instr.Map)
-	}
-	if variable == nil || variable.Object() == nil || g.packages[variable.Pkg.Pkg].TypesInfo != nil || !summary.IsSetting(variable.Object()) {
+		target = instr.Map
+	default:
 		return nil
 	}
-	claims := g.Entire(in, instr)
-	if state := g.Points.Pointees(in, variable)[0]; !summary.IsSink(g.Points.Object(state).State) {
-		for _, cell := range slices.Sorted(maps.Keys(g.Points.Reachable(state))) {
-			claims = append(claims, MemoryOf(cell))
+	for _, cell := range g.Points.Pointees(in, target) {
+		switch object := g.Points.Object(cell); {
+		case !object.Setting:
+		case !summary.IsSink(object.State):
+			claims = append(claims, g.Entire(in, instr)...)
+			for _, reached := range slices.Sorted(maps.Keys(g.Points.Reachable(cell))) {
+				claims = append(claims, MemoryOf(reached))
+			}
+		case summary.ReceiverName(pointsto.Elem(target.Type())) == "File": // Whatever may print leads to a sink.
+			claims = append(claims, g.Entire(in, instr)...)
 		}
 	}
 	return claims

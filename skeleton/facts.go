@@ -34,6 +34,7 @@ func tidyFacts(s *slicer.Slice) tidy.Facts {
 		if !s.Has(depgraph.ConsumesOf(external)) {
 			continue
 		}
+		facts.Recovers = facts.Recovers || depgraph.RecoversFromCallbacks(external)
 		// A dependency may test for a method through an interface that has no name.
 		findsMethods := external.Summary.AnyMethod || external.Summary.Remembers || g.SummarisedCallee(external) != nil
 		for _, t := range typesGivenTo(g, external) {
@@ -60,9 +61,11 @@ func mustStart(s *slicer.Slice, pkg *packages.Package) bool {
 }
 
 func typesGivenTo(g *depgraph.Graph, external *pointsto.External) (given []types.Type) {
-	for _, cell := range external.Reads {
-		if t := g.Points.Part(cell).Type; t != nil {
-			given = append(given, t)
+	if external.Leader == nil {
+		for _, cell := range external.Reads {
+			if t := g.Points.Part(cell).Type; t != nil {
+				given = append(given, t)
+			}
 		}
 	}
 	if call, ok := external.Call.Instr.(ssa.CallInstruction); ok && call.Common().StaticCallee() != nil && !external.Summary.Holds {

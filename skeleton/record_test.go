@@ -1,6 +1,7 @@
 package skeleton_test
 
 import (
+	"os"
 	"slices"
 	"strings"
 	"testing"
@@ -10,6 +11,7 @@ import (
 	"golang.org/x/tools/txtar"
 
 	"github.com/goskel/skel/internal/manifest"
+	"github.com/goskel/skel/internal/program"
 	"github.com/goskel/skel/skeleton"
 )
 
@@ -35,5 +37,23 @@ func TestOnlySteadyExpressionsAreRecorded(t *testing.T) {
 			assert.Equal(t, want, slices.Compact(got), text)
 			assert.Equal(t, strings.Contains(source, "// all gone"), !strings.Contains(text, "0.7310039"), text)
 		})
+	}
+}
+
+func TestALibrarysMapOrderDoesNotStopARecording(t *testing.T) {
+	t.Parallel()
+	archive, err := txtar.ParseFile("testdata/commands.txtar")
+	require.NoError(t, err)
+	files, err := txtar.FS(archive)
+	require.NoError(t, err)
+	dir := t.TempDir()
+	require.NoError(t, os.CopyFS(dir, files))
+	p, err := program.Load(t.Context(), dir, program.Options{Cache: &standardLibrary})
+	require.NoError(t, err)
+	defer p.Close()
+	s, err := skeleton.Extract(p, skeleton.Options{Record: &manifest.Recording{Ranks: 2}})
+	require.NoError(t, err)
+	for _, file := range s.Module.Files {
+		assert.NotContains(t, string(file.Source), "0.7310039")
 	}
 }

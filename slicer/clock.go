@@ -8,24 +8,39 @@ import (
 	"github.com/goskel/skel/depgraph/summary"
 )
 
-// dependsOnClock reports whether a clock reading flows into a value, as data.
+// dependsOnClock reports whether a clock reading flows into a value, as data. It settles that for
+// all that the value is made from, so that no node is visited twice.
 func (s *Slice) dependsOnClock(value depgraph.Node) bool {
-	visited := map[depgraph.Node]bool{value: true}
+	if clocked, known := s.clocked[value]; known {
+		return clocked
+	}
+	users := map[depgraph.Node][]depgraph.Node{}
+	var clocked []depgraph.Node
+	s.clocked[value] = false
 	for queue := []depgraph.Node{value}; len(queue) > 0; queue = queue[1:] {
-		if n := queue[0]; n.Kind == depgraph.Consumes && n.External.Summary.Role == summary.Clock {
-			return true
+		n := queue[0]
+		if n.Kind == depgraph.Consumes && n.External.Summary.Role == summary.Clock {
+			clocked = append(clocked, n)
+			continue
 		}
-		s.Graph.Needs(queue[0], func(edge depgraph.Edge) {
-			if edge.To.IsData() && !visited[edge.To] && !s.timeless[edge.To] {
-				visited[edge.To] = true
-				queue = append(queue, edge.To)
+		s.Graph.Needs(n, func(edge depgraph.Edge) {
+			if !edge.To.IsData() {
+				return
+			}
+			users[edge.To] = append(users[edge.To], n)
+			if is, known := s.clocked[edge.To]; is {
+				clocked = append(clocked, n)
+			} else if !known {
+				s.clocked[edge.To], queue = false, append(queue, edge.To)
 			}
 		})
 	}
-	for n := range visited {
-		s.timeless[n] = true
+	for ; len(clocked) > 0; clocked = clocked[1:] {
+		if n := clocked[0]; !s.clocked[n] {
+			s.clocked[n], clocked = true, append(clocked, users[n]...)
+		}
 	}
-	return false
+	return s.clocked[value]
 }
 
 // ClockBranches lists, in order, the kept conditions that depend on a clock reading.

@@ -13,6 +13,7 @@ import (
 	"github.com/goskel/skel/depgraph/outline"
 	"github.com/goskel/skel/depgraph/pointsto"
 	"github.com/goskel/skel/depgraph/summary"
+	"github.com/goskel/skel/internal/program"
 )
 
 // A race is a way in which a value can differ between two runs with the same ranks and arguments.
@@ -157,7 +158,7 @@ func (r *races) isContended(cell pointsto.Cell) bool {
 
 func (r *races) ofValue(n depgraph.Node) (found race) {
 	instr := n.Instruction()
-	if next, ok := instr.(*ssa.Next); ok && !next.IsString && !r.has(n) {
+	if next, ok := instr.(*ssa.Next); ok && !next.IsString && !r.has(n) && !r.isLibraryChore(n.In, next) {
 		// What computation makes of a map, such as its sorted keys, is recorded where it is used.
 		return byChance
 	} else if instr == nil {
@@ -173,6 +174,13 @@ func (r *races) ofValue(n depgraph.Node) (found race) {
 		}
 	}
 	return found
+}
+
+// isLibraryChore reports whether a range over a map is in a dependency, and only computes. A library
+// that hands on such an order makes it a result of computation, which is recorded where it is used.
+func (r *races) isLibraryChore(in *pointsto.Instance, next *ssa.Next) bool {
+	pkg := r.Graph.Package(in.Fn)
+	return pkg != nil && r.Graph.Program.Kind(pkg) == program.Dependency && r.inQuietLoop(in, r.Graph.Owner(next.Iter.(*ssa.Range)))
 }
 
 // ofMessage returns the races that decide what an MPI call gets.

@@ -67,7 +67,7 @@ func (s *Slice) writesFile(n depgraph.Node) bool {
 }
 
 func changesFiles(e *pointsto.External) bool {
-	if e.Summary.Files&(summary.Writing|summary.Arranging) != 0 || e.Summary.Opens&summary.Writing != 0 {
+	if e.Summary.Files&summary.Writing != 0 || e.Summary.Opens&summary.Writing != 0 {
 		return true
 	}
 	// These change a file that is only open for reading, or may do anything.

@@ -25,7 +25,7 @@ type Slice struct {
 	versions map[*pointsto.Instance]*Version
 	byRoot   map[*outline.Unit][]*Version
 	shown    map[shownSlot]bool
-	timeless map[depgraph.Node]bool
+	clocked  map[depgraph.Node]bool
 
 	// While an extra is on trial, limit is what it must not pass, and undo takes it back.
 	limit    Limit
@@ -75,7 +75,7 @@ func newSlice(g *depgraph.Graph, directives []*directive.Directive) *Slice {
 		versions: map[*pointsto.Instance]*Version{},
 		byRoot:   map[*outline.Unit][]*Version{},
 		shown:    map[shownSlot]bool{},
-		timeless: map[depgraph.Node]bool{},
+		clocked:  map[depgraph.Node]bool{},
 	}
 	s.direct(directives)
 	s.makeVersions()

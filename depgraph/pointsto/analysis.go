@@ -30,6 +30,9 @@ type Config struct {
 	Working func(*types.Package)
 }
 
+// isOpen reports whether the analysis is of one function for any caller, and not of a whole program.
+func (c *Config) isOpen() bool { return c.Entry != nil }
+
 // Summaries know what the code that is not analysed does.
 type Summaries interface {
 	// Replaces reports whether a function of an analysed package is summarised all the same.
@@ -70,6 +73,7 @@ type Analysis struct {
 	literals   map[literalKey]Cell
 	panics     Cell // every value passed to panic
 	registered typeSet
+	leaders    map[leaderKey]*External
 
 	programSize, clonedSize int
 
@@ -93,6 +97,7 @@ func Analyse(config Config) (*Analysis, error) {
 		states:     map[string]*Object{},
 		constants:  map[ssa.Value]Cell{},
 		literals:   map[literalKey]Cell{},
+		leaders:    map[leaderKey]*External{},
 		solver:     solver{edges: map[[2]Cell]struct{}{}, filtered: map[[2]Cell]bool{}},
 		budget:     budget{accounts: map[*types.Package]*account{}},
 	}
@@ -101,7 +106,7 @@ func Analyse(config Config) (*Analysis, error) {
 	for _, root := range config.Roots {
 		a.Roots = append(a.Roots, a.newInstance(root, nil, nil))
 	}
-	if config.Entry != nil {
+	if config.isOpen() {
 		a.enter(config.Entry)
 	}
 	// Instances are taken in order of creation, so shallow calls get the cloning budget first.
@@ -144,6 +149,10 @@ func (a *Analysis) finish() {
 		}
 	}
 	for _, e := range a.Externals {
+		if e.Leader != nil { // It comes after its leader.
+			e.Summary, e.Reads, e.Writes = e.Leader.Summary, e.Leader.Reads, e.Leader.Writes
+			continue
+		}
 		e.Reads, e.Writes, e.Received = a.current(e.Reads), a.current(e.Writes), a.merged(e.Received)
 	}
 	for _, binding := range a.bindings {
@@ -202,7 +211,7 @@ func (a *Analysis) Grown(in *Instance, call *ssa.Call) Cell { return a.merged(in
 // Returned lists what an instance's results may point to, with or without those that are errors.
 func (a *Analysis) Returned(in *Instance, withErrors bool) (cells []Cell) {
 	for i, part := range a.Layout(ResultType(in.Fn.Signature)) {
-		if withErrors || part.Type == nil || !isError(part.Type) {
+		if withErrors || part.Type == nil || !summary.IsError(part.Type) {
 			cells = append(cells, a.Targets(in.first+Cell(i))...)
 		}
 	}

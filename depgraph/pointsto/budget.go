@@ -82,6 +82,14 @@ func packageOf(fn *ssa.Function) *types.Package {
 	return fn.Pkg.Pkg
 }
 
+func (a *Analysis) payForReflection(e *External) {
+	payer := e.Call.Caller.account
+	if payer.pkg != nil && e.Summary.Foreign != nil && e.Summary.Foreign.Path() == "reflect" {
+		a.paying = payer
+		a.spend(reflectionSteps)
+	}
+}
+
 func (a *Analysis) spend(steps int) {
 	payer := a.paying
 	if payer == nil || a.failure != nil {

@@ -1,6 +1,7 @@
 package pointsto
 
 import (
+	"cmp"
 	"go/types"
 	"slices"
 
@@ -12,6 +13,7 @@ import (
 // instantiate tells a call of a generic function its type arguments, whose methods it can call
 // with no interface.
 func (a *Analysis) instantiate(e *External, typeArgs []types.Type) {
+	e = cmp.Or(e.Leader, e)
 	if len(typeArgs) > 0 && !e.Summary.Holds {
 		e.typeArgs, e.findsMethods = append(e.typeArgs, typeArgs...), true
 		a.examineTypes(e, typeArgs)
@@ -33,13 +35,14 @@ func (a *Analysis) examine(e *External, cell Cell) {
 		return
 	}
 	object, part := a.owners[cell], a.Part(cell)
-	a.examineMade(e, object.made)
+	a.examineMade(e, object.made, cell)
 	a.callForeign(e, object.foreign, nil, cell)
 	if part.Type == nil {
 		return
 	}
 	a.expose(e, part.Type)
-	if a.callMethods(e, part.Type, cell); part.Pointer {
+	a.callMethods(e, part.Type, cell)
+	if part.Pointer {
 		a.examineTypes(e, a.membersOf(part.Type))
 	}
 }
@@ -120,11 +123,12 @@ func (a *Analysis) callBack(e *External, fn *ssa.Function, closure *Object, rece
 		// One library function handed to another: the call takes on what either may do.
 		if !slices.ContainsFunc(e.Call.Externals, func(known *External) bool { return known.Function == fn.Object() }) {
 			inner := a.config.Summaries.Of(fn.Object().(*types.Func))
-			inner.MPI, inner.Holds, inner.Permutes = nil, false, false
+			inner.MPI, inner.Holds, inner.Sets, inner.Permutes = nil, false, false, false
 			if inner.Shares != summary.NoArgs {
 				inner.Shares = summary.AllArgs
 			}
 			a.newExternal(e.Call, fn.Object().(*types.Func), inner, e.Args)
+			a.lead(e, callback{fn, closure})
 		}
 		return
 	}
@@ -137,6 +141,7 @@ func (a *Analysis) callBack(e *External, fn *ssa.Function, closure *Object, rece
 	if !isNew {
 		return
 	}
+	a.lead(e, callback{fn, closure})
 	pool := e.shared
 	if e.Summary.Shares == summary.NoArgs {
 		pool = e.viewed

@@ -43,8 +43,11 @@ func (a *Analysis) hold(e *External) {
 }
 
 func (a *Analysis) holdIn(e *External, container Cell) {
-	e.Reads, e.Writes = append(e.Reads, container), append(e.Writes, container)
 	a.flow(container, e.shared)
+	if e.Summary.Sets {
+		return
+	}
+	e.Reads, e.Writes = append(e.Reads, container), append(e.Writes, container)
 	a.watch(container, func(target Cell) {
 		// An opaque cell points to itself, and to any that it was copied from.
 		own, other := a.Part(container).Type, a.Part(target).Type

@@ -45,7 +45,7 @@ type class struct {
 
 // classOf returns false for an object whose identity says what it does.
 func (a *Analysis) classOf(o *Object) (class, bool) {
-	if o.Kind == Closure || o.State != "" || o.sealed {
+	if o.Kind == Closure || o.State != "" || o.Setting || o.sealed {
 		return class{}, false
 	}
 	if o.class == nil {
@@ -66,7 +66,7 @@ func (a *Analysis) classOf(o *Object) (class, bool) {
 
 // thin merges the objects that crowd a node, before its successors see them.
 func (a *Analysis) thin(n *node) {
-	if a.config.Entry != nil || !a.config.Coarse && (n.isPool || a.facts+a.steps/stepsPerFact < factsBase+factsPerInstruction*a.programSize) {
+	if a.config.isOpen() || !a.config.Coarse && (n.isPool || a.facts+a.steps/stepsPerFact < factsBase+factsPerInstruction*a.programSize) {
 		return
 	}
 	candidates := n.pending
@@ -120,7 +120,8 @@ func (a *Analysis) merge(home, object *Object) {
 		home, object = object, home
 	}
 	a.merges++
-	if object.home = home; object.Members == nil {
+	object.home = home
+	if object.Members == nil {
 		home.Members = append(home.Members, object)
 	}
 	home.Members = append(home.Members, object.Members...)

@@ -35,6 +35,11 @@ type External struct {
 	examinedMade []*typeSet
 	// made holds the types of which it may make values by reflection.
 	made *typeSet
+
+	// Leader is the call whose Reads and Writes this one shares, or nil, and Followers is the reverse.
+	Leader    *External
+	Followers []*External
+	callbacks []callback
 }
 
 // IsPayload reports whether the i-th argument is a buffer that MPI only carries.
@@ -43,24 +48,20 @@ func (e *External) IsPayload(i int) bool {
 }
 
 func (a *Analysis) newExternal(call *Call, function *types.Func, s summary.Summary, args []ssa.Value) *External {
-	e := &External{Call: call, Function: function, Summary: s, Args: args, shared: a.newPool(), viewed: a.newPool()}
-	// All the calls that keep their arguments in one state reach the same memory, and so share a pool.
-	if i := slices.IndexFunc(s.Changes, func(state string) bool { return !summary.IsSink(state) }); s.Retains && i >= 0 && a.config.Entry == nil {
-		e.shared = a.hiddenState(s.Changes[i])
-	}
+	e := &External{Call: call, Function: function, Summary: s, Args: args, shared: a.poolFor(s), viewed: a.newPool()}
+	call.Externals = append(call.Externals, e)
+	a.Externals = append(a.Externals, e)
 	if s.Remembers {
-		if e.made = &a.registered; call.Caller.account.pkg != nil && s.Foreign != nil && s.Foreign.Path() == "reflect" {
-			a.paying = call.Caller.account
-			a.spend(reflectionSteps)
-		}
+		e.made = &a.registered
+		a.payForReflection(e)
 	} else if s.Reflects {
 		e.made = new(typeSet)
 	}
-	call.Externals = append(call.Externals, e)
-	a.Externals = append(a.Externals, e)
-
-	if s.Holds {
+	if s.Holds || s.Sets {
 		a.hold(e)
+		return e
+	}
+	if a.follow(e) {
 		return e
 	}
 	a.watch(e.shared, func(target Cell) { a.reach(e, e.shared, target) })
@@ -84,6 +85,17 @@ func (a *Analysis) newExternal(call *Call, function *types.Func, s summary.Summa
 	return e
 }
 
+// poolFor returns the pool for a call's shared arguments. All the calls that keep their arguments
+// in one state reach the same memory, and so have that state for their pool.
+func (a *Analysis) poolFor(s summary.Summary) Cell {
+	for _, state := range s.Changes {
+		if s.Retains && !summary.IsSink(state) && !a.config.isOpen() {
+			return a.hiddenState(state)
+		}
+	}
+	return a.newPool()
+}
+
 func (a *Analysis) newPool() Cell {
 	pool := a.reserve(1, nil)
 	a.node(pool).isPool = true
@@ -92,6 +104,9 @@ func (a *Analysis) newPool() Cell {
 
 func (a *Analysis) useStates(e *External, s summary.Summary) {
 	for _, name := range s.Observes {
+		if s.Retains && summary.IsSink(name) {
+			a.point(e.shared, a.hiddenState(name))
+		}
 		e.Reads = append(e.Reads, a.hiddenState(name))
 	}
 	for _, name := range s.Changes {
@@ -118,8 +133,8 @@ func (a *Analysis) freshCell(e *External) Cell {
 	}
 	site, _ := e.Call.Instr.(ssa.Value)
 	object := a.newObject(Library, nil, e.Call.Caller, site)
-	object.Opens = e.Summary.Opens
-	if object.foreign = e.Summary.Foreign; e.Summary.Reflects {
+	object.Opens, object.foreign = e.Summary.Opens, e.Summary.Foreign
+	if e.Summary.Reflects {
 		object.made = e.made
 	}
 	e.fresh = object.First
@@ -145,8 +160,8 @@ func (a *Analysis) constrainResult(e *External, result ssa.Value) {
 			a.point(to, e.Received)
 		case e.Summary.Unsafe:
 			a.point(to, a.hiddenState(summary.UnsafeState))
-		case isError(part.Type) && !e.Summary.Aliases:
-			a.constrainError(e, to)
+		case summary.IsError(part.Type) && !e.Summary.Aliases && !e.Summary.KeepsAll():
+			a.constrainError(e, part.Type, to)
 		default:
 			a.point(to, a.freshCell(e))
 			if !e.Summary.Fresh {
@@ -159,15 +174,14 @@ func (a *Analysis) constrainResult(e *External, result ssa.Value) {
 	}
 }
 
-var errorType = types.Universe.Lookup("error").Type()
-
-func isError(t types.Type) bool { return types.Identical(t, errorType) }
-
 // constrainError models an error result. It may be or wrap one of the program's own errors, but
 // gives no access to the file or stream that failed.
-func (a *Analysis) constrainError(e *External, to Cell) {
+func (a *Analysis) constrainError(e *External, errorType types.Type, to Cell) {
 	failure := a.newObject(Library, nil, e.Call.Caller, nil).First
 	a.point(to, failure)
+	if e.Summary.Reflects { // It may hold the value that it is about.
+		a.flow(failure, e.viewed)
+	}
 	a.watch(e.shared, func(target Cell) {
 		if !a.Part(target).Opaque && a.admits(errorType, target) {
 			a.point(to, target)
@@ -196,12 +210,15 @@ func (a *Analysis) reach(e *External, pool, target Cell) {
 			cell += Cell(part.Extent - 1)
 			continue
 		}
-		visible := !e.Summary.Blind || part.Opaque || object.Kind == Box
+		visible := !e.Summary.Shallow || part.Opaque || object.Kind == Box
 		if visible {
 			e.Reads = append(e.Reads, cell)
 		}
 		if part.Pointer && !object.sealed {
 			a.flow(pool, cell)
+		}
+		if e.Summary.ExportedOnly {
+			a.reachRetagged(e, pool, cell)
 		}
 		e.reached = append(e.reached, cell)
 		if visible && pool == e.shared && object.Kind != Box { // what an interface holds cannot change
@@ -211,6 +228,32 @@ func (a *Analysis) reach(e *External, pool, target Cell) {
 	// What a library holds may be an interface.
 	e.findsMethods = e.findsMethods || object.Kind == Box || object.made != nil || object.foreign != nil
 	a.examineReached(e)
+}
+
+// reachRetagged takes in the unexported fields that an encoder sees only because a pointer was
+// converted to that of a struct with other tags.
+func (a *Analysis) reachRetagged(e *External, pool, cell Cell) {
+	pointer, ok := underlying(a.Part(cell)).(*types.Pointer)
+	if !ok {
+		return
+	}
+	a.watch(cell, func(target Cell) {
+		if a.Part(target).Opaque || !a.admits(pointer, target) {
+			return
+		}
+		for i, part := range a.Layout(pointer.Elem()) {
+			if field := target + Cell(i); i > 0 && !part.Private && a.Part(field).Private {
+				a.point(pool, field)
+			}
+		}
+	})
+}
+
+func underlying(part Part) types.Type {
+	if part.Type == nil {
+		return nil
+	}
+	return part.Type.Underlying()
 }
 
 func (a *Analysis) overwrite(e *External, cell Cell, part Part) {

@@ -16,24 +16,40 @@ func (a *Analysis) callForeign(e *External, pkg *types.Package, t *types.Named, 
 	value := foreignValue{pkg, t}
 	writes, known := e.foreign[value]
 	if !known {
-		before := e.Summary
-		for _, method := range before.CalledOnForeign() {
-			s, exists := a.config.Summaries.OfForeign(pkg, t, method)
-			if writes = writes || exists && s.Shares.Has(0); exists && !before.Covers(s) {
-				e.Summary = e.Summary.Calling(s)
-				a.useStates(e, s)
-			}
-		}
-		if e.foreign == nil {
-			e.foreign = map[foreignValue]bool{}
-		}
-		if e.foreign[value] = writes; e.Summary.AnyMethod != before.AnyMethod || len(e.Summary.Methods) != len(before.Methods) {
-			// It may now call more methods of all that it has seen.
-			e.examined, e.members, e.foreign, e.examinedMade = 0, nil, nil, nil
-			a.examineTypes(e, e.typeArgs)
-		}
+		writes = a.takeOnMethods(e, value)
 	}
 	if writes {
 		a.point(e.shared, cell)
 	}
+}
+
+// takeOnMethods widens a call's summary, and reports whether the call may write the value.
+func (a *Analysis) takeOnMethods(e *External, value foreignValue) (writes bool) {
+	before, made := e.Summary, e.made
+	for _, method := range before.CalledOnForeign() {
+		s, exists := a.config.Summaries.OfForeign(value.pkg, value.typ, method)
+		writes = writes || exists && s.Shares.Has(0)
+		if !exists || before.Covers(s) {
+			continue
+		}
+		e.Summary = e.Summary.Calling(s)
+		a.useStates(e, s)
+		if s.Remembers && e.made != &a.registered {
+			object := a.newObject(Library, nil, e.Call.Caller, nil)
+			e.made, object.made = &a.registered, &a.registered
+			a.point(e.shared, object.First)
+		}
+	}
+	if e.Summary.AnyMethod != before.AnyMethod || len(e.Summary.Methods) != len(before.Methods) || e.made != made {
+		// It may now do more with all that it has seen.
+		e.examined, e.members, e.foreign, e.examinedMade = 0, nil, nil, nil
+		a.examineTypes(e, e.typeArgs)
+		a.examineReached(e)
+		return writes
+	}
+	if e.foreign == nil {
+		e.foreign = map[foreignValue]bool{}
+	}
+	e.foreign[value] = writes
+	return writes
 }

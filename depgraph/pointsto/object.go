@@ -39,8 +39,10 @@ type Object struct {
 	// Members lists the objects that have been merged into this one.
 	Members []*Object
 
-	State string         // the name of hidden state
-	Opens summary.Access // for a file handle, what using it does
+	State string // the name of hidden state
+	// Setting says that it is a variable that the standard library heeds, as time.Local is.
+	Setting bool
+	Opens   summary.Access // for a file handle, what using it does
 
 	// made holds the types that it may have, if reflection made it.
 	made *typeSet
@@ -164,17 +166,18 @@ func (a *Analysis) constantCell(v ssa.Value) Cell {
 	switch {
 	case !ok:
 		a.point(cell, a.newObject(Closure, v.Type(), nil, v).First)
-	case a.config.Entry != nil && a.config.Sealed(global):
+	case a.config.isOpen() && a.config.Sealed(global):
 		state := a.hiddenState(a.config.Summaries.StateOf(global.Object()))
 		a.owners[state].sealed = true
 		a.point(cell, state)
 	case !a.analysed(global.Pkg.Pkg) && summary.IsSentinel(global.Object()):
 		variable := a.newObject(Variable, Elem(v.Type()), nil, v).First
+		a.owners[variable].Setting = true
 		a.point(cell, variable)
 		a.point(variable, a.hiddenState(summary.SentinelState))
 	case !a.analysed(global.Pkg.Pkg):
 		state := a.hiddenState(a.config.Summaries.StateOf(global.Object()))
-		a.owners[state].foreign = global.Pkg.Pkg
+		a.owners[state].foreign, a.owners[state].Setting = global.Pkg.Pkg, summary.IsSetting(global.Object())
 		a.point(cell, state)
 	default:
 		object := a.newObject(Variable, Elem(v.Type()), nil, v)

@@ -12,24 +12,31 @@ import (
 // conversion in the program to show it. Such a value is the library's opaque memory, and its
 // dynamic type is any that the library has seen.
 
-// A typeSet holds types that have methods, and tells its watchers of each.
+// A typeSet holds the types that a library has seen and that have methods.
 type typeSet struct {
-	seen     typeutil.Map
-	types    []types.Type
-	watchers []func(types.Type)
+	seen  typeutil.Map
+	types feed[types.Type]
+	// libraries holds the packages of those that are not analysed.
+	libraries feed[*types.Package]
 }
 
-func (s *typeSet) add(t types.Type) {
-	s.types = append(s.types, t)
-	for _, react := range s.watchers {
-		react(t)
+// A feed is a list that tells its watchers of each item, old and new.
+type feed[T any] struct {
+	items    []T
+	watchers []func(T)
+}
+
+func (f *feed[T]) add(item T) {
+	f.items = append(f.items, item)
+	for _, react := range f.watchers {
+		react(item)
 	}
 }
 
-func (s *typeSet) watch(react func(types.Type)) {
-	s.watchers = append(s.watchers, react)
-	for _, t := range s.types {
-		react(t)
+func (f *feed[T]) watch(react func(T)) {
+	f.watchers = append(f.watchers, react)
+	for _, item := range f.items {
+		react(item)
 	}
 }
 
@@ -39,11 +46,13 @@ func (a *Analysis) expose(e *External, t types.Type) {
 		return
 	}
 	named, isNamed := types.Unalias(t).(*types.Named)
-	if _, embeds := t.Underlying().(*types.Struct); isNamed && !a.analysed(named.Obj().Pkg()) || !isNamed && !embeds {
-		return
-	}
-	if a.config.Program.MethodSets.MethodSet(types.NewPointer(t)).Len() > 0 {
-		e.made.add(t)
+	_, embeds := t.Underlying().(*types.Struct)
+	switch {
+	case !isNamed && !embeds, a.config.Program.MethodSets.MethodSet(types.NewPointer(t)).Len() == 0:
+	case !isNamed || a.analysed(named.Obj().Pkg()):
+		e.made.types.add(t)
+	case !slices.Contains(e.made.libraries.items, named.Obj().Pkg()):
+		e.made.libraries.add(named.Obj().Pkg())
 	}
 }
 
@@ -58,12 +67,13 @@ func (a *Analysis) invokeMade(call *Call, value Cell) {
 		call.madeReceivers = a.newPool()
 	}
 	a.point(call.madeReceivers, value)
-	if a.flow(call.madeReceivers, value); slices.Contains(call.made, made) {
+	a.flow(call.madeReceivers, value)
+	if slices.Contains(call.made, made) {
 		return
 	}
 	call.made = append(call.made, made)
 	common := call.Instr.(ssa.CallInstruction).Common()
-	made.watch(func(t types.Type) {
+	made.types.watch(func(t types.Type) {
 		pointer := types.NewPointer(t)
 		if !types.Implements(pointer, common.Value.Type().Underlying().(*types.Interface)) {
 			return
@@ -75,10 +85,14 @@ func (a *Analysis) invokeMade(call *Call, value Cell) {
 	})
 }
 
-// examineMade calls back the methods of the values that some library call made by reflection.
-func (a *Analysis) examineMade(e *External, made *typeSet) {
-	if made != nil && !slices.Contains(e.examinedMade, made) {
+// examineMade calls the methods of the value at a cell, if some library call made it by reflection.
+func (a *Analysis) examineMade(e *External, made *typeSet, cell Cell) {
+	if made == nil {
+		return
+	}
+	made.libraries.watch(func(pkg *types.Package) { a.callForeign(e, pkg, nil, cell) })
+	if !slices.Contains(e.examinedMade, made) {
 		e.examinedMade = append(e.examinedMade, made)
-		made.watch(func(t types.Type) { a.callMethods(e, t, anyReached) })
+		made.types.watch(func(t types.Type) { a.callMethods(e, t, anyReached) })
 	}
 }

@@ -12,13 +12,13 @@ import (
 	"golang.org/x/tools/go/types/typeutil"
 )
 
-// dependencies summarises a group of packages that imports connect, in time linear in their source.
-// A function
-// may do anything to its arguments and to the packages' variables. Beyond that, it does only what
-// the standard functions do that it can come to, in a call graph by class hierarchy: a call through
-// an interface leads to every method of that key, and one of a value to every function of that type.
+// dependencies summarises a group of packages that imports connect. A function may do anything to its
+// arguments and to the packages' variables. Beyond that, it does only what the standard functions do
+// that it can come to, in a call graph by class hierarchy: a call through an interface leads to every
+// method of that key, and one of a value to every function of that type.
 type dependencies struct {
 	library *Library
+	group   []*packages.Package
 	// first names the state that they all share.
 	first    *types.Package
 	packages map[*types.Package]*packages.Package
@@ -42,7 +42,7 @@ type routine struct {
 
 func newDependencies(l *Library, list []*packages.Package) *dependencies {
 	d := &dependencies{
-		library: l, first: list[len(list)-1].Types, packages: map[*types.Package]*packages.Package{}, functions: map[*types.Func]*routine{},
+		library: l, group: list, first: list[len(list)-1].Types, packages: map[*types.Package]*packages.Package{}, functions: map[*types.Func]*routine{},
 		methods: map[string]*routine{}, dynamic: map[string]Summary{},
 	}
 	for _, pkg := range list {
@@ -81,6 +81,8 @@ func (d *dependencies) declare(pkg *packages.Package, decl ast.Decl) {
 		if isC(function) {
 			r.own = Unknown()
 		}
+		// It can put a value of its type argument into an interface, as reflection can.
+		r.own.Reflects = function.Signature().TypeParams() != nil || function.Signature().RecvTypeParams() != nil
 	}
 	d.scan(pkg.TypesInfo, r, decl)
 }
@@ -116,6 +118,12 @@ func (d *dependencies) scan(info *types.Info, r *routine, root ast.Node) {
 			} else if v, ok := info.Uses[n].(*types.Var); ok && v.Kind() == types.PackageVar && !d.has(v.Pkg()) {
 				r.uses(standardStateOf(v))
 			}
+		case *ast.AssignStmt:
+			for _, target := range n.Lhs {
+				d.mayAssign(info, r, target)
+			}
+		case *ast.IncDecStmt:
+			d.mayAssign(info, r, n.X)
 		case *ast.GoStmt:
 			r.own.Spawns = true
 			r.synchronises()
@@ -124,6 +132,8 @@ func (d *dependencies) scan(info *types.Info, r *routine, root ast.Node) {
 		case *ast.UnaryExpr:
 			if n.Op == token.ARROW {
 				r.synchronises()
+			} else if n.Op == token.AND {
+				d.mayAssign(info, r, n.X)
 			}
 		case *ast.RangeStmt:
 			switch t := info.TypeOf(n.X).Underlying().(type) {
@@ -153,10 +163,27 @@ func nameIn(callee ast.Expr) *ast.Ident {
 func (r *routine) synchronises() { r.own = r.own.Calling(Summary{Role: Synchronise, Incidental: true}) }
 
 func (r *routine) uses(state string) {
-	if IsSink(state) || state == Stdin {
+	if IsSink(state) {
 		r.own.Observes = union(r.own.Observes, []string{state})
-	} else if state == flagState || state == otherState {
+	} else if state == Stdin || state == flagState || state == otherState {
 		r.own.Changes = union(r.own.Changes, []string{state})
+	}
+}
+
+// mayAssign makes a criterion of a routine that may assign to a setting of the standard library, or to a part of one.
+func (d *dependencies) mayAssign(info *types.Info, r *routine, target ast.Expr) {
+	switch e := ast.Unparen(target).(type) {
+	case *ast.StarExpr:
+		d.mayAssign(info, r, e.X)
+	case *ast.IndexExpr:
+		d.mayAssign(info, r, e.X)
+	case *ast.SelectorExpr:
+		d.mayAssign(info, r, e.X)
+		d.mayAssign(info, r, e.Sel)
+	case *ast.Ident:
+		if v, ok := info.Uses[e].(*types.Var); ok && v.Kind() == types.PackageVar && IsSetting(v) {
+			r.own = r.own.Calling(Summary{Role: Configure, Changes: []string{standardStateOf(v)}})
+		}
 	}
 }
 
@@ -210,7 +237,7 @@ func isGeneric(t types.Type) bool {
 func (d *dependencies) refer(info *types.Info, r *routine, function *types.Func, call *ast.CallExpr) {
 	callee := new(routine)
 	switch {
-	case isAbstract(function):
+	case IsAbstract(function):
 		d.callMethods(callee, Summary{Methods: []string{MethodKey(function)}})
 		if !d.has(function.Pkg()) {
 			d.callStandard(info, callee, function, call)
@@ -253,7 +280,6 @@ func (d *dependencies) callStandard(info *types.Info, r *routine, function *type
 	}
 	s.Incidental = s.Role != Configure && !s.MayExit && !s.Waits
 	r.own = r.own.Calling(s)
-	r.own.Reflects, r.own.Opens = r.own.Reflects || s.Reflects, r.own.Opens|s.Opens
 	d.callMethods(r, s)
 }
 
@@ -270,7 +296,7 @@ func (d *dependencies) callMethods(r *routine, s Summary) {
 // of summarises a function, or an interface's method.
 func (d *dependencies) of(function *types.Func) Summary {
 	r := new(routine)
-	if isAbstract(function) {
+	if IsAbstract(function) {
 		d.callMethods(r, Summary{Methods: []string{MethodKey(function)}})
 	} else {
 		r = entry(d.functions, function)
@@ -281,7 +307,8 @@ func (d *dependencies) of(function *types.Func) Summary {
 func (d *dependencies) ofDynamic(method string) (Summary, bool) {
 	r := &routine{callees: []*routine{&d.anyMethod, &d.anyValue}}
 	if method != "" {
-		if r = d.methods[method]; r == nil || len(r.callees) == 0 {
+		r = d.methods[method]
+		if r == nil || len(r.callees) == 0 {
 			return Summary{}, false
 		}
 	}
@@ -302,7 +329,6 @@ func (d *dependencies) sum(root *routine) Summary {
 		}
 		own.Methods = nil
 		s = s.Calling(own)
-		s.Reflects, s.Opens = s.Reflects || own.Reflects, s.Opens|own.Opens
 		for _, callee := range queue[0].callees {
 			if !seen[callee] {
 				seen[callee], queue = true, append(queue, callee)

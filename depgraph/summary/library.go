@@ -17,8 +17,8 @@ type Library struct {
 	program      *program.Program
 	dependencies map[*types.Package]*dependencies
 	known        map[*types.Func]Summary
-	methods      map[*types.Package]map[string][]*types.Func
-	declared     map[string][]*types.Func // the methods of all libraries, by Id
+	methods      map[*types.Package]map[string][]*types.Func // by maker and key
+	declared     map[string][]*types.Func                    // the methods of all libraries, by Id
 	// Unlisted holds the functions of skel's runtime that were asked for and have no rule.
 	// Their summaries are not to be trusted.
 	Unlisted []*types.Func
@@ -82,7 +82,8 @@ func (l *Library) Of(function *types.Func) Summary {
 	function = function.Origin()
 	s, known := l.known[function]
 	if !known {
-		if s = l.summarise(function); isAbstract(function) && standard().Covers(packageOf(function)) || s.Foreign == nil && isAbstract(function) {
+		s = l.summarise(function)
+		if IsAbstract(function) && (s.Foreign == nil || standard().Covers(packageOf(function))) {
 			s.Foreign = anyPackage
 		}
 		l.known[function] = s
@@ -108,16 +109,11 @@ func (l *Library) summarise(function *types.Func) Summary {
 		return Unknown(pkg.PkgPath)
 	case kind == program.Standard && (pkg.TypesInfo == nil || function.Exported() || l.Replaces(function)):
 		return standard().Of(function)
-	case isAbstract(function):
+	case IsAbstract(function):
 		// The standard library may have a type that implements one of the program's own interfaces.
 		return Summary{Shares: AllArgs, Methods: []string{MethodKey(function)}, ReadsOpenFiles: true}
 	}
 	return Stateless() // Assembly has no state.
-}
-
-func isAbstract(function *types.Func) bool {
-	receiver := function.Signature().Recv()
-	return receiver != nil && types.IsInterface(receiver.Type())
 }
 
 // Implements reports whether a package that is not analysed has a type with an interface's method.
@@ -159,82 +155,6 @@ func (l *Library) OfValue(ssa.CallInstruction) Summary {
 	s.Foreign = anyPackage
 	return s
 }
-
-// OfForeign summarises the methods with a [MethodKey] on the values of a package, or with "", all
-// their methods and functions. The value's type may be nil. It returns false if there are none.
-func (l *Library) OfForeign(pkg *types.Package, t *types.Named, method string) (Summary, bool) {
-	if d := l.dependencies[pkg]; d != nil {
-		return d.ofDynamic(method)
-	}
-	switch path := pkg.Path(); {
-	case l.program.Kind(l.program.Package(path)) != program.Standard:
-		return Summary{}, false
-	case !standard().Covers(path) && modelOf(path, "") == nil:
-		return Unknown(otherState), true
-	case method == "":
-		return Summary{Shares: AllArgs, ReadsOpenFiles: true}, true
-	}
-	name, _, _ := strings.Cut(method, "/")
-	if t != nil {
-		found, _, _ := types.LookupFieldOrMethod(t, true, nil, name)
-		if function, ok := found.(*types.Func); ok && MethodKey(function) == method {
-			return l.Of(function).ofMethod(), true
-		}
-		return Summary{}, false
-	}
-	var s Summary
-	for _, function := range l.methodsUnder(pkg)[method] {
-		one := l.Of(function)
-		if derived, ok := standard()[function.Pkg().Path()][NameOf(function)]; ok && one.IsUnknown() {
-			one = derived // Its model only doubts what it does to files.
-		}
-		one = one.ofMethod()
-		s = s.Including(one)
-		s.Shares |= one.Shares
-	}
-	return s, len(l.methodsUnder(pkg)[method]) > 0
-}
-
-// ofMethod leaves what a standard method does by way of its receiver. Whatever made the value has
-// tied it to the hidden memory and the files that it leads to.
-func (s Summary) ofMethod() Summary {
-	return Summary{Shares: s.Shares, Methods: s.Methods, AnyMethod: s.AnyMethod, Recovers: s.Recovers, ReadsOpenFiles: s.ReadsOpenFiles}
-}
-
-// methodsUnder lists by key the methods in the table that a value from a package may have: those of
-// the package and its imports.
-func (l *Library) methodsUnder(root *types.Package) map[string][]*types.Func {
-	if l.methods[root] != nil {
-		return l.methods[root]
-	}
-	methods := map[string][]*types.Func{}
-	for _, pkg := range l.standardUnder(root) {
-		for method := range methodsIn(pkg) {
-			if _, derived := standard()[pkg.Path()][NameOf(method)]; derived || pkg == root && method.Exported() {
-				methods[MethodKey(method)] = append(methods[MethodKey(method)], method)
-			}
-		}
-	}
-	l.methods[root] = methods
-	return methods
-}
-
-// standardUnder lists a package and all that it imports, or for anyPackage, all of the program's standard ones.
-func (l *Library) standardUnder(root *types.Package) (list []*types.Package) {
-	roots := l.program.Packages
-	if root != anyPackage {
-		roots = []*packages.Package{l.program.Package(root.Path())}
-	}
-	for pkg := range packages.Postorder(roots) {
-		if l.program.Kind(pkg) == program.Standard {
-			list = append(list, pkg.Types)
-		}
-	}
-	return list
-}
-
-// anyPackage stands for the maker of a value that came from a call through an interface or a function value.
-var anyPackage = types.NewPackage("errors", "errors")
 
 // StateOf names the hidden memory that a library's package-level variable is part of.
 func (l *Library) StateOf(variable types.Object) string {

@@ -53,23 +53,25 @@ func drawsFrom(state string) func(*Summary) {
 
 func passesOverUnexported(s *Summary) { s.ExportedOnly = true }
 
+// LogLevels names the functions of package slog that write a record.
+const LogLevels = "Debug DebugContext Error ErrorContext Info InfoContext Log LogAttrs Warn WarnContext"
+
 const (
-	logLevels    = "Debug DebugContext Error ErrorContext Info InfoContext Log LogAttrs Warn WarnContext"
 	flagKinds    = "Bool Duration Float64 Int Int64 String Uint Uint64"
 	commonDraws  = "ExpFloat64 Float32 Float64 Int NormFloat64 Perm Shuffle Uint32 Uint64 "
 	mapMethods   = "Clear CompareAndDelete CompareAndSwap Delete Load LoadAndDelete LoadOrStore Range Store Swap"
 	valueMethods = "CompareAndSwap Load Store Swap"
 )
 
-// methodsOf turns "Get Put" into "Pool.Get Pool.Put".
-func methodsOf(receiver, names string) string {
+// MethodsOf turns "Get Put" into "Pool.Get Pool.Put".
+func MethodsOf(receiver, names string) string {
 	return " " + receiver + "." + strings.Join(strings.Fields(names), " "+receiver+".") + " "
 }
 
 var (
 	lock    = Summary{Role: Synchronise, Shares: AllArgs, Methods: []string{"Lock/0/0", "Unlock/0/0"}}
 	context = Summary{
-		Role: Synchronise, Shares: AllArgs, Blind: true,
+		Role: Synchronise, Shares: AllArgs, Shallow: true,
 		Methods: []string{"AfterFunc/1/1", "Deadline/0/2", "Done/0/1", "Err/0/1", "Value/1/1"},
 	}
 	reflection = Summary{Shares: AllArgs, Reflects: true, Remembers: true}
@@ -86,10 +88,10 @@ var models = map[string][]model{
 
 	"errors": {{"AsType", fixed(Summary{Aliases: true, Methods: []string{"As/1/1", "Unwrap/0/1"}})}},
 	"sort":   {{"Slice SliceStable", fixed(Summary{Permutes: true})}},
-	"slices": {{"overlaps", fixed(Summary{Blind: true})}},
+	"slices": {{"overlaps", fixed(Summary{Shallow: true})}},
 	"iter":   {{"Pull Pull2", fixed(Summary{Shares: AllArgs})}},
 	"unique": {{"", fixed(Summary{Aliases: true})}},
-	"io": {{"Pipe" + methodsOf("PipeReader", "Close CloseWithError Read") + methodsOf("PipeWriter", "Close CloseWithError Write"),
+	"io": {{"Pipe" + MethodsOf("PipeReader", "Close CloseWithError Read") + MethodsOf("PipeWriter", "Close CloseWithError Write"),
 		synchronises}},
 	"encoding/json": {{"Marshal MarshalIndent Unmarshal Decoder.Decode Encoder.Encode", passesOverUnexported}},
 	"encoding/gob": {
@@ -104,26 +106,25 @@ var models = map[string][]model{
 	},
 	"log": {
 		{"Print Printf Println Output", prints(logState)},
-		{methodsOf("Logger", "Print Printf Println Output"), printsToFirst},
-		{"Fatal Fatalf Fatalln" + methodsOf("Logger", "Fatal Fatalf Fatalln"), aborts(Abort)},
-		{"Panic Panicf Panicln" + methodsOf("Logger", "Panic Panicf Panicln"), aborts(Panic)},
+		{MethodsOf("Logger", "Print Printf Println Output"), printsToFirst},
+		{"Fatal Fatalf Fatalln" + MethodsOf("Logger", "Fatal Fatalf Fatalln"), aborts(Abort)},
+		{"Panic Panicf Panicln" + MethodsOf("Logger", "Panic Panicf Panicln"), aborts(Panic)},
 		{"SetFlags SetPrefix", fixed(Summary{Role: Configure})},
 		{"Default Flags Prefix SetOutput Writer", keepsIn(logState)},
 		// A logger may be the default one, whose state no summary follows.
-		{methodsOf("Logger", "SetFlags SetOutput SetPrefix"), role(Configure)},
+		{MethodsOf("Logger", "SetFlags SetOutput SetPrefix"), fixed(Summary{Role: Configure, Sets: true})},
 	},
 	"log/slog": {
 		// The default handler is in no value that a program could pass.
-		{logLevels, func(s *Summary) { prints(logState)(s); s.AnyMethod = true }},
-		{methodsOf("Logger", logLevels), func(s *Summary) { printsToFirst(s); s.AnyMethod = true }},
+		{LogLevels, func(s *Summary) { prints(logState)(s); s.AnyMethod = true }},
+		{MethodsOf("Logger", LogLevels), func(s *Summary) { printsToFirst(s); s.AnyMethod = true }},
 		{"Default SetDefault With", keepsIn(logState)},
 		{"SetLogLoggerLevel", fixed(Summary{Role: Configure})},
 	},
 	"flag": {
 		{flagKinds, definesFlag(flagState)},
-		{methodsOf("FlagSet", flagKinds), definesFlag()},
+		{MethodsOf("FlagSet", flagKinds), definesFlag()},
 		{"Arg Args NArg NFlag Parsed", fixed(Summary{Observes: []string{flagState}})},
-		{"FlagSet.Output", fixed(Summary{})},
 		{"Parse FlagSet.Parse", func(s *Summary) { s.Role, s.Shares = Configure, AllArgs }},
 	},
 
@@ -131,24 +132,24 @@ var models = map[string][]model{
 		{"Exit", fixed(Summary{Role: Exit})},
 		{"Setenv Unsetenv Clearenv", fixed(Summary{Role: Configure})},
 		{"Chdir File.Chdir", func(s *Summary) { s.Role, s.Files = Configure, Reading }},
-		{"Open DirFS", files(Reading, Reading)},
-		{"ReadFile ReadDir Stat Lstat Readlink", files(Reading, 0)},
+		{"Open DirFS ReadDir", files(Reading, Reading)}, // An entry looks at its file only when asked.
+		{"ReadFile Stat Lstat Readlink", files(Reading, 0)},
 		{"Create CreateTemp", files(Finding|Writing, Writing)},
 		{"OpenFile", files(Reading|Writing, Reading|Writing)},
 		// Each file of a Root is apart from the others, although all are opened through its descriptor.
 		{"Root.Open", fixed(Summary{Files: Reading, Opens: Reading})},
 		{"Root.Create", fixed(Summary{Files: Finding | Writing, Opens: Writing})},
 		{"Root.OpenFile", fixed(Summary{Files: Reading | Writing, Opens: Reading | Writing})},
-		{"WriteFile", files(Finding|Writing, 0)},
-		{"Mkdir MkdirAll MkdirTemp", files(Finding|Writing|Arranging, 0)},
+		{"WriteFile", fixed(Summary{Files: Finding | Writing, Total: true})},
+		{"Mkdir MkdirAll MkdirTemp", files(Finding|Writing, 0)},
 		{`Chmod Chown Chtimes Lchown Link Remove RemoveAll Rename Symlink Truncate File.Chmod File.Chown`,
-			files(Reading|Writing|Arranging, 0)},
-		{methodsOf("File", "Read ReadAt ReadDir ReadFrom Readdir Readdirnames Seek Stat WriteTo"),
+			files(Reading|Writing, 0)},
+		{MethodsOf("File", "Read ReadAt ReadDir ReadFrom Readdir Readdirnames Seek Stat WriteTo"),
 			func(s *Summary) { s.Files, s.ReadsOpenFiles = 0, true }},
 		{`Environ Executable Expand ExpandEnv Getegid Getenv Geteuid Getgid Getgroups Getpagesize Getpid Getppid Getuid Getwd
 			Hostname IsExist IsNotExist IsPathSeparator IsPermission IsTimeout LookupEnv NewSyscallError SameFile TempDir
-			UserCacheDir UserConfigDir UserHomeDir` + methodsOf("File", "Close Fd Name Sync Truncate Write WriteAt WriteString") +
-			methodsOf("LinkError", "Error Unwrap") + methodsOf("SyscallError", "Error Timeout Unwrap"), files(0, 0)},
+			UserCacheDir UserConfigDir UserHomeDir` + MethodsOf("File", "Close Fd Name Sync Truncate Write WriteAt WriteString") +
+			MethodsOf("LinkError", "Error Unwrap") + MethodsOf("SyscallError", "Error Timeout Unwrap"), files(0, 0)},
 		{"", fixed(Unknown(otherState))},
 	},
 	"syscall": {
@@ -168,23 +169,27 @@ var models = map[string][]model{
 		{"GOMAXPROCS SetDefaultGOMAXPROCS", fixed(Summary{Role: Configure})},
 		{"", fixed(Stateless())},
 	},
-	"runtime/debug": {{"", fixed(Stateless())}},
+	"runtime/debug": {
+		{"SetGCPercent SetMaxThreads SetMemoryLimit", fixed(Summary{Changes: []string{"runtime/debug"}})},
+		{"SetMaxStack SetPanicOnFault", fixed(Summary{Role: Configure})},
+		{"", fixed(Stateless())},
+	},
 	"reflect": {
 		{"DeepEqual", fixed(Summary{})},
 		{"TypeOf TypeFor", fixed(Summary{Remembers: true})},
-		{methodsOf("Value", "Call CallSlice"), func(s *Summary) { *s = reflection; s.AnyMethod = true }},
+		{MethodsOf("Value", "Call CallSlice"), func(s *Summary) { *s = reflection; s.AnyMethod = true }},
 		{"", fixed(reflection)},
 	},
 	"sync": {
 		{"Pool.Get Pool.Put", fixed(Summary{Holds: true})},
-		{methodsOf("Map", mapMethods), fixed(Summary{Role: Synchronise, Holds: true})},
+		{MethodsOf("Map", mapMethods), fixed(Summary{Role: Synchronise, Holds: true})},
 		// The function runs now or in a goroutine, and is not kept for later calls.
-		{"Once.Do" + methodsOf("WaitGroup", "Add Done Wait"), fixed(Summary{Role: Synchronise, Shares: First})},
+		{"Once.Do" + MethodsOf("WaitGroup", "Add Done Wait"), fixed(Summary{Role: Synchronise, Shares: First})},
 		{"WaitGroup.Go", fixed(Summary{Role: Synchronise, Shares: First, Spawns: true})},
 		{"", fixed(lock)},
 	},
 	"sync/atomic": {
-		{methodsOf("Value", valueMethods) + methodsOf("Pointer", valueMethods), fixed(Summary{Role: Synchronise, Holds: true})},
+		{MethodsOf("Value", valueMethods) + MethodsOf("Pointer", valueMethods), fixed(Summary{Role: Synchronise, Holds: true})},
 		// A sum matters only to those who use it.
 		{`AddInt32 AddInt64 AddUint32 AddUint64 AddUintptr LoadInt32 LoadInt64 LoadUint32 LoadUint64 LoadUintptr Bool.Load
 			Int32.Add Int32.Load Int64.Add Int64.Load Uint32.Add Uint32.Load Uint64.Add Uint64.Load Uintptr.Add Uintptr.Load`,

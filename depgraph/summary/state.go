@@ -21,9 +21,15 @@ const (
 // IsSink reports whether the state is a stream that the program never reads back.
 func IsSink(state string) bool { return state == stdout || state == "os.Stderr" || state == logState }
 
-// IsSentinel reports whether a library's package-level variable is an error like io.EOF.
+// IsSentinel reports whether a library's package-level variable is an error like io.EOF, or io.Discard.
 func IsSentinel(variable types.Object) bool {
-	return standard().Covers(variable.Pkg().Path()) && types.Identical(variable.Type(), types.Universe.Lookup("error").Type())
+	pkg := variable.Pkg().Path()
+	return standard().Covers(pkg) && IsError(variable.Type()) || pkg == "io" && variable.Name() == "Discard"
+}
+
+// IsError reports whether a type is error itself.
+func IsError(t types.Type) bool {
+	return types.Identical(t, types.Universe.Lookup("error").Type())
 }
 
 // IsSetting reports whether a variable is one by which a program can change what the standard

@@ -40,8 +40,7 @@ type Access uint8
 const (
 	Reading Access = 1 << iota
 	Writing
-	Arranging // making, moving or removing folders
-	Finding   // depending on which folders there are, but on no file's content
+	Finding // depending on which files and folders there are, but on no file's content
 )
 
 // A Summary bounds what a function does. It reads everything that its arguments reach.
@@ -69,8 +68,10 @@ type Summary struct {
 	// Holds says that its receiver is a container, which keeps and hands back the other
 	// arguments without looking through their pointers.
 	Holds bool
-	// Blind says that it looks into none of the program's memory, only its own and what interfaces hold.
-	Blind bool
+	// Sets says that it only stores the other arguments in its receiver, and is a criterion.
+	Sets bool
+	// Shallow says that it looks into none of the program's memory, only its own and what interfaces hold.
+	Shallow bool
 	// Inert says that it calls none of the functions that it reaches.
 	Inert bool
 	// ExportedOnly says that it passes over unexported fields.
@@ -89,6 +90,7 @@ type Summary struct {
 	// Changes names the hidden memory that it reads and writes, and Observes what it only reads.
 	Changes, Observes []string
 	// Retains says that the shared arguments and the hidden memory can reach each other afterwards.
+	// Such a function may print to the sinks that it observes.
 	Retains bool
 
 	// Methods lists, by [MethodKey], the methods it may call on values it reaches, unless it may call AnyMethod.
@@ -125,6 +127,9 @@ func (s *Summary) CalledOnForeign() []string {
 	return s.Methods
 }
 
+// KeepsAll reports whether all that the function is given ends up in its hidden memory.
+func (s *Summary) KeepsAll() bool { return s.Retains && s.Shares == AllArgs }
+
 // Covers reports whether the summary already allows for a method that the function calls, as that
 // of a dependency does for its own packages.
 func (s *Summary) Covers(method Summary) bool {
@@ -141,9 +146,11 @@ func (s Summary) Including(callee Summary) Summary {
 	return s
 }
 
-// Calling is like Including, and takes on the callee's role too if that is a criterion.
+// Calling is like Including, for a function that may return what its callee does. It takes on the
+// callee's role too, if that is a criterion.
 func (s Summary) Calling(callee Summary) Summary {
 	s = s.Including(callee)
+	s.Reflects, s.Opens = s.Reflects || callee.Reflects, s.Opens|callee.Opens
 	s.Waits, s.Spawns, s.MayExit = s.Waits || callee.Waits, s.Spawns || callee.Spawns, s.MayExit || callee.MayExit
 	switch {
 	case callee.Role != Clock && callee.Role != Synchronise && callee.Role != Configure:
@@ -167,7 +174,7 @@ func Stateless() Summary { return Summary{Shares: AllArgs, AnyMethod: true} }
 func Unknown(states ...string) Summary {
 	return Summary{
 		Shares: AllArgs, Changes: states, Retains: true, AnyMethod: true, Recovers: true,
-		Files: Reading | Writing | Arranging, Opens: Reading | Writing, ReadsOpenFiles: true,
+		Files: Reading | Writing, Opens: Reading | Writing, ReadsOpenFiles: true,
 	}
 }
 
@@ -186,6 +193,12 @@ func NameOf(function *types.Func) string {
 		return function.Name()
 	}
 	return ReceiverName(receiver.Type()) + "." + function.Name()
+}
+
+// IsAbstract reports whether a function is the method of an interface.
+func IsAbstract(function *types.Func) bool {
+	receiver := function.Signature().Recv()
+	return receiver != nil && types.IsInterface(receiver.Type())
 }
 
 // ReceiverName returns the name of the type that a method belongs to.

@@ -65,7 +65,7 @@ func TestWhatTheTableLacksHasTheSafeDefault(t *testing.T) {
 	assert.Equal(t, summary.AllArgs, s.Shares)
 	assert.True(t, s.Retains && s.AnyMethod && s.Reflects && s.Remembers)
 	assert.Subset(t, s.Changes, []string{"std", "encoding/gob"})
-	assert.Equal(t, summary.Reading|summary.Writing|summary.Arranging, s.Files)
+	assert.Equal(t, summary.Reading|summary.Writing, s.Files)
 
 	pkgs, _ := installed()
 	for _, path := range []string{"strings", "math", "os"} {
@@ -108,6 +108,7 @@ func TestModelsAgreeWithTheSource(t *testing.T) {
 			}
 			if model.Role != summary.Configure && !model.Permutes {
 				assert.Zero(t, source.Shares&^model.Shares, "%s writes to its arguments", where)
+				assert.True(t, !source.Aliases || model.Aliases || model.Shares == summary.AllArgs || model.Role == summary.Print, "%s returns its arguments", where)
 				assert.True(t, source.Changes == nil || model.Changes != nil || model.Observes != nil, "%s has a state", where)
 			}
 			assert.True(t, !source.MayExit || model.MayExit || model.Role == summary.Configure, "%s may exit", where)

@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"maps"
 	"slices"
-	"strconv"
 	"strings"
 	"sync"
 )
@@ -26,23 +25,30 @@ func Derived() Table { return standard() }
 // Covers reports whether the table has the package.
 func (t Table) Covers(pkg string) bool { return t[pkg] != nil }
 
-// A fact is one word of a line, such as "aliases" or "writes=0,2".
+// A fact is one word of a line, such as "aliases" or "writes=0,2". It stands for a field of [Summary].
 type fact struct {
 	name string
 	flag *bool
 	list *[]string
-	bits *uint8
+	// bits is written as the labels of those that are set.
+	bits   *uint8
+	labels []string
 }
+
+var (
+	positions = strings.Fields("0 1 2 3 4 5 6 7")
+	accesses  = strings.Fields("read write find")
+)
 
 func (s *Summary) facts() []fact {
 	return []fact{
-		{name: "writes", bits: (*uint8)(&s.Shares)},
+		{name: "writes", bits: (*uint8)(&s.Shares), labels: positions},
 		{name: "aliases", flag: &s.Aliases},
 		{name: "changes", list: &s.Changes},
 		{name: "observes", list: &s.Observes},
 		{name: "retains", flag: &s.Retains},
-		{name: "files", bits: (*uint8)(&s.Files)},
-		{name: "opens", bits: (*uint8)(&s.Opens)},
+		{name: "files", bits: (*uint8)(&s.Files), labels: accesses},
+		{name: "opens", bits: (*uint8)(&s.Opens), labels: accesses},
 		{name: "reads-open-files", flag: &s.ReadsOpenFiles},
 		{name: "environment", flag: &s.Environment},
 		{name: "exits", flag: &s.MayExit},
@@ -66,9 +72,9 @@ func (s Summary) Facts() string {
 		case f.bits != nil && *f.bits == uint8(AllArgs):
 			items = []string{"all"}
 		case f.bits != nil:
-			for bit := range 8 {
+			for bit, label := range f.labels {
 				if *f.bits>>bit&1 != 0 {
-					items = append(items, strconv.Itoa(bit))
+					items = append(items, label)
 				}
 			}
 		}
@@ -91,8 +97,8 @@ func parseFacts(line string) (s Summary) {
 		case value == "all":
 			*f.bits = uint8(AllArgs)
 		default:
-			for bit := range strings.SplitSeq(value, ",") {
-				*f.bits |= 1 << (bit[0] - '0')
+			for label := range strings.SplitSeq(value, ",") {
+				*f.bits |= 1 << slices.Index(f.labels, label)
 			}
 		}
 	}

@@ -48,7 +48,7 @@ var promises = map[string]func(*summary.Summary){
 
 // The same goes for the values of a log's attributes, which package slog packs with unsafe.
 func init() {
-	for _, level := range strings.Fields("Debug DebugContext Error ErrorContext Info InfoContext Log LogAttrs Warn WarnContext") {
+	for _, level := range strings.Fields(summary.LogLevels) {
 		promises["log/slog."+level], promises["(*log/slog.Logger)."+level] = writesOnly(summary.NoArgs), writesOnly(summary.NoArgs)
 	}
 }
@@ -86,17 +86,13 @@ const valueReaders = `Bool CanAddr CanComplex CanConvert CanFloat CanInt CanInte
 	Equal Float Int IsNil IsValid IsZero Kind Len NumField NumMethod OverflowComplex OverflowFloat OverflowInt OverflowUint
 	Pointer String Type Uint`
 
-func onValue(names string) string {
-	return " Value." + strings.Join(strings.Fields(names), " Value.") + " "
-}
-
 var reflection = []axiom{
 	{"DeepEqual TypeOf TypeFor PointerTo PtrTo SliceOf MapOf StructTag.Get StructTag.Lookup StructField.IsExported Kind.String" +
-		onValue(valueReaders), reads},
+		summary.MethodsOf("Value", valueReaders), reads},
 	{"New Zero MakeMap MakeMapWithSize MakeSlice", summary.Summary{Reflects: true, Inert: true}},
-	{"ValueOf Indirect TypeAssert MapIter.Key MapIter.Value MapIter.Next" + onValue(`Addr Interface Bytes Convert Elem Field FieldByIndex FieldByIndexErr
+	{"ValueOf Indirect TypeAssert MapIter.Key MapIter.Value MapIter.Next" + summary.MethodsOf("Value", `Addr Interface Bytes Convert Elem Field FieldByIndex FieldByIndexErr
 		FieldByName Index MapIndex MapKeys MapRange Method MethodByName Slice Slice3 UnsafePointer`), aliases},
-	{onValue("Call CallSlice"), summary.Summary{Shares: summary.AllArgs, AnyMethod: true, Reflects: true}},
+	{summary.MethodsOf("Value", "Call CallSlice"), summary.Summary{Shares: summary.AllArgs, AnyMethod: true, Reflects: true}},
 	{"", anything},
 }
 

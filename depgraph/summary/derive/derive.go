@@ -93,7 +93,7 @@ func (d *deriver) of(fn *ssa.Function, user *result) summary.Summary {
 
 // ofDeclared is the summary for the table.
 func (d *deriver) ofDeclared(function *types.Func, user *result) summary.Summary {
-	if !isAbstract(function) {
+	if !summary.IsAbstract(function) {
 		return d.of(d.program.FuncValue(function), user)
 	}
 	// What an implementation does to its own receiver, and what it calls in turn, depends on the value.
@@ -105,11 +105,6 @@ func (d *deriver) ofDeclared(function *types.Func, user *result) summary.Summary
 		s.Methods = []string{summary.MethodKey(function)}
 	}
 	return s
-}
-
-func isAbstract(function *types.Func) bool {
-	receiver := function.Signature().Recv()
-	return receiver != nil && types.IsInterface(receiver.Type())
 }
 
 // ofImplementations joins the library's own implementations of an interface's method.

@@ -126,18 +126,16 @@ func (u *run) findEffects() {
 func isLiteral(fn *ssa.Function) bool { return len(fn.FreeVars) > 0 || fn.Parent() != nil }
 
 func isOnlyError(signature *types.Signature) bool {
-	return signature.Results().Len() == 1 && isError(signature.Results().At(0).Type())
+	return signature.Results().Len() == 1 && summary.IsError(signature.Results().At(0).Type())
 }
 
 // returnsPointers reports whether a function has a result through which an argument might be reached.
 func returnsPointers(signature *types.Signature) bool {
 	return isOnlyError(signature) || slices.ContainsFunc(slices.Collect(signature.Results().Variables()), func(result *types.Var) bool {
 		_, basic := result.Type().Underlying().(*types.Basic)
-		return !basic && !isError(result.Type())
+		return !basic && !summary.IsError(result.Type())
 	})
 }
-
-func isError(t types.Type) bool { return types.Identical(t, types.Universe.Lookup("error").Type()) }
 
 func (u *run) findWrites(in *pointsto.Instance) {
 	write := func(address ssa.Value) {
@@ -198,7 +196,7 @@ func (u *run) findStates(results map[pointsto.Cell]bool) (keepers []pointsto.Cel
 	given := u.points.Reachable(u.points.Unknown...)
 	for global, cell := range u.globals {
 		pkg := global.Pkg.Pkg
-		if !u.analysed(pkg) || isError(pointsto.Elem(global.Type())) || isPool(global) || slices.Contains(caches, global.String()) {
+		if !u.analysed(pkg) || summary.IsError(pointsto.Elem(global.Type())) || isPool(global) || slices.Contains(caches, global.String()) {
 			continue
 		}
 		if !slices.Contains(u.touchers[pkg], u.result) {
@@ -239,12 +237,12 @@ func (u *run) Of(function *types.Func) summary.Summary {
 	s, isAxiom := axiomOf(function)
 	switch {
 	case isAxiom:
-	case isAbstract(function) && function.Exported():
+	case summary.IsAbstract(function) && function.Exported():
 		s = u.calling(u.ofDeclared(function, u.result))
 		// An implementation may call the methods of an argument that this function has made.
 		s.Methods = u.ofImplementations(function, u.result).Methods
 		return s
-	case isAbstract(function):
+	case summary.IsAbstract(function):
 		s = ownEffects(u.ofImplementations(function, u.result))
 	case u.analysed(function.Pkg()): // It has no body.
 		s = anything
