@@ -37,7 +37,7 @@ func BenchmarkKeptLoops(b *testing.B) {
 		}
 	}
 	timeOriginal, timeSkeleton := timer(original, simulate.None), timer(skeleton, simulate.Modelled)
-	for _, kernel := range []string{"search", "short-search", "collatz", "helper", "recursion", "nest", "guarded", "sparse", "goroutines", "rare-calls", "buffers"} {
+	for _, kernel := range []string{"search", "short-search", "collatz", "helper", "recursion", "nest", "guarded", "sparse", "goroutines", "rare-calls", "buffers", "iterator", "filter"} {
 		b.Run(kernel, func(b *testing.B) {
 			before, after := math.Inf(1), math.Inf(1)
 			for b.Loop() {

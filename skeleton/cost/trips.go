@@ -24,7 +24,7 @@ func (r *region) trips(in *pointsto.Instance, u *outline.Unit, outer count) coun
 	var counted bool
 	switch loop := u.Node.(type) {
 	case *ast.RangeStmt:
-		trips, counted = r.rangeTrips(in, loop), true
+		trips, counted = r.rangeTrips(in, u, loop), true
 	case *ast.ForStmt:
 		trips, counted = r.forTrips(in, loop, r.ownCondition(u))
 	}
@@ -34,13 +34,13 @@ func (r *region) trips(in *pointsto.Instance, u *outline.Unit, outer count) coun
 	switch trips = outer.timesCount(trips); {
 	case !counted:
 		return outer.scaled(guessedTrips).guessed()
-	case slices.ContainsFunc(u.Exits, func(exit *outline.Unit) bool { return !r.graph.IsFailure(in, exit) }):
+	case slices.ContainsFunc(u.Exits, func(exit *outline.Unit) bool { return !r.graph.IsFailure(in, exit) && !r.isNeverTold(exit) }):
 		return trips.scaled(earlyExitShare).guessed()
 	}
 	return r.typical(trips)
 }
 
-func (r *region) rangeTrips(in *pointsto.Instance, loop *ast.RangeStmt) count {
+func (r *region) rangeTrips(in *pointsto.Instance, u *outline.Unit, loop *ast.RangeStmt) count {
 	info := r.graph.Package(in.Fn).TypesInfo
 	var length sum
 	at, x := r.graph.Evaluation(in, loop.X)
@@ -50,6 +50,9 @@ func (r *region) rangeTrips(in *pointsto.Instance, loop *ast.RangeStmt) count {
 	case x == nil || isInteger(x.Type()):
 		length = r.expression(in, loop.X)
 	default:
+		if trips, known := r.iteratorTrips(in, u, located{at, x}); known {
+			return trips
+		}
 		length = r.length(located{at, iterated(x)})
 	}
 	if key, ok := loop.Key.(*ast.Ident); ok && info.Defs[key] != nil && isInteger(info.TypeOf(key)) {
