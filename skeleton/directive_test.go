@@ -120,24 +120,120 @@ func TestContradictoryDirectivesAreRefusedInEitherOrder(t *testing.T) {
 	assert.Equal(t, len(names), strings.Count(err.Error(), "delete one of them"))
 }
 
-func TestACostThatADropWouldLoseIsRefused(t *testing.T) {
-	t.Parallel()
-	const source = directedPrelude + `
+const droppedWork = `package main
+
+import (
+	"os"
+	"time"
+
+	"github.com/goskel/skel/mpi"
+)
+
+var sink float64
+
+func burn(n int) {
+	for i := range n {
+		sink += float64(i)
+	}
+}
+
 //skel:cost time.Second
 func step() { mpi.World().Barrier() }
+`
+
+func TestADroppedRecursionKeepsItsCalls(t *testing.T) {
+	t.Parallel()
+	s, text, err := extract(t, droppedWork+`
+func tree(depth, n int) {
+	if depth == 0 {
+		burn(n)
+		mpi.World().Barrier()
+		return
+	}
+	tree(depth-1, n)
+	tree(depth-1, n)
+}
+
+//skel:drop
+func ping(depth int) {
+	for range depth {
+		pong(depth - 1)
+	}
+}
+
+func pong(depth int) { step(); ping(depth) }
+
+func free(depth int) {
+	if depth > 0 {
+		step()
+		free(depth - 1)
+	}
+}
 
 func main() {
 	//skel:drop
-	for sink < float64(len(os.Args)) {
-		sink += 0.25
-		step()
-	}
-	size(1)
+	tree(8, len(os.Args))
+	ping(3)
+	//skel:drop
+	//skel:cost 0
+	free(3)
+	time.Sleep(1)
 }
-`
-	_, _, err := extract(t, source, skeleton.Options{})
-	assert.ErrorContains(t, err, "main.go:23: //skel:cost time.Second: it cannot be charged, since how often the program comes here depends on what main.go:27 drops")
-	_, text, err := extract(t, strings.Replace(source, "//skel:drop", "//skel:drop\n//skel:cost 0", 1), skeleton.Options{})
+`, skeleton.Options{})
 	require.NoError(t, err)
-	assert.NotContains(t, text, "time.Second)")
+	assert.Empty(t, s.Report.Lost)
+	assert.Empty(t, s.Report.Guesses)
+	assert.Regexp(t, `(?s)if depth == 0 {.*(burn|skel.Compute)\(n.*return.*tree\(depth-1, n\)\s+tree\(depth-1, n\)`, bodyOf(text, "tree"))
+	assert.Contains(t, bodyOf(text, "ping"), "pong(depth - 1)")
+	assert.Regexp(t, `step\(\)[;\s]+ping\(depth\)`, text)
+	assert.Contains(t, text, "skel.Spend(time.Second)")
+	assert.NotContains(t, text, "Barrier")
+	assert.NotContains(t, text, "free(")
+}
+
+func TestTimeThatADropLosesIsReportedWithItsCause(t *testing.T) {
+	t.Parallel()
+	s, _, err := extract(t, droppedWork+`
+func shared(n int) {
+	count := []int{n}
+	mpi.Bcast(mpi.World(), count, 0)
+	burn(count[0])
+}
+
+func queued(n int) {
+	jobs := make(chan int, 1)
+	jobs <- n
+	burn(<-jobs)
+}
+
+func converge() {
+	for x := 0.0; x < float64(len(os.Args)); x += 0.25 {
+		time.Sleep(time.Second)
+	}
+}
+
+func main() {
+	n := len(os.Args)
+	//skel:drop
+	shared(n)
+	//skel:drop
+	queued(n)
+	//skel:drop
+	go step()
+	//skel:drop
+	converge()
+	//skel:drop
+	//skel:cost 0
+	shared(n)
+	burn(n)
+	mpi.World().Barrier()
+}
+`, skeleton.Options{})
+	require.NoError(t, err)
+	assert.Equal(t, []string{
+		"under main.go:41, main.go:13 has a guessed count, since it depends on main.go:23:  mpi.Bcast(mpi.World(), count, 0)",
+		"under main.go:43, main.go:13 has a guessed count, since it depends on main.go:30:  burn(<-jobs)",
+		"under main.go:45, main.go:19 is not charged, since it depends on main.go:46:  go step()",
+		"under main.go:47, main.go:35 is not charged, since it depends on what is dropped",
+	}, s.Report.Lost)
 }

@@ -31,6 +31,8 @@ type Report struct {
 	Decisions []Decision
 	// Guesses are the regions whose trip counts are not known, as file:line.
 	Guesses []string
+	// Lost says which time a drop keeps the skeleton from counting, and why.
+	Lost []string
 	// Cautions say where the analysis could not see, and so kept everything.
 	Cautions []string
 	// Summarised lists the dependencies that the program calls and that were too costly to analyse.
@@ -77,6 +79,11 @@ func (a *Analysis) report(files []output.File) Report {
 			r.Starved = append(r.Starved, line)
 		}
 	}
+	for _, lost := range a.Plan.LostTimes(s) {
+		if line := describeLost(p, lost); !slices.Contains(r.Lost, line) {
+			r.Lost = append(r.Lost, line)
+		}
+	}
 	users := map[string]bool{}
 	for _, pkg := range s.Graph.Sliced {
 		for _, name := range pkg.CompiledGoFiles {
@@ -92,6 +99,17 @@ func (a *Analysis) report(files []output.File) Report {
 		}
 	}
 	return r
+}
+
+func describeLost(p *program.Program, lost slicer.LostTime) string {
+	what, cause := "has a guessed count", "what is dropped"
+	if lost.Fixed {
+		what = "is not charged"
+	}
+	if lost.Cause.IsValid() {
+		cause = p.Place(lost.Cause) + ":  " + p.SourceLine(lost.Cause)
+	}
+	return fmt.Sprintf("under %s, %s %s, since it depends on %s", lost.Drop.Place, p.Place(lost.Pos), what, cause)
 }
 
 // codeLines counts the lines with code, apart from the charges that a skeleton adds.
@@ -244,6 +262,7 @@ func (r Report) String() string {
 			fmt.Fprintf(&text, "%s:\n  %s\n", heading, strings.Join(abridged(items), "\n  "))
 		}
 	}
+	section("dropped code loses time, which a //skel:cost beside the drop can give", r.Lost)
 	section("not analysed in depth, which would take too long; a call into one is kept whole or not at all", r.Summarised)
 	section("kept with all that it can reach, since the analysis cannot see through it", r.Cautions)
 	var loosened []string

@@ -23,6 +23,8 @@ type direction struct {
 	// revival is nil until charges are placed, and uncharged then holds, for the call of a cost or a sleep, any drop that loses its time.
 	revival   *revival
 	uncharged map[*outline.Unit]*directive.Directive
+	// untimed holds those of the dropped ones that no recursion has brought back.
+	untimed []depgraph.Node
 }
 
 type missing struct {
@@ -189,11 +191,6 @@ func (s *Slice) CheckDirectives() (problems []error) {
 		for n := range s.causes {
 			kept = kept || n.Kind == depgraph.Source && d.Covers(n.Unit.Pos())
 		}
-		if dropper := s.keptFromCharging(d); dropper != nil {
-			problems = append(problems, d.Errorf("it cannot be charged, since how often the program comes here depends on what %s drops\n"+
-				"put a %s beside that directive, for all of its code", dropper.Place, directive.Cost.Form()))
-			continue
-		}
 		switch {
 		case kept && d.Kind != directive.Keep && d.Kind != directive.Drop, s.effective[d]:
 		case !s.Heeds(d):
@@ -216,16 +213,6 @@ func (s *Slice) CheckDirectives() (problems []error) {
 		}
 	}
 	return problems
-}
-
-// keptFromCharging returns the drop that keeps a cost from being charged, or nil.
-func (s *Slice) keptFromCharging(cost *directive.Directive) *directive.Directive {
-	for call, dropper := range s.uncharged {
-		if dropper != nil && call != nil && cost.Announces(call.Pos()) {
-			return dropper
-		}
-	}
-	return nil
 }
 
 // Heeds reports whether the program may run the function that a directive is in.

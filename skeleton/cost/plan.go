@@ -57,6 +57,27 @@ func (p *Plan) Guesses() (regions []token.Pos) {
 	return slices.Compact(regions)
 }
 
+// LostTimes lists the time that drops keep the skeleton from counting.
+func (p *Plan) LostTimes(s *slicer.Slice) []slicer.LostTime {
+	// Code may be charged for around it, or around any call that leads to it.
+	var isGuessed func(*pointsto.Instance, *outline.Unit, map[*pointsto.Instance]bool) bool
+	isGuessed = func(in *pointsto.Instance, u *outline.Unit, seen map[*pointsto.Instance]bool) bool {
+		for ; u != nil; u = u.Parent {
+			if anyGuess(p.Before(s.VersionOf(in), u)) {
+				return true
+			}
+		}
+		seen[in] = true
+		return slices.ContainsFunc(in.Callers, func(b *pointsto.Binding) bool {
+			caller := depgraph.Host(b.Call.Caller)
+			return !seen[caller] && isGuessed(caller, s.Graph.Owner(b.Call.Instr), seen)
+		})
+	}
+	return s.LostTimes(func(in *pointsto.Instance, u *outline.Unit) bool {
+		return isGuessed(in, u, map[*pointsto.Instance]bool{})
+	})
+}
+
 // ChargeFor returns the nearest statement around u that has a charge in front of it, if any has.
 // It looks through the first call of each function.
 func (p *Plan) ChargeFor(s *slicer.Slice, u *outline.Unit) token.Pos {
@@ -98,6 +119,7 @@ func newPlanner(s *slicer.Slice) *planner {
 // Place decides the charges, and adds to the slice what their trip counts need.
 func Place(s *slicer.Slice) *Plan {
 	s.TimeDroppedCode()
+	s.TimeDroppedRecursion()
 	p := newPlanner(s)
 	// A trip count may bring in a function that did not run before.
 	for progress := true; progress; {
