@@ -20,8 +20,10 @@ type counter struct {
 	decides          bool
 	// rise and fall are how far it can move before one of those reads has another outcome.
 	rise, fall margin
-	modulus    uint64 // its step must be a multiple of this
-	skipped    uint64
+	// top and bottom are how far it can move before one of them sees it wrap round.
+	top, bottom margin
+	modulus     uint64 // its step must be a multiple of this
+	skipped     uint64
 }
 
 type margin struct {
@@ -73,16 +75,14 @@ func Bound[T Integer](l *Loop, index int, value, bound T, decides bool) T {
 	return bound
 }
 
-// limitToRange keeps a counter from wrapping round. One of 64 bits has no time to.
+// limitToRange keeps a counter from wrapping round.
 func limitToRange[T Integer](n *counter, value T, decides bool) {
-	if size := unsafe.Sizeof(value); size < 8 {
-		span, above := uint64(1)<<(8*size)-1, uint64(value)
-		if ^T(0) < 0 {
-			above += span/2 + 1
-		}
-		n.rise.limit(span-above, decides)
-		n.fall.limit(above, decides)
+	span, above := uint64(1)<<(8*unsafe.Sizeof(value))-1, uint64(value)
+	if ^T(0) < 0 {
+		above += span/2 + 1
 	}
+	n.top.limit(span-above, decides)
+	n.bottom.limit(above, decides)
 }
 
 // Wrapping returns value % divisor, for a comparison that does not decide the loop's course.
@@ -125,11 +125,19 @@ const unbounded = int64(vtime.Never)
 // periods returns for how many more steps the reads of n will have the same
 // outcomes, and whether the loop's course depends on what happens then.
 func (n *counter) periods() (int64, bool) {
-	switch {
-	case n.step > 0:
-		return int64(min(n.rise.room/uint64(n.step), math.MaxInt64)), n.rise.decides
-	case n.step < 0:
-		return int64(min(n.fall.room/uint64(-n.step), math.MaxInt64)), n.fall.decides
+	if n.step == 0 {
+		return unbounded, false
 	}
-	return unbounded, false
+	step, bound, end := uint64(n.step), n.rise, n.top
+	if n.step < 0 {
+		step, bound, end = -step, n.fall, n.bottom
+	}
+	wraps := end.decides && end.room/step < uint64(vtime.Horizon/lookCost) // A small step in 64 bits has no time to.
+	return int64(min(bound.room/step, end.room/step, math.MaxInt64)), bound.decides || wraps
+}
+
+// restart forgets the reads so far.
+func (n *counter) restart() {
+	free := margin{room: math.MaxUint64}
+	n.anchored, n.modulus, n.rise, n.fall, n.top, n.bottom = n.latest, 1, free, free, free, free
 }

@@ -30,6 +30,7 @@ type cycle struct {
 	differs, courseDiffers bool // some value does, and some value that decides
 	wasOnCourse            bool // at the head before
 	ticksBefore            tickCounts
+	awaitedBefore          uint64 // when the loop got its watch
 
 	// validFor is how long the comparisons with the clock since the anchor will keep their
 	// outcomes, and bounded says that the course depends on one that will not.
@@ -62,7 +63,8 @@ type totals struct {
 }
 
 // tickCounts counts the operations that could have taken a timer's tick, and those that did.
-type tickCounts struct{ awaited, taken uint64 }
+// Those that were lucky would have gone another way without it.
+type tickCounts struct{ awaited, taken, lucky uint64 }
 
 const (
 	// A loop that has not repeated in patientTrips is examined only for one trip in pauseFactor+1.
@@ -74,7 +76,7 @@ const (
 )
 
 func (c *cycle) reset(serial uint32, stirred bool) {
-	c.serial, c.stirredBefore = serial, stirred
+	c.serial, c.stirredBefore, c.awaitedBefore = serial, stirred, c.watch.awaited
 	c.anchored, c.endless, c.lastPause, c.mostTrips = false, false, 0, 1
 }
 
@@ -97,9 +99,7 @@ func (c *cycle) moveAnchor(t *Task) {
 		value.anchor()
 	}
 	for i := range c.counters[:c.counted] {
-		n := &c.counters[i]
-		n.anchored, n.modulus = n.latest, 1
-		n.rise, n.fall = margin{room: math.MaxUint64}, margin{room: math.MaxUint64}
+		c.counters[i].restart()
 	}
 	c.anchored, c.trips, c.found, c.validFor, c.bounded = true, 0, 0, vtime.Never, false
 	c.wasOnCourse, c.ticksBefore = true, w.tickCounts
@@ -145,8 +145,7 @@ func (c *cycle) examine(t *Task) (skipped bool, pause uint32) {
 	c.trips++
 	now, w := c.compare(), t.rank.watchers
 	ticked := t.watch.taken != c.anchor.taken
-	c.judgeTick(t, now)
-	if now.sameCourse && !now.bounded && w.doubts == c.anchor.doubts {
+	if c.judgeTicks(t, now) && now.sameCourse && !now.bounded && w.doubts == c.anchor.doubts {
 		c.endless, c.provedIn = true, w.epochs
 		if t.engine.suspectStall(1 + int64(c.lastPause)); t.engine.stopped {
 			t.abandon()
@@ -178,23 +177,29 @@ func (c *cycle) examine(t *Task) (skipped bool, pause uint32) {
 	return false, pause
 }
 
-// judgeTick calls a timer routine if the last trip took its tick, could have taken no
-// other with it, and ended as it began.
-func (c *cycle) judgeTick(t *Task, now comparison) {
-	w, counts := t.rank.watchers, t.watch.tickCounts
+// judgeTicks reports whether the trips since the anchor can speak for all that the timers may bring about.
+//
+// A tick may come in any trip. So a loop that takes ticks is endless only if its course stands still: in trips
+// without a tick, and in one for each timer, which is then called routine. Any other trip starts the proof again.
+func (c *cycle) judgeTicks(t *Task, now comparison) bool {
+	w, counts, before := t.rank.watchers, t.watch.tickCounts, c.ticksBefore
+	if counts.awaited == c.awaitedBefore {
+		return true
+	}
 	onCourse := now.sameCourse && !now.bounded && !now.counting
+	ticked := counts.taken != before.taken
+	poller := w.pollers[t.watch.tick.owner]
 	switch {
-	case counts.taken == c.ticksBefore.taken:
-	case onCourse && c.wasOnCourse && counts.awaited == c.ticksBefore.awaited+1:
+	case ticked && onCourse && c.wasOnCourse && counts.awaited == before.awaited+1 && (poller == nil || poller == t):
 		if w.routine == nil {
 			w.routine = map[TickSource]bool{}
 		}
 		w.routine[t.watch.tick] = true
-	default:
-		clear(w.routine)
-		w.doubts++
+	case ticked || !onCourse && len(w.routine) > 0:
+		w.doubt()
 	}
-	c.wasOnCourse, c.ticksBefore = onCourse, counts
+	c.wasOnCourse, c.ticksBefore, c.endless = onCourse, counts, false
+	return onCourse && counts.lucky == before.lucky
 }
 
 // contention reports whether t has used something that tasks compete for since the anchor, and whether it keeps

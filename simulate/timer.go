@@ -118,8 +118,18 @@ func (t *Task) AwaitTick() {
 	}
 }
 
-// TakeTick precedes t's taking of a tick that has waited in its channel.
-func (t *Task) TakeTick(source TickSource) {
+// PollTick precedes a watched task's attempt to take a tick from a channel without waiting.
+func (t *Task) PollTick(channel unsafe.Pointer) {
+	if w := t.rank.watchers; w.pollers.add(channel, t) {
+		w.doubt()
+	}
+}
+
+// TakeTick precedes a watched task's taking of a tick that lies in its channel. waits says that it would have waited for one.
+func (t *Task) TakeTick(source TickSource, waits bool) {
+	if !waits {
+		t.watch.lucky++
+	}
 	t.Stir()
 	t.tookTick(source)
 }

@@ -41,6 +41,7 @@ type watchers struct {
 	dozers         []*doze
 	using, holding int                 // how many of the dozers do; see cycle.contention
 	routine        map[TickSource]bool // the timers whose ticks have changed nothing since the last change
+	pollers        users               // of timers' channels, without waiting
 	// rousedAt is when the dozers were last roused.
 	rousedAt Time
 	// firing is the timer whose function is running, and woken the task that its tick went to.
@@ -81,6 +82,32 @@ func (w *watchers) changed() {
 	if len(w.routine) > 0 {
 		clear(w.routine)
 	}
+}
+
+// doubt withdraws the proofs that loops are endless.
+func (w *watchers) doubt() {
+	w.doubts++
+	clear(w.routine)
+}
+
+// users holds the watched task that uses each address, or several.
+type users map[unsafe.Pointer]*Task
+
+var several = new(Task)
+
+// add reports whether t's use of an address is news, which voids what has been concluded from u.
+func (u *users) add(address unsafe.Pointer, t *Task) bool {
+	const mostAddresses = 1024
+	switch user := (*u)[address]; {
+	case user == t || user == several:
+		return false
+	case user != nil && user.state != ended:
+		t = several
+	case *u == nil || len(*u) == mostAddresses:
+		*u = users{}
+	}
+	(*u)[address] = t
+	return true
 }
 
 // Stir precedes something that cannot alter any loop's course, but cannot be skipped either,

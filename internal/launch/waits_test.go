@@ -157,16 +157,7 @@ func TestSkippingTripsChangesNothing(t *testing.T) {
 	source := randomWaits(rand.New(rand.NewPCG(seed, 0)), 200)
 	var runs [2][]string
 	for i, each := range []string{"func each() {}", "import \"os\"\nfunc each() { os.Getpid() }"} {
-		dir := t.TempDir()
-		for name, text := range map[string]string{"go.mod": "module waits\ngo 1.26\n", "main.go": source, "each.go": "package main\n" + each} {
-			require.NoError(t, os.WriteFile(filepath.Join(dir, name), []byte(text), 0o600))
-		}
-		p, err := program.Load(t.Context(), dir, program.Options{})
-		require.NoError(t, err)
-		defer p.Close()
-		e, err := launch.Build(t.Context(), p)
-		require.NoError(t, err)
-		defer e.Close()
+		e, dir := buildWaits(t, source, "package main\n"+each)
 		for _, unit := range []string{"1000", "6400", "13333"} {
 			var out bytes.Buffer
 			config := simulate.Config{Ranks: 2, Machine: machine.Star(), Compute: simulate.None, Trace: filepath.Join(dir, "trace")}
@@ -183,9 +174,61 @@ func TestSkippingTripsChangesNothing(t *testing.T) {
 			r.Close()
 		}
 	}
-	os.WriteFile("/tmp/sp/r0", []byte(strings.Join(runs[0], "\n")), 0o666)
 	for i := range min(len(runs[0]), len(runs[1])) {
 		require.Equal(t, runs[1][i], runs[0][i], "line %d, after %q", i, runs[0][max(i-5, 0):i])
 	}
 	require.Len(t, runs[0], len(runs[1]))
+}
+
+// buildWaits builds a program of those files, and returns it with its folder.
+func buildWaits(t *testing.T, sources ...string) (*launch.Executable, string) {
+	dir := t.TempDir()
+	require.NoError(t, os.WriteFile(filepath.Join(dir, "go.mod"), []byte("module waits\ngo 1.26\n"), 0o600))
+	for i, source := range sources {
+		require.NoError(t, os.WriteFile(filepath.Join(dir, fmt.Sprint("file", i, ".go")), []byte(source), 0o600))
+	}
+	p, err := program.Load(t.Context(), dir, program.Options{})
+	require.NoError(t, err)
+	defer p.Close()
+	e, err := launch.Build(t.Context(), p)
+	require.NoError(t, err)
+	t.Cleanup(e.Close)
+	return e, dir
+}
+
+// TestLoopsWithTickersEnd puts the two halves of a way out, the progress and its test, on every
+// pair of paths through a loop in which a timer chooses the path. None may be found endless.
+func TestLoopsWithTickersEnd(t *testing.T) {
+	shapes := []string{
+		"select { case <-ticker.C: <tick>; default: <other>; time.Sleep(time.Millisecond) }",
+		"select { case <-ticker.C: <tick>; continue; default: }; <other>; w.Iprobe(0, 1); time.Sleep(time.Millisecond)",
+		"select { case <-ticker.C: <tick>; case <-time.After(time.Millisecond): <other> }",
+		"if len(ticker.C) > 0 { <-ticker.C; <tick> } else { <other>; time.Sleep(time.Millisecond) }",
+	}
+	ways := [][2]string{
+		{"", "if time.Since(start) > 3*time.Second { return }"},
+		{"n++", "if n > 300 { return }"},
+		{"s.n++", "if s.n > 300 { return }"},
+		{"n = (n + 1) % 307", "if n == 300 { return }"},
+	}
+	source := "package main\nimport (\"fmt\"; \"time\"; \"github.com/goskel/skel/mpi\")\n" +
+		"func main() { mpi.Init(); defer mpi.Finalize(); w := mpi.World()\n"
+	for _, shape := range shapes {
+		for _, way := range ways {
+			for paths := range 8 {
+				var code [2]string
+				code[paths&1] += way[0] + "\n"
+				code[paths>>1&1] += way[1] + "\n"
+				code[0] += []string{"", "fmt.Print()"}[paths>>2]
+				source += "func() { n, s, start, ticker := 0, new(struct{ n int }), time.Now(), time.NewTicker(10500*time.Microsecond)\n" +
+					"_, _, _ = n, s, start; defer ticker.Stop()\nfor { " + strings.NewReplacer("<tick>", code[0], "<other>", code[1]).Replace(shape) + " } }()\n"
+			}
+		}
+	}
+	e, dir := buildWaits(t, source+"}")
+	for _, compute := range []simulate.ComputeMode{simulate.None, simulate.Modelled, simulate.Measured} {
+		result, err := e.Run(t.Context(), launch.RunOptions{Dir: dir, Config: simulate.Config{Ranks: 1, Machine: machine.Star(), Compute: compute}})
+		require.NoError(t, err)
+		require.Nil(t, result.Finding, compute)
+	}
 }

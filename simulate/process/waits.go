@@ -44,17 +44,6 @@ func Recovered(value any) any {
 	return value
 }
 
-// Differs reports whether assigning value to *target would change it.
-func Differs[T any](target *T, value T) bool { return !simulate.Same(target, &value) }
-
-// Appending returns value, having called report if appending it to s would alter or leave its array.
-func Appending[S ~[]E, E any](s S, value E, report func() bool) E {
-	if len(s) == cap(s) || Differs(&s[:len(s)+1][len(s)], value) {
-		report()
-	}
-	return value
-}
-
 // Accumulate is *total += delta, for a total that no trip reads.
 func Accumulate[T simulate.Integer](total *T, delta T) {
 	*total += delta

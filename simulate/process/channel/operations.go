@@ -62,6 +62,9 @@ func ReceiveAs[T any, B ~bool](site process.Site, ch <-chan T, like B) (T, B) {
 // Measured returns ch, whose length is about to be read.
 func Measured[C any](ch C) C {
 	process.Look("a channel's length")
+	if _, ofTimes := any(ch).(<-chan time.Time); ofTimes {
+		simulate.Current().AwaitTick()
+	}
 	return ch
 }
 

@@ -49,7 +49,9 @@ func (t *table) foresee(task *simulate.Task, waits bool, cases ...Case) {
 			continue
 		}
 		o := c.outlook(t)
-		ofTimes = ofTimes || o.ofTimes
+		if ofTimes = ofTimes || o.ofTimes; o.ofTimes && !waits {
+			task.PollTick(ch)
+		}
 		switch {
 		case o.closed:
 			possible++
@@ -72,7 +74,7 @@ func (t *table) foresee(task *simulate.Task, waits bool, cases ...Case) {
 	if changes || possible > 1 { // The choice among several is random.
 		task.Change()
 	} else if tick != nil {
-		task.TakeTick(*tick)
+		task.TakeTick(*tick, waits)
 	} else if waits && possible == 0 {
 		task.Queueing()
 	}

@@ -189,24 +189,30 @@ func (f *fileRewriter) rewriteAccumulation(stmt ast.Stmt) {
 	f.replace(stmt, text("%s.%s(&(", f.imports.name(processPackage), function), source(total), text("), "), amount, text(")"))
 }
 
-// checkAssignment reports an assignment only if it alters memory:
+// checkAssignment reports an assignment only if it alters memory. Its values stay in their function, as recover needs:
 //
-//	func() { t0, t1 := f(); if Differs(&y, t1) { Change() }; x, y = t0, t1 }()
+//	x = Storing(f(), &x, Change)
+//	x, y = Two(f()).Storing(nil, &y, Change)
 func (f *fileRewriter) checkAssignment(stmt *ast.AssignStmt, check waits.Check) {
-	right := part{from: stmt.Rhs[0].Pos(), to: stmt.End()}
-	parts, values := []part{text("func() { ")}, [][]part{{right}}
-	if !check.Repeatable {
-		parts, values = append(parts, text("%s := ", numbered(f.prefix+"t", len(stmt.Lhs))), right, text("; ")), nil
-		for i := range stmt.Lhs {
-			values = append(values, []part{text("%st%d", f.prefix, i)})
+	process, end := f.imports.name(processPackage), text(", %s)", f.reporter(check.Effect))
+	var targets, values [][]part
+	for _, value := range stmt.Rhs {
+		values = append(values, []part{source(value)})
+	}
+	for i, target := range stmt.Lhs {
+		if targets = append(targets, []part{text("nil")}); !slices.Contains(check.Targets, i) {
+			continue
+		}
+		if targets[i] = []part{text("&("), source(target), text(")")}; len(values) == len(stmt.Lhs) {
+			values[i] = slices.Concat([]part{text("%s.Storing(", process)}, values[i], []part{text(", ")}, targets[i], []part{end})
 		}
 	}
-	for _, i := range check.Targets {
-		parts = slices.Concat(parts, []part{text("if %s.Differs(&(", f.imports.name(processPackage)), source(stmt.Lhs[i]), text("), ")},
-			values[i], []part{text(") { %s() }; ", f.reporter(check.Effect))})
+	if len(values) < len(targets) {
+		results := text("%s.%s(", process, map[int]string{2: "Two", 3: "Three"}[len(targets)])
+		values[0] = slices.Concat([]part{results}, values[0], []part{text(").Storing(")}, commaSeparated(targets), []part{end})
 	}
 	left := part{from: stmt.Pos(), to: stmt.Lhs[len(stmt.Lhs)-1].End()}
-	f.replace(stmt, slices.Concat(parts, []part{left, text(" = ")}, commaSeparated(values), []part{text(" }()")})...)
+	f.replace(stmt, append([]part{left, text(" = ")}, commaSeparated(values)...)...)
 }
 
 // rewriteCounterRead passes the other operand through a function that sees both, as in i < Bound(&loop, 0, i, n, true).

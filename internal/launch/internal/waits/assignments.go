@@ -48,55 +48,42 @@ func (b *builder) assignment(stmt *ast.AssignStmt) {
 		values[i] = b.expression(source)
 	}
 	kind := plainWrite
-	repeatable := len(stmt.Lhs) == 1 && isInert(b.info, source)
-	if b.canCheck(stmt, repeatable) {
+	if b.canCheck(stmt) {
 		kind = checkedWrite
 	}
 	for i, target := range stmt.Lhs {
-		b.store(target, values[min(i, len(values)-1)], assigned, write{kind: kind, target: i, repeatable: repeatable})
+		b.store(target, values[min(i, len(values)-1)], assigned, write{kind: kind, target: i})
 	}
 }
 
-// canCheck reports whether an assignment can go through temporaries, to be compared with its targets.
-func (b *builder) canCheck(stmt *ast.AssignStmt, repeatable bool) bool {
+// mostResults is how many results of one call can be checked.
+const mostResults = 3
+
+// canCheck reports whether the values of an assignment can pass through a function that compares them with its targets.
+func (b *builder) canCheck(stmt *ast.AssignStmt) bool {
+	if _, isCall := ast.Unparen(stmt.Rhs[0]).(*ast.CallExpr); len(stmt.Rhs) < len(stmt.Lhs) && (!isCall || len(stmt.Lhs) > mostResults) {
+		return false
+	}
 	for i, target := range stmt.Lhs {
-		source := typeOf(b.info, stmt.Rhs[min(i, len(stmt.Rhs)-1)])
+		value := stmt.Rhs[min(i, len(stmt.Rhs)-1)]
+		source := typeOf(b.info, value)
 		if results, ok := source.(*types.Tuple); ok {
 			source = results.At(i).Type()
+		} else if i > 0 && !isInert(b.info, value) { // Nothing may run between a check and its assignment.
+			return false
 		}
 		if index, ok := ast.Unparen(target).(*ast.IndexExpr); ok && b.isMap(index.X) {
 			return false
 		}
-		if id, ok := target.(*ast.Ident); ok && id.Name == "_" && len(stmt.Rhs) == 1 {
+		if id, ok := target.(*ast.Ident); ok && id.Name == "_" {
 			continue
 		}
 		t := typeOf(b.info, target)
-		if !isInert(b.info, target) || !isSmall(t) {
-			return false
-		}
-		// An operand that can be evaluated twice needs no temporary. Other untyped ones would take the wrong type.
-		if repeatable && (types.Identical(source, t) && !isFunction(t) || b.info.Types[stmt.Rhs[0]].IsNil()) {
-			return true
-		}
-		if !types.Identical(source, t) || len(stmt.Rhs) == len(stmt.Lhs) && !b.hasOwnType(stmt.Rhs[i]) ||
-			len(stmt.Rhs) < len(stmt.Lhs) && nameOf(t) != "" && isBasic(t, types.IsBoolean) {
+		if !isInert(b.info, target) || !isSmall(t) || (!types.Identical(source, t) || isFunction(t)) && !b.info.Types[value].IsNil() {
 			return false
 		}
 	}
 	return stmt.Tok == token.ASSIGN
-}
-
-// hasOwnType reports whether e would have the same type in a short variable declaration.
-func (b *builder) hasOwnType(e ast.Expr) bool {
-	tv := b.info.Types[e]
-	if types.Identical(tv.Type, types.Typ[types.Bool]) {
-		return true
-	}
-	switch ast.Unparen(e).(type) {
-	case *ast.CallExpr, *ast.CompositeLit, *ast.IndexExpr, *ast.SelectorExpr, *ast.Ident, *ast.StarExpr, *ast.SliceExpr:
-		return tv.Value == nil && !tv.IsNil() && !isFunction(tv.Type)
-	}
-	return false
 }
 
 func (b *builder) isMap(e ast.Expr) bool {

@@ -134,7 +134,7 @@ func (m *marker) writes(s *step, marked Effect) {
 		case effect <= marked:
 		case w.kind == checkedWrite:
 			check := m.Checked[s.statement]
-			m.Checked[s.statement] = Check{max(check.Effect, effect), append(check.Targets, w.target), w.repeatable}
+			m.Checked[s.statement] = Check{max(check.Effect, effect), append(check.Targets, w.target)}
 		case w.kind == checkedAppend:
 			m.Checked[w.append] = Check{Effect: effect}
 		}

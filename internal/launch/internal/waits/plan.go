@@ -90,8 +90,6 @@ type Mark struct {
 type Check struct {
 	Effect  Effect
 	Targets []int
-	// Repeatable says that it has one value, which may be evaluated twice.
-	Repeatable bool
 }
 
 // A CounterRead is a comparison of a counter with Operand or, if IsRemainder, its remainder by Operand.

@@ -52,11 +52,10 @@ type edge struct {
 
 // A write is one to memory that is not private.
 type write struct {
-	classes    []*place
-	kind       writeKind
-	target     int  // on the left of an assignment
-	repeatable bool // see Check
-	append     *ast.CallExpr
+	classes []*place
+	kind    writeKind
+	target  int // on the left of an assignment
+	append  *ast.CallExpr
 }
 
 type writeKind int

@@ -1,0 +1,50 @@
+package process
+
+import "github.com/goskel/skel/simulate"
+
+// These functions call report before a write that alters memory, and let any other pass.
+
+// Storing returns value, which is about to be assigned to *target. A nil target is not checked.
+func Storing[T any](value T, target *T, report func() bool) T {
+	if target != nil && !simulate.Same(target, &value) {
+		report()
+	}
+	return value
+}
+
+// A Pair holds the two results of a call.
+type Pair[A, B any] struct {
+	a A
+	b B
+}
+
+// Two returns its arguments as a Pair.
+func Two[A, B any](a A, b B) Pair[A, B] { return Pair[A, B]{a, b} }
+
+// Storing is the function of that name for each result.
+func (p Pair[A, B]) Storing(a *A, b *B, report func() bool) (A, B) {
+	return Storing(p.a, a, report), Storing(p.b, b, report)
+}
+
+// A Triple holds the three results of a call.
+type Triple[A, B, C any] struct {
+	Pair[A, B]
+	c C
+}
+
+// Three returns its arguments as a Triple.
+func Three[A, B, C any](a A, b B, c C) Triple[A, B, C] { return Triple[A, B, C]{Two(a, b), c} }
+
+// Storing is the function of that name for each result.
+func (t Triple[A, B, C]) Storing(a *A, b *B, c *C, report func() bool) (A, B, C) {
+	return Storing(t.a, a, report), Storing(t.b, b, report), Storing(t.c, c, report)
+}
+
+// Appending returns value, which is about to be appended to s.
+func Appending[S ~[]E, E any](s S, value E, report func() bool) E {
+	if len(s) == cap(s) {
+		report()
+		return value
+	}
+	return Storing(value, &s[:len(s)+1][len(s)], report)
+}
