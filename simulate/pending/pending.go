@@ -6,6 +6,7 @@
 package pending
 
 import (
+	"crypto/rand"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -35,27 +36,53 @@ func Begin(path string) (*File, error) {
 		return &File{Path: path}, nil
 	case err != nil:
 		return nil, err
-	case earlier.Size() == 0 || IsStream(path):
+	case earlier.Size() == 0 || isStream(path):
 		return &File{Path: path}, nil
 	}
-	if link, err := os.Lstat(path); err == nil && link.Mode().Type() == fs.ModeSymlink {
-		if path, err = filepath.EvalSymlinks(path); err != nil {
-			return nil, err
-		}
-	}
+	path = target(path)
 	extension := filepath.Ext(path)
 	for n, mark := 1, ".partial"; ; mark = fmt.Sprint(".partial", n) {
-		beside := strings.TrimSuffix(path, extension) + mark + extension
-		if err := reserve(beside, earlier.Mode().Perm()|0o200); !errors.Is(err, fs.ErrExist) {
-			return &File{Path: beside, replaces: path, created: true}, err
+		if f, err := beside(path, strings.TrimSuffix(path, extension)+mark+extension, 0o666); !errors.Is(err, fs.ErrExist) {
+			return f, err
 		}
 		n++
 	}
 }
 
-// IsStream reports whether path is a pipe, a device or the name of an open descriptor. It must be
+// Draft is [Begin] for output that is of no use unless it is whole. Until it is committed it has a hidden name,
+// also where there is no earlier file.
+func Draft(path string, mode fs.FileMode) (*File, error) {
+	if isStream(path) {
+		return &File{Path: path}, nil
+	}
+	path = target(path)
+	return beside(path, filepath.Join(filepath.Dir(path), ".skel-"+rand.Text()), mode)
+}
+
+// target returns the file that a link leads to, which is replaced in place of the link.
+func target(path string) string {
+	if link, err := os.Lstat(path); err == nil && link.Mode().Type() == fs.ModeSymlink {
+		if target, err := filepath.EvalSymlinks(path); err == nil {
+			return target
+		}
+	}
+	return path
+}
+
+// beside reserves a name for what is to replace path. Unless that is an executable, it gets the earlier file's permissions.
+func beside(path, name string, mode fs.FileMode) (*File, error) {
+	if err := reserve(name, mode); err != nil {
+		return nil, err
+	}
+	if earlier, err := os.Stat(path); err == nil && mode&0o111 == 0 {
+		os.Chmod(name, earlier.Mode().Perm()|0o200) // Not every file system has permissions.
+	}
+	return &File{Path: name, replaces: path, created: true}, nil
+}
+
+// isStream reports whether path is a pipe, a device or the name of an open descriptor. It must be
 // written as it is, and holds nothing to lose.
-func IsStream(path string) bool {
+func isStream(path string) bool {
 	info, err := os.Stat(path)
 	if err == nil && !info.Mode().IsRegular() {
 		return true

@@ -22,7 +22,21 @@ const stagingPrefix = ".skel-staging-"
 // lock keeps this user's other skel commands from seeing a skeleton half
 // exchanged. It is held for milliseconds, so one lock serves all folders.
 func lock() (unlock func(), err error) {
-	return lockedfile.MutexAt(filepath.Join(os.TempDir(), fmt.Sprintf("skel-output-%d.lock", os.Getuid()))).Lock()
+	name := filepath.Join(os.TempDir(), fmt.Sprintf("skel-output-%d.lock", os.Getuid()))
+	for {
+		file, err := lockedfile.OpenFile(name, os.O_RDWR|os.O_CREATE, 0o600)
+		if err != nil {
+			return nil, err
+		}
+		held, err := file.Stat()
+		// Each holder removes the file, so one that we have waited for may lock nothing.
+		if named, gone := os.Stat(name); err == nil && gone == nil && os.SameFile(held, named) {
+			return func() { os.Remove(name); file.Close() }, nil
+		}
+		if file.Close(); err != nil {
+			return nil, err
+		}
+	}
 }
 
 // install puts the tree in the destination. The folder itself stays, since it

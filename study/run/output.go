@@ -1,7 +1,6 @@
 package run
 
 import (
-	"cmp"
 	"encoding/json"
 	"fmt"
 	"os"
@@ -40,7 +39,11 @@ func (out outputs) finish(result *Result, o Options) (err error) {
 		return err
 	}
 	if result.Finding == nil && !result.Summary.Interrupted {
-		out.each(func(file *pending.File) { err = cmp.Or(err, file.Commit()) })
+		out.each(func(file *pending.File) {
+			if err == nil {
+				err = file.Commit()
+			}
+		})
 	}
 	if out.trace != nil {
 		result.Trace = out.trace.Path

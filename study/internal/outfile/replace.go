@@ -2,7 +2,6 @@ package outfile
 
 import (
 	"cmp"
-	"crypto/rand"
 	"errors"
 	"io"
 	"io/fs"
@@ -39,50 +38,30 @@ func Install(path, executable string) error {
 }
 
 func replace(path string, mode fs.FileMode, write func(io.Writer) error) error {
-	if pending.IsStream(path) {
-		return create(path, mode, write)
-	}
-	old, _ := os.Stat(path)
-	path = target(path)
-	draft := draftFor(path)
-	defer os.Remove(draft)
-	if err := create(draft, mode, write); err != nil {
-		return err
-	}
-	if old != nil && mode&0o111 == 0 {
-		if err := os.Chmod(draft, old.Mode().Perm()); err != nil {
-			return err
-		}
-	}
-	return os.Rename(draft, path)
+	return draft(path, mode, write, (*pending.File).Commit)
 }
 
 // Create is Stream for a file that must not exist, even if it appears meanwhile.
 func Create(path string, write func(io.Writer) error) error {
-	draft := draftFor(path)
-	defer os.Remove(draft)
-	if err := create(draft, 0o666, write); err != nil {
-		return err
-	}
-	return os.Link(draft, path)
+	return draft(path, 0o666, write, func(f *pending.File) error { return os.Link(f.Path, path) })
 }
 
-func create(path string, mode fs.FileMode, write func(io.Writer) error) error {
-	file, err := os.OpenFile(path, os.O_WRONLY|os.O_CREATE|os.O_TRUNC, mode)
+// draft writes the output for path, and has place put it there if it is whole.
+func draft(path string, mode fs.FileMode, write func(io.Writer) error, place func(*pending.File) error) error {
+	output, err := pending.Draft(path, mode)
 	if err != nil {
 		return err
 	}
-	return cmp.Or(write(file), file.Close())
-}
-
-func target(path string) string {
-	if target, err := filepath.EvalSymlinks(path); err == nil {
-		return target
+	defer output.Discard()
+	file, err := os.OpenFile(output.Path, os.O_WRONLY|os.O_TRUNC, 0)
+	if err != nil {
+		return err
 	}
-	return filepath.Clean(path)
+	if err := cmp.Or(write(file), file.Close()); err != nil {
+		return err
+	}
+	return place(output)
 }
-
-func draftFor(path string) string { return filepath.Join(filepath.Dir(path), ".skel-"+rand.Text()) }
 
 // FillFolder has fill write the files of a folder, which must be new or empty. If fill fails, it stays so.
 func (f File) FillFolder(fill func(dir string) error) error {
