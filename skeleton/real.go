@@ -1,6 +1,7 @@
 package skeleton
 
 import (
+	"cmp"
 	"go/ast"
 	"go/token"
 	"slices"
@@ -64,6 +65,19 @@ func (a *Analysis) eachVersion(file *draft.File, visit func(dst.Decl, *slicer.Ve
 		}
 		seen[original]++
 	}
+}
+
+// describeRealCalls lists the lines that have a mark, in the order of the source.
+func (a *Analysis) describeRealCalls() (lines []string) {
+	p := a.Slice.Graph.Program
+	for _, call := range slices.SortedFunc(slices.Values(a.Slice.MarkedCalls()), func(x, y slicer.MarkedCall) int {
+		fileX, lineX := p.Origin(x.Lparen)
+		fileY, lineY := p.Origin(y.Lparen)
+		return cmp.Or(cmp.Compare(fileX, fileY), cmp.Compare(lineX, lineY))
+	}) {
+		lines = append(lines, p.Place(call.Lparen)+"  "+p.SourceLine(call.Lparen))
+	}
+	return slices.Compact(lines)
 }
 
 // realCalls lists the marks in the packages that are copied whole, for the manifest.

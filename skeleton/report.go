@@ -37,6 +37,8 @@ type Report struct {
 	Cautions []string
 	// Summarised lists the dependencies that the program calls and that were too costly to analyse.
 	Summarised []string
+	// Real lists the calls that change the user's files, each with its place and source.
+	Real []string
 
 	// Loosened lists the directives by which the calls may differ, and Starved the kept code
 	// that needs what one of them removed.
@@ -71,7 +73,7 @@ func (a *Analysis) report(files []output.File) Report {
 		Guesses:   places(p, a.Plan.Guesses()),
 		Cautions:  cautions(s),
 		Loosened:  a.loosenings(), Recording: a.recording, Replayed: len(s.Replayed()), PassedOver: a.passedOver,
-		Live: places(p, a.live), Summarised: summarised(s.Graph),
+		Live: places(p, a.live), Summarised: summarised(s.Graph), Real: a.describeRealCalls(),
 	}
 	for _, starved := range s.Starved() {
 		line := fmt.Sprintf("%s needs what %s removes:  %s", p.Place(starved.Pos), starved.Directive.Place, p.SourceLine(starved.Pos))
@@ -265,6 +267,9 @@ func (r Report) String() string {
 	section("dropped code loses time, which a //skel:cost beside the drop can give", r.Lost)
 	section("not analysed in depth, which would take too long; a call into one is kept whole or not at all", r.Summarised)
 	section("kept with all that it can reach, since the analysis cannot see through it", r.Cautions)
+	if len(r.Real) > 0 { // never abridged, since each may overwrite a file
+		fmt.Fprintf(&text, "these calls change your files, as a keep names them or may write to a file that they open:\n  %s\n", strings.Join(r.Real, "\n  "))
+	}
 	var loosened []string
 	for _, l := range r.Loosened {
 		loosened = append(loosened, l.String())

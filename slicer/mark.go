@@ -39,6 +39,11 @@ type MarkedCall struct {
 // MarkedCalls lists the calls whose changes to files are real.
 func (s *Slice) MarkedCalls() []MarkedCall { return s.marked }
 
+// HasMarks reports whether a version has a marked call.
+func (s *Slice) HasMarks(v *Version) bool {
+	return slices.ContainsFunc(s.marked, func(call MarkedCall) bool { return call.In != nil && s.VersionOf(call.In) == v })
+}
+
 // A marker puts each mark on the innermost call that can take it. That is the library call itself,
 // unless its source also serves a use that must stay private. The mark then moves to the callers.
 type marker struct {

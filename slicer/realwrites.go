@@ -13,6 +13,7 @@ import (
 	"github.com/goskel/skel/depgraph"
 	"github.com/goskel/skel/depgraph/pointsto"
 	"github.com/goskel/skel/depgraph/summary"
+	"github.com/goskel/skel/internal/filecalls"
 )
 
 // A skeleton's changes to files are private, but for those that the user has asked to keep. This
@@ -70,8 +71,7 @@ func changesFiles(e *pointsto.External) bool {
 	if e.Summary.Files&summary.Writing != 0 || e.Summary.Opens&summary.Writing != 0 {
 		return true
 	}
-	// These change a file that is only open for reading, or may do anything.
-	return e.Function != nil && (e.Function.Name() == "Chmod" || e.Function.Name() == "Chown" || isRawCall(e.Function.Name()))
+	return filecalls.Changes(e.Function) || e.Function != nil && isRawCall(e.Function.Name())
 }
 
 func isRawCall(name string) bool { return strings.Contains(name, "Syscall") }
@@ -88,10 +88,10 @@ func (s *Slice) openersFor(e *pointsto.External) (openers []*pointsto.Call) {
 			}
 		}
 	}
+	if !byDescriptor {
+		return openers
+	}
 	for _, other := range s.Graph.Points.Externals {
-		if !byDescriptor {
-			break
-		}
 		if givesDescriptor(other) {
 			openers = append(openers, other.Call)
 		}
@@ -194,14 +194,12 @@ func sameNamed(a, b types.Type) bool {
 // wholeFiles returns the claims that each file that is opened during a call is opened, and gets
 // all its writes, as in the original.
 func (s *Slice) wholeFiles(call *pointsto.Call) (claims []depgraph.Node) {
-	callees := pointsto.Callees(call)
-	externals := call.Externals
-	for _, e := range s.Graph.Points.Externals {
-		if len(callees) == 0 {
-			break
-		}
-		if callees[e.Call.Caller] {
-			externals = append(slices.Clip(externals), e)
+	externals := slices.Clip(call.Externals)
+	if callees := pointsto.Callees(call); len(callees) > 0 {
+		for _, e := range s.Graph.Points.Externals {
+			if callees[e.Call.Caller] {
+				externals = append(externals, e)
+			}
 		}
 	}
 	for _, e := range externals {
@@ -219,10 +217,10 @@ func (s *Slice) contentOf(e *pointsto.External) (claims []depgraph.Node) {
 			claims = append(claims, depgraph.MemoryOf(cell))
 		}
 	}
+	if !givesDescriptor(e) {
+		return claims
+	}
 	for _, other := range s.Graph.Points.Externals {
-		if !givesDescriptor(e) {
-			break
-		}
 		if takesDescriptor(other) {
 			claims = slices.Concat(claims, s.Graph.Entire(other.Call.Caller, other.Call.Instr), s.contentOf(other))
 		}
@@ -249,8 +247,11 @@ func (s *Slice) keepAdditions(real []*pointsto.Call) {
 			}
 		}
 	}
+	if len(begun) == 0 {
+		return
+	}
 	for _, e := range s.Graph.Points.Externals {
-		if len(begun) == 0 || !isOneOf(e, "os.OpenFile", "(*os.Root).OpenFile") {
+		if !isOneOf(e, "os.OpenFile", "(*os.Root).OpenFile") {
 			continue
 		}
 		if flag, known := e.Args[len(e.Args)-2].(*ssa.Const); known && int(flag.Int64())&(os.O_TRUNC|os.O_EXCL) != 0 {

@@ -62,8 +62,12 @@ func nameVersions(d *draft.Draft, s *slicer.Slice) map[*slicer.Version]*types.Fu
 				}
 				function := pkg.TypesInfo.Defs[decl.Name].(*types.Func)
 				for i, v := range s.Versions(s.Graph.Outline.Unit(outline.Func, decl)) {
+					suffix := "Shape"
+					if s.HasMarks(v) {
+						suffix = "Real"
+					}
 					if i > 0 {
-						names[v] = types.NewFunc(decl.Name.Pos(), pkg.Types, pkg.FreshName(function.Name()+"Shape"), function.Signature())
+						names[v] = types.NewFunc(decl.Name.Pos(), pkg.Types, pkg.FreshName(function.Name()+suffix), function.Signature())
 					}
 				}
 			}
@@ -95,7 +99,7 @@ func (p pruner) file() error {
 					copies = append(copies, another)
 				}
 				if n > 0 {
-					decl = p.renamed(copies[n-1].Decls[i].(*dst.FuncDecl), p.names[v])
+					decl = p.renamed(copies[n-1].Decls[i].(*dst.FuncDecl), v)
 					decls = append(decls, decl)
 				}
 				p.version = v
@@ -107,9 +111,13 @@ func (p pruner) file() error {
 	return nil
 }
 
-func (p pruner) renamed(decl *dst.FuncDecl, as *types.Func) *dst.FuncDecl {
+func (p pruner) renamed(decl *dst.FuncDecl, v *slicer.Version) *dst.FuncDecl {
+	as, purpose := p.names[v], "for callers that need less of it"
+	if p.slice.HasMarks(v) {
+		purpose = "for callers whose changes to files are real"
+	}
 	decl.Decs.Before = dst.EmptyLine
-	decl.Decs.Start.Replace("// " + as.Name() + " is " + decl.Name.Name + ", for callers that need less of it.")
+	decl.Decs.Start.Replace("// " + as.Name() + " is " + decl.Name.Name + ", " + purpose + ".")
 	p.Declare(decl.Name, as)
 	return decl
 }
