@@ -86,6 +86,8 @@ func (c Config) Validate() error {
 type Hooks struct {
 	// Switch is called before a task or timer runs whose rank differs from the last one's.
 	Switch func(to *Rank)
+	// SwitchTask is called before any task or timer runs, once it is [Current].
+	SwitchTask func()
 	// Locate turns a stack frame into a place in the user's source, for the report of
 	// a panic. It returns false for a frame that the user did not write.
 	Locate func(function, file string, line int) (Site, bool)

@@ -207,4 +207,7 @@ func (e *engine) switchTo(t *Task) {
 			e.hooks.Switch(t.rank)
 		}
 	}
+	if e.hooks.SwitchTask != nil {
+		e.hooks.SwitchTask()
+	}
 }

@@ -45,7 +45,7 @@ func (e *Executable) confine(request *process.Request, cmd *exec.Cmd, o RunOptio
 			return nil, err
 		}
 	}
-	request.Foreign, request.Unguarded = e.reach.foreign, "its source does not show that it starts programs"
+	request.Foreign, request.Unguarded = e.reach.foreign, guard.ErrUnforeseen.Error()
 	if !e.reach.needsGuard() || guard.Trusted() {
 		return c, nil
 	}

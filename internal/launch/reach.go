@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/goskel/skel/internal/filecalls"
 	"github.com/goskel/skel/internal/launch/internal/rewrite"
 	"github.com/goskel/skel/internal/launch/internal/stdpatch"
 )
@@ -19,6 +20,8 @@ type reach struct {
 	starts bool
 	// changes says that it names a function that changes files.
 	changes bool
+	// exits says that it may end its process without os.Exit.
+	exits bool
 	// dated says that it may read a file's dates other than by ModTime, or its owner or inode.
 	dated bool
 	// numbered says that it may use a descriptor by its number.
@@ -33,13 +36,8 @@ var runtimeVariables = []string{"GOGC", "GOMAXPROCS", "GOMEMLIMIT", "GOROOT", "G
 // needsGuard reports whether the hooks alone may not confine the program.
 func (r reach) needsGuard() bool { return r.foreign != "" || r.starts }
 
-var (
-	// entersKernel matches assembly that makes a system call, or jumps to one.
-	entersKernel = regexp.MustCompile(`\b(SYSCALL|SVC|ECALL)\b|syscall·`)
-	// changesFiles matches the functions of os, ioutil and syscall that may change a file. A few
-	// more do no harm, and one that is missed is still confined.
-	changesFiles = regexp.MustCompile(`^(Creat|Open(File|at)|WriteFile|Temp(File|Dir)|Mk|Remove|Rename|Rmdir|Unlink|Truncate|CopyFS|Link|Symlink|[FL]?[Cc]h(mod|own|times)|Utime)`)
-)
+// entersKernel matches assembly that makes a system call, or jumps to one.
+var entersKernel = regexp.MustCompile(`\b(SYSCALL|SVC|ECALL)\b|syscall·`)
 
 // reachOf looks at the packages that are not the standard library's.
 func (in *inputs) reachOf() (r reach) {
@@ -74,6 +72,7 @@ func (r *reach) add(used types.Object) (unhooked bool) {
 	isLowLevel := path == "syscall" || path == "golang.org/x/sys/unix"
 	fn, isFunction := used.(*types.Func)
 	r.dated = r.dated || isLowLevel && (name == "Stat_t" || name == "Statx_t") || path == "io/fs" && name == "Sys"
+	r.exits = r.exits || isLowLevel && (name == "Exit" || name == "Exec")
 	r.numbered = r.numbered || isLowLevel && isFunction || path == "os" && name == "NewFile"
 	r.tuned = r.tuned || strings.HasPrefix(path, "runtime/") || path == "expvar" || path == "runtime" && (name == "ReadMemStats" || name == "GOROOT")
 	switch {
@@ -83,7 +82,7 @@ func (r *reach) add(used types.Object) (unhooked bool) {
 	case name == "StartProcess" || name == "ForkExec":
 		r.starts = r.starts || path == "os" || path == "syscall"
 	case path == "os" || path == "io/ioutil" || path == "syscall" && stdpatch.Hooks(name):
-		r.changes = r.changes || changesFiles.MatchString(name) || path == "syscall" && name == "Open"
+		r.changes = r.changes || filecalls.Changes(fn)
 	case isLowLevel:
 		return mayUseFiles(fn)
 	}

@@ -128,11 +128,12 @@ func layOutForMPI(p *program.Program, o RealOptions) (*program.Tree, error) {
 		Package: p.Main.PkgPath, Skeleton: p.Manifest != nil, Machine: o.Machine, Seed: o.Seed,
 		Sites: inputs.describe(rewritten.Sites), Files: inputs.displayPaths, Source: sourceOf(p),
 	}
+	r := inputs.reachOf()
+	description.MayVanish = r.exits || r.foreign != ""
 	if p.Manifest != nil {
 		if !overlay.Supported {
 			return nil, errNoOverlay
 		}
-		r := inputs.reachOf()
 		description.Access = built.Access{Changes: r.changes, Keeps: rewritten.Keeps, NeedsGuard: r.needsGuard(), Foreign: r.foreign}
 	}
 	var recording []byte

@@ -141,6 +141,24 @@ func (m *merger) add(rank int, part io.Reader, footer trace.Footer) error {
 	return m.writer.AddPart(rank, part, phases)
 }
 
+// anyRank is collective, and reports whether that holds at any rank.
+func (m *merger) anyRank(holds bool) bool {
+	found, heard := []byte{0}, []byte{0}
+	if holds {
+		found[0] = 1
+	}
+	if world.rank != 0 {
+		m.do(libmpi.Call{Function: libmpi.Send, To: 0, Send: found, SendCount: 1})
+	} else {
+		for rank := 1; rank < world.size; rank++ {
+			m.do(libmpi.Call{Function: libmpi.Recv, From: rank, Recv: heard, RecvCount: 1})
+			found[0] |= heard[0]
+		}
+	}
+	m.do(libmpi.Call{Function: libmpi.Bcast, Recv: found, RecvCount: 1})
+	return found[0] != 0
+}
+
 // A link is a stream of bytes to or from another rank. It has no end: a part marks its own.
 type link struct {
 	merger        *merger

@@ -96,7 +96,9 @@ func Finalize() {
 			k.add(k.row())
 			tracer.finish(failing)
 		}
-		stage.Store(finalized)
+		if stage.Store(finalized); tracer.lingers.Load() {
+			return
+		}
 		if err := stopLibrary(); err != nil {
 			fail("%v", err)
 		}

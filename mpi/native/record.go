@@ -30,7 +30,9 @@ type recorder struct {
 	path   string
 	origin time.Duration // when all ranks had started MPI
 	merger *merger
-	whole  atomic.Bool // whether this rank has written the trace of a run without a panic
+	// lingers says that the library runs on after Finalize, so that the ranks can tell each other how they end.
+	lingers atomic.Bool
+	whole   atomic.Bool // whether this rank has written the trace of a run without a panic
 
 	mu          sync.Mutex
 	spool       *os.File
@@ -166,10 +168,24 @@ func (r *recorder) finish(failing bool) {
 	r.whole.Store(r.merger.footer.Finding == "" && r.merger.output != nil)
 	if !hook.Available { // Nothing tells how the process ends.
 		r.commit()
+	} else if !program.MayVanish { // A rank that ended without stopping the library would fail the job.
+		r.lingers.Store(r.merger.anyRank(r.whole.Load() && r.merger.output.Beside()))
 	}
 }
 
-// commit puts the trace in an earlier one's place. That waits for rank 0 to end well, since a
+// end is told the status with which this rank ends.
+func (r *recorder) end(code int) {
+	failed := code != 0
+	if r.lingers.Load() {
+		failed = r.merger.anyRank(failed)
+		stopLibrary()
+	}
+	if !failed {
+		r.commit()
+	}
+}
+
+// commit puts the trace in an earlier one's place. That waits for the ranks to end well, since a
 // program may call Finalize on its way out with an error.
 func (r *recorder) commit() {
 	if r.whole.Load() {

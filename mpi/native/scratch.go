@@ -69,7 +69,10 @@ func folderOfNode() (membership, error) {
 	}
 	m := membership{filepath.Join(temporary, overlay.FolderPrefix+agree(rand.Text())), strconv.Itoa(world.rank)}
 	if err == nil {
-		err = cmp.Or(os.MkdirAll(filepath.Join(m.folder, "ranks"), 0o700), m.join())
+		err = os.MkdirAll(filepath.Join(m.folder, "ranks"), 0o700)
+	}
+	if err == nil {
+		err = m.join()
 	}
 	unobserved(libmpi.Call{Function: libmpi.Barrier})
 	return m, err

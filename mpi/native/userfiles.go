@@ -3,7 +3,6 @@
 package native
 
 import (
-	"errors"
 	"regexp"
 	"sync"
 	"sync/atomic"
@@ -20,11 +19,17 @@ var (
 	view    atomic.Pointer[overlay.FS] // nil until it is opened
 	exempt  sync.Map                   // the goroutines that are in onHost
 	leaving atomic.Bool
-	keeping = hook.Keeping[goroutine.ID]{Current: goroutine.Current}
+	keeping = hook.Keeping[goroutine.ID]{
+		Current: goroutine.Current,
+		Around:  func(level overlay.Level, call func()) { supervisor.During(guard.Mode{Level: level}, call) },
+	}
 
-	supervisor *guard.Client
-	// errUnguarded, unless nil, says why no other program may be started.
-	errUnguarded = errors.New("its source does not show that it starts programs")
+	supervisor = guard.Connect(func() error {
+		if !program.Access.NeedsGuard || guard.Trusted() {
+			return guard.ErrUnforeseen
+		}
+		return guard.Wrap()
+	})
 )
 
 // This may start the library, so it must come after the package's other init functions, which go by file name.
@@ -35,21 +40,19 @@ func init() {
 		}
 		return
 	}
-	if guard.Trusted() {
-		errUnguarded = nil
-	} else if program.Access.NeedsGuard {
-		if supervisor = guard.Connect(); supervisor == nil {
-			errUnguarded = guard.Wrap()
-		}
-	}
 	files := &hook.Files{View: viewFor, Level: keeping.Level, Starting: starting, Elsewhere: progress}
 	table := files.Table()
 	table.Exit = leave
 	hook.Install(table, files.List)
 	if program.Access.Foreign != "" && !guard.Trusted() { // It may use a file at any moment.
-		if viewFor("", true); errUnguarded != nil {
-			fail("%v", guard.Refusal(program.Access.Foreign, errUnguarded))
-		}
+		viewFor("", true)
+		permit(program.Access.Foreign)
+	}
+}
+
+func permit(what string) {
+	if err := supervisor.Permit(what); err != nil {
+		fail("%v", err)
 	}
 }
 
@@ -91,11 +94,7 @@ func openView(claim func() (membership, error)) {
 		fail("cannot make a folder for the skeleton's changes to files: %v; name one in %s", err, scratchVariable)
 	}
 	config := overlay.Config{Folder: m.folder, Node: hostName(), Keeps: program.Access.Keeps}
-	if supervisor != nil {
-		if errUnguarded = supervisor.Enter(guard.Settings{Overlay: config, SharedMemory: true}); errUnguarded == nil {
-			keeping.Changed = supervisor.SetLevel
-		}
-	}
+	supervisor.Enter(guard.Settings{Overlay: config, SharedMemory: true})
 	view.Store(overlay.New(config))
 }
 
@@ -103,8 +102,8 @@ func starting(name string) {
 	if isOnHost() {
 		return
 	}
-	if viewFor(name, true); errUnguarded != nil && keeping.Level() != overlay.Everything {
-		fail("%v", guard.Refusal("running "+name, errUnguarded))
+	if viewFor(name, true); keeping.Level() != overlay.Everything {
+		permit("running " + name)
 	}
 }
 
@@ -118,11 +117,7 @@ func RealOpens[F any](fn F) F { return hook.Keep(&keeping, overlay.Opening, fn) 
 func onHost(f func()) {
 	exempt.Store(goroutine.Current(), true)
 	defer exempt.Delete(goroutine.Current())
-	if supervisor != nil && errUnguarded == nil {
-		supervisor.Suspend(true)
-		defer supervisor.Suspend(false)
-	}
-	f()
+	supervisor.During(guard.Mode{Suspended: true}, f)
 }
 
 func isOnHost() bool {
@@ -131,8 +126,11 @@ func isOnHost() bool {
 }
 
 // stopLibrary ends MPI. The files that the library then removes or writes, as a profiler does, are its own.
+// It may do that on any thread.
 func stopLibrary() (err error) {
 	running.Store(false)
+	supervisor.SetAll(guard.Mode{Suspended: true})
+	defer supervisor.SetAll(guard.Mode{})
 	onHost(func() { err = libmpi.Stop() })
 	return err
 }
@@ -156,9 +154,7 @@ func leave(code int) {
 	if code == 0 && running.Load() && !Initialized() {
 		stopLibrary()
 	}
-	if code == 0 {
-		tracer.commit()
-	}
+	tracer.end(code)
 	if dismiss := dismissJanitor.Load(); dismiss != nil {
 		(*dismiss)()
 	}

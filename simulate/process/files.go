@@ -18,8 +18,8 @@ import (
 type fileSystem struct {
 	view    *overlay.FS // nil where changes are real
 	keeping hook.Keeping[*simulate.Task]
-	// unguarded, unless nil, says why no other program may be started.
-	unguarded error
+	guard   *guard.Client
+	level   overlay.Level // the one that the guard was last told
 
 	start   string // where every rank begins
 	current string // the Rank.dir that the process is in
@@ -34,13 +34,14 @@ func (r *run) takeOver() (err error) {
 	if f.start, err = syscall.Getwd(); err != nil {
 		return err
 	}
-	f.keeping.Current = simulate.Current
+	f.guard = guard.Connect(func() error { return errors.New(r.Unguarded) })
+	f.keeping.Current, f.keeping.Around = simulate.Current, f.around
 	if r.Overlay != nil {
 		if err := r.confine(); err != nil {
 			return err
 		}
 		files := &hook.Files{View: func(string, bool) *overlay.FS { return f.view }, Level: f.keeping.Level, Starting: r.starting, Own: r.Scratch}
-		if f.unguarded == nil { // C code or another program may change a file, and does so in its own time.
+		if f.guard.Permit("") == nil { // C code or another program may change a file, and does so in its own time.
 			began := time.Now()
 			files.Elsewhere = func() int64 { return time.Since(began).Microseconds() / 100 }
 		}
@@ -48,6 +49,7 @@ func (r *run) takeOver() (err error) {
 		table.TempName = tempNames()
 	}
 	table.Chdir = func() { f.moving, f.moved = true, true }
+	table.Kill = r.kill
 	r.hookEnvironment(&table)
 	r.hookInputs(&table)
 	for _, name := range hook.Install(table, list) {
@@ -67,24 +69,41 @@ func (r *run) confine() error {
 			*own = overlay.Host(*own)
 		}
 	}
-	f.unguarded = errors.New(r.Unguarded)
-	if supervisor := guard.Connect(); supervisor != nil {
-		if f.unguarded = supervisor.Enter(guard.Settings{Overlay: *r.Overlay}); f.unguarded == nil {
-			f.keeping.Changed = supervisor.SetLevel
-		}
-	}
-	if guard.Trusted() {
-		f.unguarded = nil
-	} else if f.unguarded != nil && r.Foreign != "" {
-		return guard.Refusal(r.Foreign, f.unguarded)
+	if f.guard.Enter(guard.Settings{Overlay: *r.Overlay}); r.Foreign != "" {
+		return f.guard.Permit(r.Foreign)
 	}
 	return nil
 }
 
+// around gives the guard the level of a kept call. One task runs at a time, on any thread, so the
+// level is that of the whole process, and taskHook changes it whenever the call waits.
+func (f *fileSystem) around(level overlay.Level, call func()) {
+	outer := f.level
+	f.setLevel(level)
+	defer f.setLevel(outer)
+	call()
+}
+
+func (f *fileSystem) setLevel(level overlay.Level) {
+	if level != f.level {
+		f.level = level
+		f.guard.SetAll(guard.Mode{Level: level})
+	}
+}
+
+// taskHook returns what is to be called at each switch of tasks, if anything is.
+func (f *fileSystem) taskHook() func() {
+	if f.view == nil || !f.view.Keeps || !f.guard.Active() {
+		return nil
+	}
+	return func() { f.setLevel(f.keeping.Level()) }
+}
+
 func (r *run) starting(program string) {
 	r.inputs.note(func(in *Inputs) { in.Unknown = true })
-	if f := &r.files; f.unguarded != nil && !(f.view.Keeps && f.keeping.Level() == overlay.Everything) {
-		simulate.Current().Fail(guard.Refusal("running "+program, f.unguarded).Error())
+	f := &r.files
+	if err := f.guard.Permit("running " + program); err != nil && !(f.view.Keeps && f.keeping.Level() == overlay.Everything) {
+		simulate.Current().Fail(err.Error())
 	}
 }
 

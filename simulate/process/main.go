@@ -40,7 +40,7 @@ func Main(main func(), initOrder ...string) {
 			pkg.initialise()
 		}
 		main()
-	}, simulate.Hooks{Switch: r.switchTo, Locate: r.locate, Monitor: r.monitor()})
+	}, simulate.Hooks{Switch: r.switchTo, SwitchTask: r.files.taskHook(), Locate: r.locate, Monitor: r.monitor()})
 	r.finish(result)
 }
 

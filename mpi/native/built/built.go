@@ -23,6 +23,8 @@ type Program struct {
 	Recorded *Run
 	// Access is zero for an original.
 	Access Access
+	// MayVanish says that a rank may end its process without the back end's knowledge, as C code can.
+	MayVanish bool
 }
 
 // Access says how a skeleton's source can get at files.

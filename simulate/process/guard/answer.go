@@ -6,7 +6,6 @@ import (
 	"errors"
 	"os"
 	"regexp"
-	"runtime"
 	"strconv"
 	"strings"
 	"syscall"
@@ -29,6 +28,9 @@ const (
 // errProceed lets the kernel make the call as it is.
 var errProceed = errors.New("proceed")
 
+// errWaits says that a call may take long, and must not hold up the others.
+var errWaits = errors.New("waits")
+
 // A request is one call that waits for its answer.
 type request struct {
 	*Supervisor
@@ -37,14 +39,18 @@ type request struct {
 	process *process
 	memory  *os.File
 	// These are as they were when the call came.
-	level        overlay.Level
-	dir          string
-	sharedMemory bool
+	level   overlay.Level
+	dir     string
+	mayWait bool
 }
 
-func (s *Supervisor) answer(n *notification) {
-	r := &request{Supervisor: s, notification: n, call: calls[n.number]}
+// answer reports whether it has answered, which it may not have unless mayWait.
+func (s *Supervisor) answer(n *notification, mayWait bool) bool {
+	r := &request{Supervisor: s, notification: n, call: calls[n.number], mayWait: mayWait}
 	value, err := r.serve()
+	if err == errWaits {
+		return false
+	}
 	reply := response{id: n.id, value: int64(value)}
 	if errno, ok := errors.AsType[syscall.Errno](err); ok {
 		reply = response{id: n.id, errno: -int32(errno)}
@@ -54,6 +60,12 @@ func (s *Supervisor) answer(n *notification) {
 		reply = response{id: n.id, errno: -int32(syscall.EIO)}
 	}
 	s.control(send, unsafe.Pointer(&reply)) // The caller may have been killed.
+	return true
+}
+
+// onlyReads reports whether the call can change no file.
+func (r *request) onlyReads() bool {
+	return r.action == looks || r.action == opens && r.args[r.flags]&(syscall.O_ACCMODE|syscall.O_CREAT|syscall.O_TRUNC) == 0
 }
 
 func (r *request) atFlags() uintptr {
@@ -66,16 +78,21 @@ func (r *request) atFlags() uintptr {
 func (r *request) serve() (value int, err error) {
 	r.mu.Lock()
 	r.process = r.processOf(int(r.thread))
-	r.level, r.dir, r.sharedMemory = r.process.level, r.process.dir, r.settings.SharedMemory
-	suspended := r.settings.Suspended && r.process.isMain()
+	mode := Mode{Level: r.process.level}
+	if r.process.isMain() {
+		mode = r.modes[allThreads].with(r.modes[int(r.thread)])
+	}
+	r.level, r.dir = mode.Level, r.process.dir
 	r.mu.Unlock()
-	if suspended {
+	if mode.Suspended || r.onlyReads() && r.dir == "" && r.view.Transparent() {
 		return 0, errProceed
 	}
-	if r.memory, err = os.OpenFile(r.proc("mem"), os.O_RDWR, 0); err != nil {
-		return 0, err
+	if r.memory = r.Supervisor.memory; !r.process.isMain() {
+		if r.memory, err = os.OpenFile(r.proc("mem"), os.O_RDWR, 0); err != nil {
+			return 0, err
+		}
+		defer r.memory.Close()
 	}
-	defer r.memory.Close()
 	switch r.action {
 	case tellsDir:
 		return r.tellDir()
@@ -88,8 +105,13 @@ func (r *request) serve() (value int, err error) {
 		return 0, err
 	case r.action == entersDir:
 		return 0, r.enterDir(t)
+	case t.Path == detourEnd:
+		r.endDetour()
+		return 0, syscall.ENOENT
 	case r.isExempt(t):
 		return 0, errProceed
+	case !r.mayWait && !r.onlyReads(): // A change may copy a large file, or wait for the overlay's lock.
+		return 0, errWaits
 	}
 	follow := t.descriptor || r.atFlags()&atSymlinkFollow != 0 || !r.noFollow && r.atFlags()&atSymlinkNoFollow == 0
 	var host string
@@ -112,22 +134,22 @@ func (r *request) serve() (value int, err error) {
 		host, err = r.view.Open(t.Name, os.O_WRONLY, r.level)
 	case alters:
 		host, err = r.view.Alter(t.Name, follow, r.level)
-	case makes:
-		host, err = r.view.Make(t.Name, r.level)
+	case makes, makesDir:
+		host, err = r.view.Make(t.Name, r.action == makesDir, r.level)
 	}
 	switch {
 	case err != nil:
 		return 0, err
-	case r.action != makes && t.leadsTo(host, follow):
+	case r.action != makes && r.action != makesDir && t.leadsTo(host, follow):
 		return 0, errProceed
 	case r.action == executes:
-		return 0, syscall.ENOEXEC // No call can start a program for another process. A shell then reads it as a script.
+		return 0, r.execute(host)
 	}
 	return r.repeat(host, "")
 }
 
 func (t target) leadsTo(host string, follow bool) bool {
-	return t.seen != "" && overlay.SameFile(t.seen, host, follow)
+	return t.seen != "" && (host == t.Path || host == t.Dir+"/"+t.Path || overlay.SameFile(t.seen, host, follow))
 }
 
 // system matches the names of devices and of the kernel's own files, and leadsOut those of them
@@ -140,7 +162,7 @@ var (
 // isExempt reports whether the call is none of the overlay's business.
 func (r *request) isExempt(t target) bool {
 	switch {
-	case overlay.IsHost(t.Path), r.sharedMemory && strings.HasPrefix(t.Path, "/dev/shm/"):
+	case overlay.IsHost(t.Path), r.settings.SharedMemory && strings.HasPrefix(t.Path, "/dev/shm/"):
 		return true
 	case r.action == looks && t.descriptor:
 		return true
@@ -156,9 +178,24 @@ func (r *request) open(t target, flag int, mode uintptr) (int, error) {
 	if t.leadsTo(host, flag&syscall.O_NOFOLLOW == 0) {
 		return 0, errProceed
 	}
-	if mask, err := strconv.ParseUint(procField(r.proc("status"), "Umask"), 8, 32); err == nil {
-		mode &^= uintptr(mask)
+	if line := r.detourFor(host); line != "" && r.onlyReads() {
+		return r.openText(line, flag)
 	}
+	if !r.mayWait {
+		if info, err := os.Stat(host); err == nil && !info.Mode().IsRegular() && !info.IsDir() {
+			return 0, errWaits // as for the other end of a pipe
+		}
+	}
+	if !r.onlyReads() {
+		if mask, err := strconv.ParseUint(procField(r.proc("status"), "Umask"), 8, 32); err == nil {
+			mode &^= uintptr(mask)
+		}
+	}
+	return r.openFor(host, flag, mode)
+}
+
+// openFor opens a file of the host for the caller.
+func (r *request) openFor(host string, flag int, mode uintptr) (int, error) {
 	// The kernel cannot hand over a descriptor that is only a path.
 	fd, err := retry(func() (int, error) { return syscall.Open(host, flag&^openPathOnly|syscall.O_CLOEXEC, uint32(mode)) })
 	if err != nil {
@@ -203,66 +240,4 @@ func (r *request) link(from target, follow bool) (int, error) {
 		return 0, err
 	}
 	return r.repeat(source, target)
-}
-
-// repeat makes the call in the supervisor, on other names, and copies its results to the caller.
-func (r *request) repeat(name, newName string) (value int, err error) {
-	args := r.args
-	var pins runtime.Pinner
-	defer pins.Unpin()
-	pass := func(position int, data []byte) []byte {
-		data = append(data, 0)
-		pins.Pin(&data[0])
-		args[position] = uintptr(unsafe.Pointer(&data[0]))
-		return data[:len(data)-1]
-	}
-	if r.name != byDescriptor {
-		pass(r.name, []byte(name))
-	} else if fd, err := syscall.Open(name, os.O_RDONLY|syscall.O_CLOEXEC, 0); err != nil {
-		return 0, err
-	} else {
-		defer syscall.Close(fd)
-		args[0] = uintptr(fd)
-	}
-	if newName != "" {
-		pass(r.newName, []byte(newName))
-	}
-	copies := make([][]byte, len(r.buffers))
-	for i, b := range r.buffers {
-		if r.args[b.at] == 0 {
-			continue
-		}
-		data, err := r.copyIn(b)
-		if err != nil {
-			return 0, err
-		}
-		if copies[i] = pass(b.at, data); b.sizeAt != 0 {
-			args[b.sizeAt] = uintptr(len(data))
-		}
-	}
-	result, _, failure := syscall.Syscall6(uintptr(r.number), args[0], args[1], args[2], args[3], args[4], args[5])
-	if failure != 0 {
-		return 0, failure
-	}
-	for i, b := range r.buffers {
-		if b.sizeAt != 0 {
-			copies[i] = copies[i][:min(int(result), len(copies[i]))]
-		}
-		if b.filled && err == nil {
-			err = r.write(r.args[b.at], copies[i])
-		}
-	}
-	return int(result), err
-}
-
-func (r *request) copyIn(b buffer) ([]byte, error) {
-	const longest = 64 << 10 // of an attribute's value
-	switch {
-	case b.sizeAt != 0:
-		return r.read(r.args[b.at], int(min(r.args[b.sizeAt], longest)))
-	case b.size != 0:
-		return r.read(r.args[b.at], b.size)
-	}
-	text, err := r.text(r.args[b.at])
-	return []byte(text), err
 }

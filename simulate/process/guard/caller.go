@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"io/fs"
 	"os"
+	"slices"
 	"strconv"
 	"strings"
 	"syscall"
@@ -16,8 +17,9 @@ import (
 
 // A process is what the supervisor remembers of one that it guards.
 type process struct {
-	started string // tells it from an earlier one with the same id
-	level   overlay.Level
+	started string        // tells it from an earlier one with the same id
+	level   overlay.Level // unless it is the guarded process, whose threads have modes
+	detour  detour
 	// dir, unless "", is its working directory, which only the view has. No call can move another
 	// process, so the kernel still has it in the one before.
 	dir string
@@ -39,7 +41,7 @@ func procField(file, label string) string {
 // The caller holds the lock.
 func (s *Supervisor) processOf(thread int) *process {
 	pid := s.main
-	if _, err := os.Lstat(fmt.Sprintf("/proc/%d/task/%d", s.main, thread)); err != nil {
+	if syscall.Tgkill(s.main, thread, 0) == syscall.ESRCH { // Signal 0 only asks whether it is one of that process's.
 		pid, _ = strconv.Atoi(procField(fmt.Sprintf("/proc/%d/status", thread), "Tgid"))
 	}
 	parent, started := 0, ""
@@ -57,13 +59,24 @@ func (s *Supervisor) processOf(thread int) *process {
 		p = &process{started: started, listings: map[int][]fs.DirEntry{}}
 		if s.processes[pid] = p; parent > 1 {
 			inherited := s.processOf(parent)
-			p.level, p.dir = inherited.level, inherited.dir
+			if p.level, p.dir = inherited.level, inherited.dir; inherited.isMain() {
+				p.level = s.levelOfChild(pid)
+			}
 		}
 	}
-	if pid == s.main {
-		p.level = s.settings.Level
-	}
 	return p
+}
+
+// levelOfChild returns the level of the guarded process's thread that has started a program.
+func (s *Supervisor) levelOfChild(pid int) (level overlay.Level) {
+	for thread, mode := range s.modes {
+		// There is no such list for allThreads, nor in a kernel without CONFIG_PROC_CHILDREN.
+		children, err := os.ReadFile(fmt.Sprintf("/proc/%d/task/%d/children", s.main, thread))
+		if err != nil || slices.Contains(strings.Fields(string(children)), strconv.Itoa(pid)) {
+			level = max(level, mode.Level)
+		}
+	}
+	return level
 }
 
 // read returns the caller's memory at an address.
@@ -77,16 +90,16 @@ func (r *request) read(address uintptr, size int) ([]byte, error) {
 
 // text returns the C string at an address. It may end just in front of memory that is not mapped.
 func (r *request) text(address uintptr) (string, error) {
-	data := make([]byte, syscall.PathMax)
-	n, _ := r.memory.ReadAt(data, int64(address))
-	text, _, ended := bytes.Cut(data[:n], []byte{0})
-	switch {
-	case ended:
-		return string(text), nil
-	case n == len(data):
-		return "", syscall.ENAMETOOLONG
+	for _, size := range []int{256, syscall.PathMax} {
+		data := make([]byte, size)
+		n, _ := r.memory.ReadAt(data, int64(address))
+		if text, _, ended := bytes.Cut(data[:n], []byte{0}); ended {
+			return string(text), nil
+		} else if n < size {
+			return "", syscall.EFAULT
+		}
 	}
-	return "", syscall.EFAULT
+	return "", syscall.ENAMETOOLONG
 }
 
 func (r *request) write(address uintptr, data []byte) error {

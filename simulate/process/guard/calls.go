@@ -18,6 +18,7 @@ const (
 	truncates
 	alters
 	makes
+	makesDir
 	links
 	unlinks
 	removesDir
@@ -96,7 +97,7 @@ var calls = func() map[int32]call {
 		syscall.SYS_LREMOVEXATTR: {action: alters, noFollow: true, buffers: []buffer{attribute}},
 		syscall.SYS_FREMOVEXATTR: {action: alters, name: byDescriptor, buffers: []buffer{attribute}},
 
-		syscall.SYS_MKDIRAT:   {action: makes, at: true, name: 1},
+		syscall.SYS_MKDIRAT:   {action: makesDir, at: true, name: 1},
 		syscall.SYS_MKNODAT:   {action: makes, at: true, name: 1},
 		syscall.SYS_SYMLINKAT: {action: makes, at: true, name: 2, buffers: []buffer{{at: 0}}},
 		syscall.SYS_LINKAT:    {action: links, at: true, name: 1, newName: 3, flags: 4, noFollow: true},

@@ -27,7 +27,7 @@ func olderCalls() map[int32]call {
 		syscall.SYS_UTIME:     {action: alters, buffers: []buffer{{at: 1, size: timesSize / 2}}},
 		syscall.SYS_UTIMES:    {action: alters, buffers: []buffer{{at: 1, size: timesSize}}},
 		syscall.SYS_FUTIMESAT: {action: alters, at: true, name: 1, buffers: []buffer{{at: 2, size: timesSize}}},
-		syscall.SYS_MKDIR:     {action: makes},
+		syscall.SYS_MKDIR:     {action: makesDir},
 		syscall.SYS_MKNOD:     {action: makes},
 		syscall.SYS_SYMLINK:   {action: makes, name: 1, buffers: []buffer{{at: 0}}},
 		syscall.SYS_LINK:      {action: links, newName: 1, noFollow: true},

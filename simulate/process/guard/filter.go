@@ -35,6 +35,8 @@ const (
 	firstUnknown    = 463
 )
 
+func threadID() int { return syscall.Gettid() }
+
 func installFilter() (listener int, err error) {
 	code := filter()
 	program := syscall.SockFprog{Len: uint16(len(code)), Filter: &code[0]}

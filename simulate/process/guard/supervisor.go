@@ -18,10 +18,12 @@ import (
 type Supervisor struct {
 	line     *os.File
 	listener int
-	main     int // the guarded process
+	main     int      // the guarded process
+	memory   *os.File // that process's
 
 	mu        sync.Mutex
 	settings  Settings
+	modes     map[int]Mode // by thread of the guarded process
 	view      *overlay.FS
 	processes map[int]*process
 }
@@ -37,7 +39,7 @@ func New() (*Supervisor, *os.File, error) {
 	if err != nil {
 		return nil, nil, err
 	}
-	s := &Supervisor{line: os.NewFile(uintptr(ends[0]), "guard"), listener: -1, processes: map[int]*process{}}
+	s := &Supervisor{line: os.NewFile(uintptr(ends[0]), "guard"), listener: -1, modes: map[int]Mode{}, processes: map[int]*process{}}
 	return s, os.NewFile(uintptr(ends[1]), "guard"), nil
 }
 
@@ -47,7 +49,6 @@ func (s *Supervisor) Serve(pid int) overlay.Inputs {
 	const readable = 1
 	s.main = pid
 	defer s.line.Close()
-	// A call may wait for long, as to open a pipe, so each is answered on its own.
 	var answering sync.WaitGroup
 	for open := true; open; {
 		watched := [2]struct {
@@ -58,12 +59,16 @@ func (s *Supervisor) Serve(pid int) overlay.Inputs {
 		if watched[0].ready != 0 {
 			open = s.hear()
 		} else if n := new(notification); watched[1].ready&readable != 0 && s.control(receive, unsafe.Pointer(n)) >= 0 {
-			answering.Go(func() { s.answer(n) })
+			// Waking another thread takes longer than most answers do.
+			if !s.answer(n, false) {
+				answering.Go(func() { s.answer(n, true) })
+			}
 		}
 	}
 	go func() {
 		answering.Wait()
 		syscall.Close(s.listener)
+		s.memory.Close()
 	}()
 	if s.view == nil {
 		return overlay.Inputs{}
@@ -73,20 +78,26 @@ func (s *Supervisor) Serve(pid int) overlay.Inputs {
 
 // hear takes one message from the guarded process, and reports whether there may be more.
 func (s *Supervisor) hear() bool {
-	message, rights := make([]byte, 16<<10), make([]byte, syscall.CmsgSpace(4))
-	n, length, _, _, err := syscall.Recvmsg(int(s.line.Fd()), message, rights, syscall.MSG_CMSG_CLOEXEC)
+	data, rights := make([]byte, 16<<10), make([]byte, syscall.CmsgSpace(4))
+	n, length, _, _, err := syscall.Recvmsg(int(s.line.Fd()), data, rights, syscall.MSG_CMSG_CLOEXEC)
 	if err != nil || n == 0 {
 		return err == syscall.EINTR
 	}
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	if err = json.Unmarshal(message[:n], &s.settings); err == nil && s.view == nil {
-		s.view = overlay.New(s.settings.Overlay)
+	var m message
+	if err = json.Unmarshal(data[:n], &m); m.Settings != nil {
+		s.settings, s.view = *m.Settings, overlay.New(m.Settings.Overlay)
 		err = s.inspect()
+	}
+	if s.modes[m.Thread] = m.Mode; m.Mode == (Mode{}) {
+		delete(s.modes, m.Thread)
 	}
 	if controls, _ := syscall.ParseSocketControlMessage(rights[:length]); len(controls) > 0 {
 		if fds, _ := syscall.ParseUnixRights(&controls[0]); len(fds) > 0 {
 			s.listener = fds[0]
+			// Since Linux 6.6, a caller and its supervisor can take turns on one core.
+			syscall.Syscall(syscall.SYS_IOCTL, uintptr(s.listener), setFlags, flagWakeInPlace)
 		}
 	}
 	answer := agreed
@@ -99,12 +110,10 @@ func (s *Supervisor) hear() bool {
 
 // inspect makes sure that the process's memory can be read, and counts the shared libraries that
 // it has loaded among its inputs.
-func (s *Supervisor) inspect() error {
-	memory, err := os.OpenFile(fmt.Sprintf("/proc/%d/mem", s.main), os.O_RDWR, 0)
-	if err != nil {
+func (s *Supervisor) inspect() (err error) {
+	if s.memory, err = os.OpenFile(fmt.Sprintf("/proc/%d/mem", s.main), os.O_RDWR, 0); err != nil {
 		return err
 	}
-	memory.Close()
 	mapped, err := os.ReadFile(fmt.Sprintf("/proc/%d/maps", s.main))
 	for line := range strings.Lines(string(mapped)) {
 		if _, path, _ := strings.Cut(strings.TrimSpace(line), " /"); strings.Contains(path, ".so") && s.settings.Overlay.Start != "" {
@@ -119,9 +128,11 @@ const (
 	receive       = 0xc0502100
 	send          = 0xc0182101
 	addDescriptor = 0x40182103
+	setFlags      = 0x40082104
 
 	flagContinue      = 1
 	flagSetDescriptor = 1
+	flagWakeInPlace   = 1
 )
 
 type notification struct {

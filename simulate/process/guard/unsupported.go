@@ -24,4 +24,6 @@ func (*Supervisor) Serve(int) overlay.Inputs { return overlay.Inputs{} }
 // Wrap fails on this system.
 func Wrap() error { return errUnsupported }
 
+func threadID() int { return allThreads }
+
 func installFilter() (int, error) { return -1, errUnsupported }

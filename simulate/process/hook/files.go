@@ -40,6 +40,8 @@ func (f *Files) enter(dir int, path string, changes bool) (view *overlay.FS, nam
 		return nil, name, nil
 	}
 	switch view = f.View(path, changes); {
+	case view != nil && !changes && view.Transparent():
+		return nil, name, nil
 	case view == nil || strings.HasPrefix(path, "/"):
 	case dir < 0:
 		name.Dir, err = syscall.Getwd()
@@ -81,8 +83,8 @@ func (f *Files) alter(dir int, path string, follow bool) (string, error) {
 	return f.locate(dir, path, true, func(view *overlay.FS, name overlay.Name) (string, error) { return view.Alter(name, follow, f.Level()) })
 }
 
-func (f *Files) make(dir int, path string) (string, error) {
-	return f.locate(dir, path, true, func(view *overlay.FS, name overlay.Name) (string, error) { return view.Make(name, f.Level()) })
+func (f *Files) make(dir int, path string, folder bool) (string, error) {
+	return f.locate(dir, path, true, func(view *overlay.FS, name overlay.Name) (string, error) { return view.Make(name, folder, f.Level()) })
 }
 
 func (f *Files) link(fromDir int, from string, toDir int, to string, follow bool) (string, string, error) {

@@ -10,8 +10,8 @@ import (
 // Keeping knows which goroutines are inside a call whose writes are real. G tells them apart.
 type Keeping[G comparable] struct {
 	Current func() G
-	// Changed, unless nil, is told the highest level of any goroutine whenever that may have changed.
-	Changed func(overlay.Level)
+	// Around makes each call, on its goroutine and once [Keeping.Level] gives its level.
+	Around func(level overlay.Level, call func())
 
 	mu     sync.Mutex
 	levels map[G]overlay.Level
@@ -32,7 +32,7 @@ func (k *Keeping[G]) Do(level overlay.Level, f func()) {
 	g, before := k.Current(), k.Level()
 	k.set(g, max(before, level))
 	defer k.set(g, before)
-	f()
+	k.Around(max(before, level), f)
 }
 
 func (k *Keeping[G]) set(g G, level overlay.Level) {
@@ -43,12 +43,6 @@ func (k *Keeping[G]) set(g G, level overlay.Level) {
 	}
 	if k.levels[g] = level; level == overlay.Private {
 		delete(k.levels, g)
-	}
-	if k.Changed != nil {
-		for _, other := range k.levels {
-			level = max(level, other)
-		}
-		k.Changed(level)
 	}
 }
 

@@ -11,7 +11,7 @@ type Table struct {
 	Look      func(dir int, name string, follow bool) (string, error)
 	Open      func(dir int, name string, flag int) (string, error)
 	Alter     func(dir int, name string, follow bool) (string, error)
-	Make      func(dir int, name string) (string, error)
+	Make      func(dir int, name string, folder bool) (string, error)
 	Link      func(fromDir int, from string, toDir int, to string, follow bool) (string, string, error)
 	Remove    func(dir int, name string, folder bool) (done bool, err error)
 	Rename    func(fromDir int, from string, toDir int, to string) (done bool, err error)
@@ -34,6 +34,7 @@ type Table struct {
 	// TempName returns the part of a temporary file's name that is otherwise random.
 	TempName func() string
 	Exit     func(code int)
+	Kill     func(pid, signal int) (done bool, err error)
 
 	Getenv   func(name string) (value string, found bool)
 	Environ  func() []string

@@ -1,7 +1,6 @@
 package overlay
 
 import (
-	"cmp"
 	"crypto/rand"
 	"errors"
 	"fmt"
@@ -40,6 +39,20 @@ func (f *FS) copyUp(n *node, withContent bool) error {
 		return err
 	}
 	return unlessExists(os.Link(Host(copied), Host(f.upper(n.path))))
+}
+
+// copyUpFolder gives a folder attributes of its own.
+func (f *FS) copyUpFolder(dir *node) error {
+	if err := f.scaffold(dir); err != nil {
+		return err
+	}
+	if err := copyAttributes(f.upper(dir.path), dir.info); err != nil {
+		return err
+	}
+	if err := f.writeNote(dir.path, ownNote, nothing); err != nil {
+		return err
+	}
+	return f.announce()
 }
 
 func unlessExists(err error) error {
@@ -85,13 +98,45 @@ func copyEntry(to string, n *node, withContent bool) error {
 		return err
 	}
 	if withContent {
-		var original *os.File
-		if original, err = os.Open(Host(n.host)); err == nil {
-			_, err = io.Copy(copied, original)
-			original.Close()
+		err = copyContent(copied, n.host)
+	}
+	if err := errors.Join(err, copied.Close()); err != nil {
+		return err
+	}
+	return copyAttributes(to, n.info)
+}
+
+// copyContent leaves a sparse file's holes out. Where the file system can, io.CopyN shares the rest.
+func copyContent(to *os.File, host string) error {
+	from, err := os.Open(Host(host))
+	if err != nil {
+		return err
+	}
+	defer from.Close()
+	for end := int64(0); ; {
+		start, err := from.Seek(end, seekData)
+		if errors.Is(err, syscall.ENXIO) { // Only a hole is left.
+			size, err := from.Seek(0, io.SeekEnd)
+			if err != nil {
+				return err
+			}
+			return to.Truncate(size)
+		} else if err != nil { // The file system does not tell.
+			_, err = io.Copy(to, from)
+			return err
+		}
+		if end, err = from.Seek(start, seekHole); err != nil {
+			return err
+		}
+		for _, file := range []*os.File{from, to} {
+			if _, err := file.Seek(start, io.SeekStart); err != nil {
+				return err
+			}
+		}
+		if _, err := io.CopyN(to, from, end-start); err != nil && err != io.EOF {
+			return err
 		}
 	}
-	return cmp.Or(err, copied.Close(), copyAttributes(to, n.info))
 }
 
 func copyAttributes(to string, info fs.FileInfo) error {
@@ -100,7 +145,10 @@ func copyAttributes(to string, info fs.FileInfo) error {
 	if int(stat.Uid) != os.Geteuid() && os.Lchown(Host(to), int(stat.Uid), int(stat.Gid)) != nil {
 		mode |= 0o600
 	}
-	return cmp.Or(os.Chmod(Host(to), mode), os.Chtimes(Host(to), time.Time{}, modified(stat)))
+	if err := os.Chmod(Host(to), mode); err != nil {
+		return err
+	}
+	return os.Chtimes(Host(to), time.Time{}, modified(stat))
 }
 
 // Copied counts the files that this process has copied up.

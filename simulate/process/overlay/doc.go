@@ -8,6 +8,8 @@
 //
 //	files/SCOPE/PATH        what the program has made or changed at PATH, and the folders above that
 //	notes/SCOPE/PATH/NOTE   what lies below PATH, where that is not the host's entry of the same name
+//	heirs/SCOPE/PATH/...    the other names below which the host's PATH has been put
+//	epoch                   changes when a process must forget the folders that it has looked up
 //	copy-ID                 another name for the copy of a file of the host, by which its other names find it
 //
 // A name stands for its entry under files if it has one, and otherwise for what lies below it.

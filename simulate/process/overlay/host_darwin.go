@@ -10,6 +10,9 @@ import (
 // Supported says that overlays work on this system.
 const Supported = true
 
+// From lseek(2).
+const seekData, seekHole = 4, 3
+
 // PathOf returns the host's path of an open file.
 func PathOf(fd int) (string, error) {
 	var path [1024]byte // MAXPATHLEN

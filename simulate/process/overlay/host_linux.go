@@ -10,6 +10,9 @@ import (
 // Supported says that overlays work on this system.
 const Supported = true
 
+// From lseek(2).
+const seekData, seekHole = 3, 4
+
 // PathOf returns the host's path of an open file. For a pipe or a socket it is not absolute.
 func PathOf(fd int) (string, error) {
 	path, err := os.Readlink(Host("/proc/self/fd/" + strconv.Itoa(fd)))

@@ -1,7 +1,6 @@
 package overlay
 
 import (
-	"cmp"
 	"errors"
 	"io/fs"
 	"os"
@@ -11,8 +10,8 @@ import (
 
 // A Level says which of a call's changes are real, and so reach the host.
 //
-// A real change first needs the host to have what the view has at that name: the folders above it,
-// and any content that it builds on. Nothing else of the view is carried over.
+// Every real change follows one rule: [FS.publish] first gives the host what the view has at the
+// names that it touches, and then the call is made on the host as it is.
 type Level uint8
 
 const (
@@ -26,131 +25,95 @@ func (f *FS) isReal(level, needed Level) bool { return f.Keeps && level >= neede
 // isBegun reports whether a real call has made or emptied a file. What is added to it later is real
 // too, or the user would be left with only its beginning.
 func (f *FS) isBegun(n *node) bool {
+	if !f.Keeps || n.host != n.path {
+		return false
+	}
 	_, begun := f.readNote(n, begunNote)
 	return begun
 }
 
-// publish makes the host's entry at a path of the view stand for it from now on.
-func (f *FS) publish(path string, withContent bool) error {
-	n, err := f.resolve(Name{Path: path}, false)
-	if err != nil || n.below == path && !n.private && n.parent.host == n.parent.path {
-		return err
+// An extent says how much of a folder a change touches.
+type extent bool
+
+const (
+	entryOnly  extent = false
+	withInside extent = true
+)
+
+// publish makes the host agree with the view at these names, and has the folders above them made.
+// A file of the host that this displaces, and that the view shows under another name, is published
+// there too. If it fails, the host is as it was.
+func (f *FS) publish(touched extent, names ...*node) error {
+	agreed := true
+	for _, n := range names {
+		agreed = agreed && n.isPublic() && (n.parent == nil || n.parent.host == n.parent.path)
+	}
+	if agreed {
+		return nil
 	}
 	// Ranks that open one file at once must not remove what the first of them has made.
 	unlock, err := f.lock()
 	if err != nil {
-		return err
+		return errno(err)
 	}
 	defer unlock()
-	if n, err = f.resolve(Name{Path: path}, false); err != nil {
-		return err
-	}
-	if err := f.publishFolder(n.parent); err != nil {
-		return err
-	}
-	return f.publishNode(n, withContent)
-}
-
-// publishFolder makes sure that the host has a folder at dir's path. It leaves the view as it is.
-func (f *FS) publishFolder(dir *node) error {
-	if dir.parent == nil {
-		return nil
-	}
-	if err := f.publishFolder(dir.parent); err != nil {
-		return err
-	}
-	if old, err := lstat(dir.path); err != nil || old != nil && !old.IsDir() {
-		return cmp.Or(err, error(syscall.ENOTDIR))
-	} else if old != nil {
-		return nil
-	}
-	return os.Mkdir(Host(dir.path), dir.info.Mode().Perm()|0o700)
-}
-
-func (f *FS) publishNode(n *node, withContent bool) error {
-	if n.below == n.path && !n.private {
-		return nil
-	}
-	old, err := lstat(n.path)
-	switch {
-	case err != nil:
-	case n.isDir():
-		err = f.publishTree(n)
-	case old != nil && old.IsDir():
-		err = syscall.EISDIR
-	case n.exists():
-		err = f.publishFile(n, withContent)
-	case old != nil:
-		err = os.Remove(Host(n.path))
-	}
-	if err != nil {
-		return err
-	}
-	if err := f.setBelow(n, n.path); err != nil {
-		return err
-	}
-	return cmp.Or(Delete(f.upper(n.path)), f.forgetInside(n))
-}
-
-func (f *FS) publishTree(dir *node) error {
-	entries, err := f.entries(dir)
-	if err = cmp.Or(err, f.publishFolder(dir)); err != nil {
-		return err
-	}
-	for _, entry := range entries {
-		inner, err := f.child(dir, entry.Name())
-		if err == nil {
-			err = f.publishNode(inner, true)
-		}
-		if err != nil {
+	p := publication{FS: f, seen: map[string]extent{}, displaced: map[string]bool{}}
+	for _, n := range names {
+		if n, err = f.resolve(Name{Path: n.path}, false); err != nil {
 			return err
 		}
-	}
-	return nil
-}
-
-// publishFile puts a file in the place of the host's, whole or not at all.
-func (f *FS) publishFile(n *node, withContent bool) error {
-	draft, err := f.draft()
-	if err != nil {
-		return err
-	}
-	draft = n.parent.path + "/" + FolderPrefix + draft[len(f.Folder)+1:]
-	defer os.Remove(Host(draft))
-	// With a link, descriptors that are open on the private file go on writing to the real one.
-	if n.isHosts() || n.isLink() || os.Link(Host(n.host), Host(draft)) != nil {
-		if err := copyEntry(draft, n, withContent); err != nil {
-			return err
+		if err := p.add(n, touched); err != nil {
+			return errno(err)
 		}
 	}
-	return os.Rename(Host(draft), Host(n.path))
+	if err := p.changeHost(); err != nil {
+		return errno(err)
+	}
+	return errno(errors.Join(p.changeView(), f.announce()))
 }
 
-func (f *FS) renameOnHost(from, to string) error {
-	if err := f.publish(from, true); err != nil {
-		return err
-	}
-	target, err := f.resolve(Name{Path: to}, false)
-	if err != nil {
-		return err
-	}
-	if err := f.publishFolder(target.parent); err != nil {
-		return err
-	}
-	if err := syscall.Rename(Host(from), Host(to)); err != nil {
-		return err
-	}
-	return cmp.Or(f.setBelow(target, to), Delete(f.upper(to)), f.forgetInside(target))
-}
+// The holder of the lock renews it at each heartbeat. One that has not for a whole lease has died.
+const (
+	heartbeat = time.Second
+	lease     = time.Minute
+)
 
 // lock shuts out the other processes with a folder, since not every shared file system has locks.
+// It fails if the holder has died, which may have left a publication half done.
 func (f *FS) lock() (unlock func(), err error) {
 	if err := os.MkdirAll(Host(f.Folder), 0o700); err != nil {
 		return nil, err
 	}
-	for name := Host(f.Folder + "/lock"); ; time.Sleep(time.Millisecond) {
-		if err := os.Mkdir(name, 0o700); !errors.Is(err, fs.ErrExist) {
-			return func() { os.Remove(name) }, err
+	name := f.Folder + "/lock"
+	var renewed time.Time // by the clock of the file system, which may not be ours
+	for seen := time.Now(); time.Since(seen) < lease; time.Sleep(time.Millisecond + time.Since(seen)/10) {
+		if err := os.Mkdir(Host(name), 0o700); err == nil {
+			return hold(name), nil
+		} else if !errors.Is(err, fs.ErrExist) {
+			return nil, err
 		}
+		f.refresh(f.Folder, name)
+		if info, _ := lstat(name); info != nil && !info.ModTime().Equal(renewed) {
+			renewed, seen = info.ModTime(), time.Now()
+		}
+	}
+	return nil, syscall.ETIMEDOUT
+}
+
+func hold(lock string) (release func()) {
+	released := make(chan struct{})
+	go func() {
+		for {
+			select {
+			case now := <-time.After(heartbeat):
+				os.Chtimes(Host(lock), now, now)
+			case <-released:
+				return
+			}
+		}
+	}()
+	return func() {
+		close(released)
+		os.Remove(Host(lock))
 	}
 }

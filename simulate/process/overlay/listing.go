@@ -42,6 +42,9 @@ func LeaveStart(fd int) error {
 // host's own listing is right, it returns none and merged is false.
 func (f *FS) List(host string) (entries []fs.DirEntry, merged bool, err error) {
 	name := Name{Dir: host, Path: "."}
+	if f.Node == "" && f.Transparent() {
+		return nil, false, nil
+	}
 	dir, err := f.resolve(name, true)
 	if err != nil || !dir.isDir() {
 		return nil, false, nil

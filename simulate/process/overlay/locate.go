@@ -1,7 +1,6 @@
 package overlay
 
 import (
-	"cmp"
 	"os"
 	"slices"
 	"strings"
@@ -60,15 +59,26 @@ func (f *FS) Open(name Name, flag int, level Level) (string, error) {
 	switch {
 	case err != nil:
 		return "", err
-	case f.isReal(level, Opening):
-		if err = f.publish(n.path, !empties); err == nil && (empties || !n.exists()) {
-			err = cmp.Or(f.scaffold(n.parent), f.writeNote(n.path, begunNote, nothing))
-		}
-		return n.path, errno(err)
-	case !empties && n.host == n.path && f.isBegun(n):
-		return n.host, nil
+	case f.isReal(level, Opening) || !empties && f.isBegun(n):
+		return n.path, errno(f.openReal(n, empties || !n.exists()))
 	}
-	return f.upper(n.path), errno(f.copyUp(n, !empties))
+	if err := f.copyUp(n, !empties); err != nil {
+		return "", errno(err)
+	}
+	if empties && f.Keeps { // It is no heir of the host's file, whose content it has lost.
+		err = f.hideBelow(n)
+	}
+	return f.upper(n.path), errno(err)
+}
+
+func (f *FS) openReal(n *node, begins bool) error {
+	if err := f.publish(entryOnly, n); err != nil || !begins || f.isBegun(n) {
+		return err
+	}
+	if err := f.scaffold(n.parent); err != nil {
+		return err
+	}
+	return f.writeNote(n.path, begunNote, nothing)
 }
 
 func isHarmlessDevice(path string) bool {
@@ -90,7 +100,17 @@ func (f *FS) Alter(name Name, follow bool, level Level) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	if !n.isHosts() || n.descriptor || f.isReal(level, Everything) && n.host == n.path {
+	if f.isReal(level, Everything) && !n.descriptor {
+		if err := f.publish(entryOnly, n); err != nil {
+			return "", err
+		}
+		if n, err = f.find(name, follow, Read); err != nil {
+			return "", err
+		} else if n.host == n.path { // Only a folder with other content than the host's is not.
+			return n.host, nil
+		}
+	}
+	if !n.isHosts() || n.descriptor {
 		return n.host, nil
 	}
 	if err := mayAlter(n); err != nil {
@@ -98,25 +118,28 @@ func (f *FS) Alter(name Name, follow bool, level Level) (string, error) {
 	}
 	switch {
 	case n.isDir():
-		err = cmp.Or(f.scaffold(n), copyAttributes(f.upper(n.path), n.info), f.writeNote(n.path, ownNote, nothing))
+		err = f.copyUpFolder(n)
 	case n.isLink() || n.info.Mode().IsRegular():
 		err = f.copyUp(n, true)
 	default: // A device cannot be copied, so a blank file takes the change.
 		blank, err := f.draft()
-		return blank, errno(cmp.Or(err, os.WriteFile(Host(blank), nil, 0o600)))
+		if err != nil {
+			return "", errno(err)
+		}
+		return blank, errno(os.WriteFile(Host(blank), nil, 0o600))
 	}
 	return f.upper(n.path), errno(err)
 }
 
-// Make returns the host's path at which to make a new folder, link or pipe.
-func (f *FS) Make(name Name, level Level) (string, error) {
+// Make returns the host's path at which to make a new folder, or else a link or pipe.
+func (f *FS) Make(name Name, dir bool, level Level) (string, error) {
 	n, err := f.vacant(name)
 	if err != nil {
 		return "", err
 	}
-	// A folder that the program has removed only in the view is still there, with the user's files.
-	if old, _ := lstat(n.path); f.isReal(level, Everything) && (old == nil || !old.IsDir()) {
-		return n.path, errno(f.publish(n.path, true))
+	// If the program has removed the folder only in the view, the host needs no other.
+	if old, _ := lstat(n.path); f.isReal(level, Everything) && !(dir && old != nil && old.IsDir()) {
+		return n.path, f.publish(entryOnly, n)
 	}
 	return f.upper(n.path), errno(f.scaffold(n.parent))
 }
@@ -130,7 +153,10 @@ func (f *FS) MakeSocket(name Name) (string, error) {
 		return "", err
 	}
 	short, err := f.draft()
-	return short, errno(cmp.Or(err, f.setBelow(n, short)))
+	if err != nil {
+		return "", errno(err)
+	}
+	return short, errno(f.setBelow(n, short))
 }
 
 // vacant returns a free name that the program may take.

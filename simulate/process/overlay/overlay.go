@@ -7,6 +7,7 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
+	"sync"
 	"sync/atomic"
 	"syscall"
 )
@@ -32,6 +33,10 @@ type FS struct {
 	Config
 	inputs inputLog
 	copied atomic.Int64
+
+	cache     atomic.Pointer[folderCache]
+	touched   atomic.Bool // whether an epoch has been seen
+	announced sync.Map    // the folders whose private entries this process has announced
 }
 
 // New returns the overlay that c describes.
@@ -106,20 +111,28 @@ const (
 )
 
 func (f *FS) readNote(n *node, note string) (text string, noted bool) {
-	if !n.noted {
-		return "", false
-	}
 	text, err := os.Readlink(Host(f.stored("notes", n.path) + "/" + note))
 	return text, err == nil
 }
 
 func (f *FS) writeNote(path, note, text string) error {
 	dir := f.stored("notes", path)
-	draft, err := f.draft()
-	if err = cmp.Or(err, os.MkdirAll(Host(dir), 0o700)); err != nil {
+	if err := os.MkdirAll(Host(dir), 0o700); err != nil {
 		return err
 	}
-	return cmp.Or(os.Symlink(text, Host(draft)), os.Rename(Host(draft), Host(dir+"/"+note)))
+	return f.putLink(dir+"/"+note, text)
+}
+
+// putLink makes or replaces a symbolic link in the overlay's folder, in one step.
+func (f *FS) putLink(host, text string) error {
+	draft, err := f.draft()
+	if err != nil {
+		return err
+	}
+	if err := os.Symlink(text, Host(draft)); err != nil {
+		return err
+	}
+	return syscall.Rename(Host(draft), Host(host))
 }
 
 // setBelow makes the host's path, or with "" nothing, lie below n.
@@ -127,18 +140,43 @@ func (f *FS) setBelow(n *node, host string) error {
 	if n.below == host {
 		return nil
 	}
+	return f.writeBelow(n, host)
+}
+
+func (f *FS) writeBelow(n *node, host string) error {
 	if err := f.scaffold(n.parent); err != nil {
+		return err
+	}
+	if err := f.bequeath(host, n.path); err != nil {
 		return err
 	}
 	return f.writeNote(n.path, belowNote, cmp.Or(host, nothing))
 }
 
-// scaffold gives a folder of the view, and those above it, private entries.
+// scaffold gives a folder of the view, and those above it, private entries. A process announces
+// even an entry that another has made, which may not have got so far.
 func (f *FS) scaffold(dir *node) error {
+	if dir == nil {
+		return nil
+	}
+	if _, announced := f.announced.Load(dir.path); announced && dir.private {
+		return nil
+	}
+	if err := f.makePrivate(dir); err != nil {
+		return err
+	}
+	if err := f.announce(); err != nil {
+		return err
+	}
+	f.announced.Store(dir.path, true)
+	return nil
+}
+
+func (f *FS) makePrivate(dir *node) error {
 	if dir == nil || dir.private {
 		return nil
 	}
-	if err := f.scaffold(dir.parent); err != nil {
+	if err := f.makePrivate(dir.parent); err != nil {
 		return err
 	}
 	err := os.MkdirAll(Host(f.upper(dir.path)), dir.info.Mode().Perm()|0o700)

@@ -69,12 +69,12 @@ func (t tree) read(path string) (text string) {
 	return fmt.Sprint(text, err)
 }
 
-func (t tree) make(path string, call func(host string) error) error {
-	return t.on(path, func(n overlay.Name) (string, error) { return t.view.Make(n, t.level) }, call)
+func (t tree) make(path string, dir bool, call func(host string) error) error {
+	return t.on(path, func(n overlay.Name) (string, error) { return t.view.Make(n, dir, t.level) }, call)
 }
 
 func (t tree) mkdir(path string) error {
-	return t.make(path, func(host string) error { return os.Mkdir(host, 0o777) })
+	return t.make(path, true, func(host string) error { return os.Mkdir(host, 0o777) })
 }
 
 func (t tree) chmod(path string, mode fs.FileMode) error {
@@ -175,7 +175,9 @@ func randomStep(t *rapid.T) func(tree) error {
 		"mkdir":     func(t tree) error { return t.mkdir(a) },
 		"rename":    func(t tree) error { return t.rename(a, b) },
 		"link":      func(t tree) error { return t.link(a, b) },
-		"symlink":   func(t tree) error { return t.make(a, func(host string) error { return syscall.Symlink(b, host) }) },
+		"symlink": func(t tree) error {
+			return t.make(a, false, func(host string) error { return syscall.Symlink(b, host) })
+		},
 	}
 	return steps[rapid.SampledFrom(strings.Fields("write append exclusive chmod unlink rmdir mkdir rename link symlink")).Draw(t, "step")]
 }
@@ -192,8 +194,9 @@ func TestActsLikeTheHost(t *testing.T) {
 		untouched := host.describe(".")
 		config := overlay.Config{Keeps: rapid.Bool().Draw(t, "keeps"), Node: rapid.SampledFrom([]string{"", "node"}).Draw(t, "node")}
 		level := rapid.SampledFrom([]overlay.Level{overlay.Private, overlay.Everything}).Draw(t, "level")
+		processes := []tree{over(host, config), over(host, config)}
 		for range rapid.IntRange(1, 12).Draw(t, "steps") {
-			view, step := over(host, config), randomStep(t)
+			view, step := processes[rapid.IntRange(0, 1).Draw(t, "process")], randomStep(t)
 			view.level = level
 			got, want := step(view), step(twin)
 			require.Equal(t, want == nil, got == nil, "got %v, want %v", got, want)
@@ -224,7 +227,7 @@ func TestARealWriteCarriesOverOnlyWhatItNeeds(t *testing.T) {
 	const missing = "no such file or directory"
 	for path, want := range map[string][2]string{
 		"dir/made/result": {"r+<nil>", "r+<nil>"}, "file": {"new<nil>", "new<nil>"}, "log": {"ab<nil>", "ab<nil>"}, "dir/final": {"d<nil>", "d<nil>"},
-		"dir/file": {"inner<nil>", missing}, "backup": {missing, "top<nil>"}, "draft": {missing, missing}, "empty": {missing, "is a directory"},
+		"dir/file": {"inner<nil>", missing}, "backup": {"top<nil>", "top<nil>"}, "draft": {missing, missing}, "empty": {missing, "is a directory"},
 	} {
 		assert.Equal(t, want, [2]string{host.read(path), private.read(path)}, "%s on the host, and in the view", path)
 	}

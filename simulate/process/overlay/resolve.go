@@ -25,8 +25,6 @@ type node struct {
 	info fs.FileInfo
 	// descriptor marks a name for an open file, which only the host can follow.
 	descriptor bool
-	// noted is false while the overlay has no notes at all, which saves looking for them.
-	noted bool
 }
 
 func (n *node) exists() bool { return n.info != nil }
@@ -35,6 +33,9 @@ func (n *node) isLink() bool { return n.exists() && n.info.Mode().Type() == fs.M
 
 // isHosts reports whether the file that stands for n is one of the user's.
 func (n *node) isHosts() bool { return n.exists() && n.host == n.below }
+
+// isPublic reports whether the view has just what the host has at n's path, and inside it.
+func (n *node) isPublic() bool { return n.below == n.path && !n.private }
 
 // lstat returns nil, and no error, for a missing file.
 func lstat(host string) (fs.FileInfo, error) {
@@ -46,31 +47,33 @@ func lstat(host string) (fs.FileInfo, error) {
 }
 
 func (f *FS) root() (*node, error) {
-	f.refresh(f.Folder, f.Folder+"/files")
+	f.refresh(f.Folder + "/files")
 	upper, _ := lstat(f.upper("/"))
-	noted := upper != nil && syscall.Access(Host(f.Folder+"/notes"), 0) == nil
 	info, err := lstat("/")
-	return &node{path: "/", private: upper != nil, noted: noted, below: "/", host: "/", info: info}, err
+	return &node{path: "/", private: upper != nil, below: "/", host: "/", info: info}, err
 }
 
 // refresh makes NFS forget that it has found a name missing in these folders, which another node
 // may have made since. Opening a folder does that.
 func (f *FS) refresh(dirs ...string) {
+	if f.Node == "" {
+		return
+	}
 	for _, dir := range dirs {
-		if f.Node == "" {
-			return
-		}
 		if fd, err := syscall.Open(Host(dir), syscall.O_RDONLY|syscall.O_CLOEXEC, 0); err == nil {
 			syscall.Close(fd)
 		}
 	}
 }
 
+// join is path.Join for a clean folder and one element.
+func join(dir, name string) string { return strings.TrimSuffix(dir, "/") + "/" + name }
+
 // child looks a name up in the folder dir.
 func (f *FS) child(dir *node, name string) (n *node, err error) {
-	n = &node{parent: dir, path: path.Join(dir.path, name), noted: dir.noted}
+	n = &node{parent: dir, path: join(dir.path, name)}
 	if dir.below != "" {
-		n.below = path.Join(dir.below, name)
+		n.below = join(dir.below, name)
 	}
 	if dir.private {
 		f.refresh(f.upper(dir.path), f.stored("notes", dir.path))
@@ -113,7 +116,8 @@ func (f *FS) resolve(name Name, follow bool) (*node, error) {
 	if !path.IsAbs(whole) {
 		whole = f.ViewOf(name.Dir) + "/" + whole
 	}
-	root, err := f.root()
+	folders := f.folders()
+	root, err := folders.get(nil, "/", f.root)
 	n, rest := root, strings.Split(whole, "/")
 	for links := 0; len(rest) > 0 && err == nil; {
 		element := rest[0]
@@ -134,7 +138,12 @@ func (f *FS) resolve(name Name, follow bool) (*node, error) {
 			continue
 		}
 		dir := n
-		if n, err = f.child(dir, element); err != nil {
+		if len(rest) == 0 {
+			n, err = f.child(dir, element)
+		} else {
+			n, err = folders.get(dir, join(dir.path, element), func() (*node, error) { return f.child(dir, element) })
+		}
+		if err != nil {
 			f.consult(name, dir, Looked)
 			break
 		}

@@ -27,6 +27,17 @@ func contents(t *testing.T, dir string) map[string]string {
 	return files
 }
 
+func TestAKeptCallLeavesOtherGoroutinesPrivate(t *testing.T) {
+	slow(t)
+	skeleton, work := t.TempDir(), t.TempDir()
+	_, err := extract.Package(t.Context(), "../../../cmd/skel/testdata/programs/waiter", extract.Options{Dir: skeleton})
+	require.NoError(t, err)
+	j := anyLibrary(t).build(t, skeleton)
+	t.Chdir(work)
+	j.succeeds(t, 2)
+	assert.Equal(t, map[string]string{"kept": "new", "kept-by-shell": "new"}, contents(t, work))
+}
+
 func TestAProxyChangesOnlyTheFilesThatWereNamed(t *testing.T) {
 	slow(t)
 	skeleton, work, scratch := t.TempDir(), t.TempDir(), t.TempDir()
@@ -59,6 +70,14 @@ func TestAProxyChangesOnlyTheFilesThatWereNamed(t *testing.T) {
 	traces := contents(t, filepath.Dir(trace))
 	assert.Equal(t, earlier, traces["real.trace"])
 	assert.Contains(t, traces, "real.partial.trace")
+
+	// So does one in which another rank than the first fails after Finalize.
+	j.with("SKEL_TRACE", trace).fails(t, 2, "fail")
+	check()
+	assert.Equal(t, earlier, contents(t, filepath.Dir(trace))["real.trace"])
+	j.with("SKEL_TRACE", trace).succeeds(t, 2)
+	check()
+	assert.NotEqual(t, earlier, contents(t, filepath.Dir(trace))["real.trace"])
 
 	cmd := exec.CommandContext(t.Context(), j.library.command("mpirun"), "-n", "1", j.binary, "hang")
 	cmd.Env = append(cmd.Environ(), j.library.environment...)

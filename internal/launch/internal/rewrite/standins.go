@@ -48,7 +48,7 @@ func standInsOf(path string) standIns {
 			holder:  "Global",
 		}
 	case "os":
-		return standIns{names: "Exit Getpid Hostname", variables: "Args Stderr Stdin Stdout", sited: "Exit StartProcess"}
+		return standIns{names: "Exit FindProcess Getpid Hostname", variables: "Args Stderr Stdin Stdout", sited: "Exit Process.Kill Process.Signal StartProcess"}
 	case "os/exec":
 		return standIns{sited: "Cmd.CombinedOutput Cmd.Output Cmd.Run Cmd.Start"}
 	case "os/signal":
@@ -56,7 +56,7 @@ func standInsOf(path string) standIns {
 	case "runtime/pprof":
 		return standIns{names: "StartCPUProfile StopCPUProfile", unsupported: "NewProfile"}
 	case "syscall":
-		return standIns{names: "Exit Getpid", sited: "Exit ForkExec StartProcess", unsupported: "Exec"}
+		return standIns{names: "Exit Getpid", sited: "Exit ForkExec Kill StartProcess", unsupported: "Exec"}
 	}
 	return schedulingStandInsOf(path)
 }

@@ -62,11 +62,13 @@ var rules = []rule{
 	{lowLevel, "Fchownat", "Alter", redirect("$1", "$2", ", $5&AT_SYMLINK_NOFOLLOW == 0")},
 	{"syscall", "Fchmod Fchown", "AlterOpen", "if other, err := hook($1); err != nil { $fail } else if other != $1 { defer Close(other); $1 = other }"},
 
-	{"syscall", "Mkdir Mkfifo Mknod", "Make", redirect(workingDir, "$1", "")},
-	{"syscall", "Mkdirat? Mknodat?", "Make", redirect("$1", "$2", "")},
-	{lowLevel, "Mkdirat", "Make", redirect("$1", "$2", "")},
-	{"syscall", "Symlink", "Make", redirect(workingDir, "$2", "")},
-	{lowLevel, "Symlinkat", "Make", redirect("$2", "$3", "")},
+	{"syscall", "Mkdir", "Make", redirect(workingDir, "$1", ", true")},
+	{"syscall", "Mkdirat?", "Make", redirect("$1", "$2", ", true")},
+	{lowLevel, "Mkdirat", "Make", redirect("$1", "$2", ", true")},
+	{"syscall", "Mkfifo Mknod", "Make", redirect(workingDir, "$1", ", false")},
+	{"syscall", "Mknodat?", "Make", redirect("$1", "$2", ", false")},
+	{"syscall", "Symlink", "Make", redirect(workingDir, "$2", ", false")},
+	{lowLevel, "Symlinkat", "Make", redirect("$2", "$3", ", false")},
 	{"syscall", "Link", "Link", "if $1, $2, err = hook(-1, $1, -1, $2, false); err != nil { $fail }"},
 	{lowLevel, "Linkat", "Link", "if $2, $4, err = hook($1, $2, $3, $4, $5 != 0); err != nil { $fail }"},
 
@@ -91,6 +93,7 @@ var rules = []rule{
 	{"os", "fileStat.ModTime", "ModTime", "hook()"},
 	{"os", "nextRandom", "TempName", "return hook()"},
 	{"os", "Exit", "Exit", "hook($1)"},
+	{"syscall", "Kill", "Kill", delegate("$1, int($2)")},
 
 	{"syscall", "Getenv", "Getenv", "return hook($1)"},
 	{"syscall", "Environ", "Environ", "return hook()"},

@@ -10,9 +10,6 @@ import (
 	"github.com/goskel/skel/simulate/process"
 )
 
-// firstPid is the process id of rank 0.
-const firstPid = 1000
-
 type arguments struct {
 	list []string
 	used bool
@@ -34,7 +31,15 @@ func Stderr() **os.File { return process.Current().Stderr() }
 // Exit ends the rank, without running deferred calls.
 func Exit(code int) { simulate.Current().Exit(code) }
 
-func Getpid() int { return firstPid + process.Current().ID() }
+func Getpid() int { return process.FirstPid + process.Current().ID() }
+
+// FindProcess finds a rank too, which the kernel would take for a process that has ended.
+func FindProcess(pid int) (*os.Process, error) {
+	if max(pid, -pid) >= process.FirstPid {
+		return &os.Process{Pid: pid}, nil
+	}
+	return os.FindProcess(pid)
+}
 
 // Hostname names the rank's node of the simulated machine.
 func Hostname() (string, error) { return fmt.Sprintf("node%d", process.Current().Node()), nil }
