@@ -57,6 +57,7 @@ func (f *FS) publish(touched extent, names ...*node) error {
 		return errno(err)
 	}
 	defer unlock()
+	f.cache.Store(nil) // A folder's mode may have changed within the epoch.
 	p := publication{FS: f, seen: map[string]extent{}, displaced: map[string]bool{}}
 	for _, n := range names {
 		if n, err = f.resolve(Name{Path: n.path}, false); err != nil {
