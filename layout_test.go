@@ -22,7 +22,7 @@ func TestImportsRunOneWay(t *testing.T) {
 		"depgraph":          {"internal/program"},
 		"slicer":            {"internal/program", "depgraph"},
 		"skeleton":          {"internal/manifest", "internal/program", "depgraph", "slicer"},
-		"internal/launch":   {"internal/manifest", "internal/program", "simulate", "mpi"},
+		"internal/launch":   {"internal/manifest", "internal/program", "depgraph", "simulate", "mpi"},
 		"study":             {"internal/manifest", "internal/program", "internal/launch", "simulate", "mpi", "slicer", "skeleton"},
 		"skeltest":          {"internal/program", "simulate", "study"},
 	}

@@ -77,7 +77,7 @@ func (t *Task) chargeStretch() {
 	if !t.measured {
 		return
 	}
-	now := t.engine.hostTime()
+	now := max(t.engine.hostTime(), t.mark)
 	t.occupyCore(vtime.FromDuration(now-t.mark), roofline.Counted)
 	if t.engine.gate != nil {
 		t.engine.gate.Count(now - t.mark)
@@ -99,7 +99,27 @@ func (t *Task) markHostTime() {
 	if t.engine.gate != nil {
 		t.engine.gate.Pass()
 	}
-	t.mark = t.engine.hostTime()
+	t.mark = t.engine.hostTime() + t.engine.readingTime
+}
+
+// Uncharged runs work that the program would not do outside the simulator. It must not let other tasks run.
+func (t *Task) Uncharged(work func()) {
+	if t.measured {
+		t.chargeStretch()
+	}
+	work()
+	t.restartMeasure()
+}
+
+// timeReading returns the least host time between two readings of it. Each stretch would include that much of the engine's own.
+func (e *engine) timeReading() time.Duration {
+	const readings = 64
+	least := time.Microsecond
+	for range readings {
+		start := e.hostTime()
+		least = min(least, e.hostTime()-start)
+	}
+	return least
 }
 
 func (e *engine) hostTime() time.Duration { return time.Since(e.started) }

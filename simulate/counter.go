@@ -43,10 +43,16 @@ func Count[T Integer](l *Loop, value T, decides bool) {
 	}
 	n := &c.counters[c.counted]
 	c.counted++
-	unused := 64 - 8*unsafe.Sizeof(value)
 	n.latest, n.decides = uint64(value), decides
-	n.step = int64(n.latest-n.anchored) << unused >> unused
+	n.step = signExtend(n.latest-n.anchored, unsafe.Sizeof(value))
 }
+
+func signExtend(value uint64, size uintptr) int64 {
+	return int64(value) << (64 - 8*size) >> (64 - 8*size)
+}
+
+// Upto returns two counters for a range over n, and n.
+func Upto[T Integer](n T) (trip, key, trips T) { return 0, 0, n }
 
 // Skipped returns the value of a counter after the trips that Examine skipped.
 func Skipped[T Integer](l *Loop, index int, value T) T {
@@ -64,15 +70,19 @@ func (l *Loop) counter(index int) *counter {
 // Bound returns bound, with which a counter's value is being compared.
 func Bound[T Integer](l *Loop, index int, value, bound T, decides bool) T {
 	if n := l.counter(index); n != nil {
-		if value <= bound {
-			n.rise.limit(max(uint64(bound)-uint64(value), 1)-1, decides)
-		}
-		if value >= bound {
-			n.fall.limit(max(uint64(value)-uint64(bound), 1)-1, decides)
-		}
-		limitToRange(n, value, decides)
+		limitToBound(n, value, bound, decides)
 	}
 	return bound
+}
+
+func limitToBound[T Integer](n *counter, value, bound T, decides bool) {
+	if value <= bound {
+		n.rise.limit(max(uint64(bound)-uint64(value), 1)-1, decides)
+	}
+	if value >= bound {
+		n.fall.limit(max(uint64(value)-uint64(bound), 1)-1, decides)
+	}
+	limitToRange(n, value, decides)
 }
 
 // limitToRange keeps a counter from wrapping round.

@@ -26,9 +26,10 @@ type cycle struct {
 
 	values                 []carried
 	counters               []counter
-	carried, counted       int  // how many of them this head has shown
-	differs, courseDiffers bool // some value does, and some value that decides
-	wasOnCourse            bool // at the head before
+	totals                 []counter // for the accumulators at the anchor
+	carried, counted       int       // how many of them this head has shown
+	differs, courseDiffers bool      // some value does, and some value that decides
+	wasOnCourse            bool      // at the head before
 	ticksBefore            tickCounts
 	awaitedBefore          uint64 // when the loop got its watch
 
@@ -57,6 +58,7 @@ type head struct {
 // totals counts what a task has done since it got its watch.
 type totals struct {
 	uses, holds uint64
+	lapses      uint64 // see Lapse
 	tickCounts
 	computed    [roofline.Bases]Time
 	computeSite SiteID
@@ -101,6 +103,10 @@ func (c *cycle) moveAnchor(t *Task) {
 	for i := range c.counters[:c.counted] {
 		c.counters[i].restart()
 	}
+	c.totals = append(c.totals[:0], make([]counter, len(w.accumulators))...)
+	for i := range c.totals {
+		c.totals[i].restart()
+	}
 	c.anchored, c.trips, c.found, c.validFor, c.bounded = true, 0, 0, vtime.Never, false
 	c.wasOnCourse, c.ticksBefore = true, w.tickCounts
 }
@@ -122,17 +128,21 @@ type comparison struct {
 	counting bool
 }
 
-func (c *cycle) compare() comparison {
+func (c *cycle) compare(t *Task) comparison {
 	r := comparison{sameCourse: !c.courseDiffers, sameState: !c.differs, periods: unbounded, bounded: c.bounded}
 	for i := range c.counters[:c.counted] {
-		n := &c.counters[i]
-		if n.step%int64(n.modulus) != 0 {
-			r.sameState, r.sameCourse = false, r.sameCourse && !n.decides
-		}
-		periods, decides := n.periods()
-		r.periods, r.bounded, r.counting = min(r.periods, periods), r.bounded || decides, r.counting || n.decides && n.step != 0
+		r.add(&c.counters[i])
 	}
+	c.compareTotals(t, &r)
 	return r
+}
+
+func (r *comparison) add(n *counter) {
+	if n.step%int64(n.modulus) != 0 {
+		r.sameState, r.sameCourse = false, r.sameCourse && !n.decides
+	}
+	periods, decides := n.periods()
+	r.periods, r.bounded, r.counting = min(r.periods, periods), r.bounded || decides, r.counting || n.decides && n.step != 0
 }
 
 // examine judges the trips since the anchor. It reports whether it has skipped
@@ -143,7 +153,7 @@ func (c *cycle) examine(t *Task) (skipped bool, pause uint32) {
 		return false, 0
 	}
 	c.trips++
-	now, w := c.compare(), t.rank.watchers
+	now, w := c.compare(t), t.rank.watchers
 	ticked := t.watch.taken != c.anchor.taken
 	if c.judgeTicks(t, now) && now.sameCourse && !now.bounded && w.doubts == c.anchor.doubts {
 		c.endless, c.provedIn = true, w.epochs
@@ -230,6 +240,8 @@ func (c *cycle) repeats(t *Task) bool {
 	switch at := pacer.dueAt(); {
 	case t.clock == a.clock:
 		return false
+	case t.watch.lapses != a.lapses && !t.measured && (t.clock-a.clock)%vtime.Nanosecond != 0: // They are rounded to that.
+		return false
 	case pacer == a.pacer || at == vtime.Never && a.pacerAt == vtime.Never:
 		return true
 	case at == vtime.Never || a.pacerAt == vtime.Never:
@@ -255,7 +267,7 @@ func (c *cycle) repeated(t *Task, now comparison) (skipped bool, pause uint32) {
 		}
 		return false, pause
 	}
-	if t.measured {
+	if t.measured && t.watch.lapses == c.anchor.lapses {
 		period = min(period, c.found) // The host may have stalled in one of them.
 	}
 	skipped = t.skipTrips(c, period, now)

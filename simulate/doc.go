@@ -38,7 +38,7 @@
 //
 //   - Actors: task.go, rank.go, exit.go, clock.go and poll.go, scheduled by engine.go and events.go,
 //     for which prefetch.go readies the cache.
-//   - Waits: loop.go and watch.go take the program's reports, cycle.go finds periods, and doze.go skips them.
+//   - Waits: loop.go, counter.go, accumulator.go and watch.go take the program's reports, cycle.go finds periods, and doze.go skips them.
 //   - What they wait on: message.go, note.go, mailbox.go, request.go, meeting.go and timer.go.
 //   - Resource models: node.go, host.go, and package network.
 //   - MPI's calls, on untyped buffers: call.go, pointtopoint.go, comm.go and collectives.go.

@@ -1,6 +1,7 @@
 package simulate
 
 import (
+	"github.com/goskel/skel/simulate/roofline"
 	"github.com/goskel/skel/simulate/vtime"
 )
 
@@ -110,9 +111,8 @@ func (t *Task) repeat(c *cycle, times int64, period Time) {
 		row.End += Time(times) * period
 	}
 
-	// The host time between the polls of a wait is mostly the simulator's. A loop that only reads the clock is busy.
 	computed := Time(0)
-	if !t.measured || t.spin.steps == a.steps && w.taken == a.taken {
+	if !t.measured || t.works(c, period, start) {
 		for basis, before := range a.computed {
 			spent := vtime.FromPicoseconds(scale * float64(w.computed[basis]-before))
 			w.computed[basis] += spent
@@ -137,6 +137,17 @@ func (t *Task) repeat(c *cycle, times int64, period Time) {
 		t.recordCompute(t.clock - computed)
 		t.site = site
 	}
+}
+
+// works reports whether the measured trips from c's anchor to end were busy with more than the
+// simulator's own polls and examinations. A loop that only reads the clock is.
+func (t *Task) works(c *cycle, period, end Time) bool {
+	const mostForHeads, mostForStep = 4 * vtime.Microsecond, 250 * vtime.Nanosecond
+	w, a := t.watch, &c.anchor
+	steps := Time(t.spin.steps-a.steps) + Time(w.taken-a.taken)
+	// If the period is less than these trips took, the host has stalled in them.
+	computed := w.computed[roofline.Counted] - a.computed[roofline.Counted] - (end - a.clock - period)
+	return steps == 0 || computed > mostForHeads+steps*mostForStep
 }
 
 // rouseOthers lets the rank's dozers run up to now, and then goes on before anything else does.

@@ -22,11 +22,12 @@ const cachedRanks = 192
 
 // An engine is one run.
 type engine struct {
-	config  Config
-	sites   []Site
-	hooks   Hooks
-	main    func()
-	started time.Time
+	config      Config
+	sites       []Site
+	hooks       Hooks
+	main        func()
+	started     time.Time
+	readingTime time.Duration // see timeReading
 
 	// now is the time of the last event. No task's clock is earlier.
 	now    Time
@@ -95,6 +96,9 @@ func newEngine(config Config, sites []Site, main func(), hooks Hooks) *engine {
 		jitter:   newJitter(config),
 	}
 	e.logGP, _ = e.network.(*network.LogGP)
+	if config.Compute == Measured {
+		e.readingTime = e.timeReading()
+	}
 	if config.AwaitCore && config.Compute == Measured {
 		e.gate = stopwatch.NewGate(stopwatch.WatchCore(), e.hostTime)
 	}

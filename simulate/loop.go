@@ -105,18 +105,38 @@ func (l *Loop) Examine(site SiteID) bool {
 
 // Carry shows the value of a variable. decides says that the loop's course may depend on it.
 func Carry[T any](l *Loop, value T, decides bool) {
-	c := l.cycle
+	// A typed copy keeps what the value points to alive, so an equal address is the same object.
+	slot := nextSlot[carriedValue[T]](l.cycle)
+	slot.latest = value
+	l.cycle.note(Same(&slot.latest, &slot.anchored), decides)
+}
+
+// CarryElements is Carry for a slice whose array nothing tells from another with the same elements.
+// unshared says that writes to it are not reported.
+func CarryElements[S ~[]E, E any](l *Loop, value S, decides, unshared bool) {
+	slot := nextSlot[carriedElements[E]](l.cycle)
+	slot.latest, slot.unshared = value, unshared
+	l.cycle.note(slot.kept && SameElements(slot.latest, slot.anchored), decides)
+}
+
+func nextSlot[T any, P interface {
+	*T
+	carried
+}](c *cycle) P {
 	if c.carried == len(c.values) {
 		c.values = append(c.values, nil)
 	}
-	// A typed copy keeps what the value points to alive, so an equal address is the same object.
-	slot, ok := c.values[c.carried].(*carriedValue[T])
+	slot, ok := c.values[c.carried].(P)
 	if !ok {
-		slot = new(carriedValue[T])
+		slot = new(T)
 		c.values[c.carried] = slot
 	}
 	c.carried++
-	if slot.latest = value; !Same(&slot.latest, &slot.anchored) {
+	return slot
+}
+
+func (c *cycle) note(same, decides bool) {
+	if !same {
 		c.differs, c.courseDiffers = true, c.courseDiffers || decides
 	}
 }
@@ -127,6 +147,29 @@ type carried interface{ anchor() }
 type carriedValue[T any] struct{ latest, anchored T }
 
 func (v *carriedValue[T]) anchor() { v.anchored = v.latest }
+
+type carriedElements[E any] struct {
+	latest, anchored []E
+	unshared, kept   bool
+}
+
+func (v *carriedElements[E]) anchor() {
+	const mostBytes = 1 << 20
+	v.anchored, v.kept = v.latest, !v.unshared || len(bytesOf(v.latest)) <= mostBytes
+	if size := cap(v.latest); v.unshared && v.kept && size > 0 {
+		v.anchored = append(make([]E, 0, size), v.latest[:size]...)[:len(v.latest)]
+	}
+}
+
+// SameElements reports whether two slices have the same length, capacity and content of their arrays.
+func SameElements[S ~[]E, E any](a, b S) bool {
+	return len(a) == len(b) && cap(a) == cap(b) && (a == nil) == (b == nil) && bytesOf(a) == bytesOf(b)
+}
+
+func bytesOf[E any](s []E) string {
+	var element E
+	return unsafe.String((*byte)(unsafe.Pointer(unsafe.SliceData(s))), uintptr(cap(s))*unsafe.Sizeof(element))
+}
 
 // Same reports whether two values have the same bits.
 func Same[T any](a, b *T) bool {

@@ -97,10 +97,7 @@ func (t *Task) occupyCore(d Time, basis roofline.Basis) {
 	}
 	t.clock = start.Add(d)
 
-	u := &r.usage
-	if fresh := min(t.clock, t.engine.limit) - max(start, u.busyUntil); fresh > 0 {
-		u.compute[basis] += fresh
-		u.busyUntil = t.clock
+	if fresh := t.book(start, t.clock, basis); fresh > 0 {
 		if w := t.watch; w != nil {
 			w.computed[basis] += fresh
 			w.computeSite = t.site
@@ -110,6 +107,16 @@ func (t *Task) occupyCore(d Time, basis roofline.Basis) {
 			t.recordCompute(t.clock - fresh)
 		}
 	}
+}
+
+// book counts a stretch as the rank's computation, and returns how much of it no other task has counted.
+func (t *Task) book(start, end Time, basis roofline.Basis) (fresh Time) {
+	u := &t.rank.usage
+	if fresh = min(end, t.engine.limit) - max(start, u.busyUntil); fresh > 0 {
+		u.compute[basis] += fresh
+		u.busyUntil = end
+	}
+	return fresh
 }
 
 // nextCore returns the free time of a core that is idle at that time, or else

@@ -1,6 +1,7 @@
 package simulate
 
 import (
+	"github.com/goskel/skel/simulate/roofline"
 	"github.com/goskel/skel/simulate/trace"
 	"github.com/goskel/skel/simulate/vtime"
 )
@@ -65,12 +66,28 @@ func (t *Task) Look(what string) {
 		t.reason = what
 	}
 	if s.looks++; s.looks >= looksPerPause && (s.locks == 0 || s.looks >= 2*looksPerPause) {
-		cost := Time(s.looks) * lookCost
-		s.looks = 0
-		t.rest(what, cost)
+		t.payForLooks(what)
 	} else if t.rank.shared() {
 		t.Sync()
 	}
+}
+
+// owedForLooks is nothing in a measured run, which has their host time.
+func (t *Task) owedForLooks() Time {
+	if t.measured {
+		return 0
+	}
+	return Time(t.spin.looks) * lookCost
+}
+
+// payForLooks pays for a whole batch. That counts as computation, except in the trips of a wait, which are skipped.
+func (t *Task) payForLooks(what string) {
+	cost := t.owedForLooks()
+	if t.spin.looks = 0; t.engine.config.Compute == Modelled {
+		t.measure()
+		t.book(t.clock, t.clock.Add(cost), roofline.Counted)
+	}
+	t.rest(what, cost)
 }
 
 // Glance is Look for a read that a skeleton may not make. It takes time only after
@@ -96,7 +113,7 @@ func (t *Task) idle(d Time) {
 	owed := Time(s.polls) * pollCost
 	// Under None the odd looks are free, so that a stray one in removed code shifts nothing.
 	if e.config.Compute != None {
-		owed += Time(s.looks) * lookCost
+		owed += t.owedForLooks()
 	}
 	s.looks, s.polls = 0, 0
 	t.clock = t.clock.Add(d).Add(owed)

@@ -2,6 +2,7 @@ package simulate
 
 import (
 	"fmt"
+	"time"
 
 	"github.com/goskel/skel/simulate/vtime"
 )
@@ -13,16 +14,20 @@ type stallDetector struct {
 	// patience is how many more trips of endless loops may pass before the next search, which is thus paid for.
 	patience int64
 
-	idleSteps int64
-	messages  int64 // at the last multiple of longSilence
-	warned    bool
+	// idleSteps counts polls, sleeps and timers since a host time, at which that many messages had been sent.
+	idleSteps, messages int64
+	since               time.Duration
+	warned              bool
 }
 
 // limitedPatience is the first patience of a run with a time limit, whose user may want to see an endless loop work until then.
 const limitedPatience = 1 << 24
 
-// longSilence is how many polls, sleeps and timers without a message earn a word to the user.
-const longSilence = 1 << 26
+// A run earns a word to the user if it takes longSilence of host time over silentSteps idle steps for each message.
+const (
+	longSilence = 5 * time.Second
+	silentSteps = 1 << 14
+)
 
 // endless reports whether t is in a loop that will not end unless something changes.
 func (t *Task) endless() bool { return t.endlessLoop() != nil }
@@ -111,13 +116,17 @@ func (e *engine) endlessAtHorizon() bool {
 // that cannot be proved endless, so the user is told once where it is.
 func (e *engine) countIdleStep() {
 	d := &e.stall
-	if d.idleSteps++; d.idleSteps%longSilence != 0 {
+	if d.idleSteps++; d.idleSteps%silentSteps != 0 || d.warned {
 		return
 	}
-	if m := e.hooks.Monitor; m != nil && m.Warn != nil && d.messages == e.messages && !d.warned {
+	switch now, m := e.hostTime(), e.hooks.Monitor; {
+	case e.messages-d.messages > d.idleSteps/silentSteps:
+		d.idleSteps, d.messages, d.since = 0, e.messages, now
+	case d.idleSteps == silentSteps: // The time until now may have gone into computation.
+		d.since = now
+	case now-d.since >= longSilence && m != nil && m.Warn != nil:
 		d.warned = true
 		m.Warn(e.describeWaits(TimeLimit, fmt.Sprintf(
-			"%d polls, sleeps and timers have passed without a message; the run goes on, since its loops may yet end", longSilence)).Text)
+			"the run has polled, looked or slept for %v with hardly a message; these loops cannot be skipped, and may yet end", longSilence)).Text)
 	}
-	d.messages = e.messages
 }

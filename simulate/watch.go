@@ -25,16 +25,6 @@ type watch struct {
 	resumedBy eventOrder
 }
 
-// An accumulator is an integer in memory to which trips add, and which nothing in them reads.
-type accumulator struct {
-	address unsafe.Pointer
-	size    uintptr
-	added   uint64
-}
-
-// mostAccumulators bounds the search among them.
-const mostAccumulators = 16
-
 // watchers is what the watched tasks of one rank share.
 type watchers struct {
 	epochs
@@ -42,6 +32,7 @@ type watchers struct {
 	using, holding int                 // how many of the dozers do; see cycle.contention
 	routine        map[TickSource]bool // the timers whose ticks have changed nothing since the last change
 	pollers        users               // of timers' channels, without waiting
+	comparers      users               // of accumulators
 	// rousedAt is when the dozers were last roused.
 	rousedAt Time
 	// firing is the timer whose function is running, and woken the task that its tick went to.
@@ -59,12 +50,12 @@ type epochs struct {
 }
 
 // Watched reports whether t is in a trip that has changed nothing so far.
-func (t *Task) Watched() bool { return t.watch != nil && t.watch.depth > 0 }
+func (t *Task) Watched() bool { return t != nil && t.watch != nil && t.watch.depth > 0 }
 
 // Change precedes something that could alter the course of a loop, in t or in another task
 // of its rank. It may let those run. Outside watched loops it is not needed, and costs little.
 func (t *Task) Change() {
-	if t != nil && t.Watched() {
+	if t.Watched() {
 		t.change()
 	}
 }
@@ -97,7 +88,7 @@ var several = new(Task)
 
 // add reports whether t's use of an address is news, which voids what has been concluded from u.
 func (u *users) add(address unsafe.Pointer, t *Task) bool {
-	const mostAddresses = 1024
+	const mostAddresses = 4096
 	switch user := (*u)[address]; {
 	case user == t || user == several:
 		return false
@@ -113,7 +104,7 @@ func (u *users) add(address unsafe.Pointer, t *Task) bool {
 // Stir precedes something that cannot alter any loop's course, but cannot be skipped either,
 // such as a print. It lasts until the end of the trip.
 func (t *Task) Stir() {
-	if t != nil && t.Watched() {
+	if t.Watched() {
 		t.stir()
 	}
 }
@@ -122,41 +113,6 @@ func (t *Task) stir() {
 	t.watch.stirring = true
 	t.rank.watchers.stirs++
 	t.rouseOthers()
-}
-
-// Accumulate follows the addition of delta to the integer of that size at an address. Skipped trips add as much.
-func (t *Task) Accumulate(address unsafe.Pointer, size uintptr, delta uint64) {
-	if t != nil && t.Watched() {
-		t.accumulate(address, size, delta)
-	}
-}
-
-func (t *Task) accumulate(address unsafe.Pointer, size uintptr, delta uint64) {
-	w := t.watch
-	for i := range w.accumulators {
-		if w.accumulators[i].address == address {
-			w.accumulators[i].added += delta
-			return
-		}
-	}
-	if len(w.accumulators) == mostAccumulators {
-		t.rank.watchers.stirs++
-		return
-	}
-	w.accumulators = append(w.accumulators, accumulator{address, size, delta})
-}
-
-func (a *accumulator) add(delta uint64) {
-	switch a.added += delta; a.size {
-	case 1:
-		*(*uint8)(a.address) += uint8(delta)
-	case 2:
-		*(*uint16)(a.address) += uint16(delta)
-	case 4:
-		*(*uint32)(a.address) += uint32(delta)
-	default:
-		*(*uint64)(a.address) += delta
-	}
 }
 
 // Deadline follows a comparison with the clock whose outcome will stay the same for at

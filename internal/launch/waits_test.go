@@ -2,7 +2,9 @@ package launch_test
 
 import (
 	"bytes"
+	"context"
 	"fmt"
+	"io"
 	"math/rand/v2"
 	"os"
 	"path/filepath"
@@ -231,4 +233,89 @@ func TestLoopsWithTickersEnd(t *testing.T) {
 		require.NoError(t, err)
 		require.Nil(t, result.Finding, compute)
 	}
+}
+
+const sharesProgram = `package main
+
+import (
+	"maps"
+	"math"
+	"os"
+	"sync"
+	"time"
+
+	"github.com/goskel/skel/mpi"
+	"github.com/goskel/skel/mpi/skel"
+)
+
+func probe() bool { _, ok := mpi.World().Iprobe(0, 1); return ok }
+
+func sum(values []float64) (s float64) {
+	for _, x := range values {
+		s += math.Sin(x + 1)
+	}
+	return s
+}
+
+func main() {
+	mpi.Init()
+	defer mpi.Finalize()
+	values, s := make([]float64, 20000), 0.0
+	var mu sync.Mutex
+	switch os.Args[1] {
+	case "works":
+		for i := 0; i < 1e6 && !probe(); i++ {
+			s = sum(values)
+		}
+	case "waits":
+		time.AfterFunc(time.Hour, func() { mpi.Send(mpi.World(), []byte{}, 0, 1) })
+		for pending := map[int]bool{1: true}; len(pending) > 0; {
+			maps.DeleteFunc(pending, func(int, bool) bool { return probe() })
+		}
+	case "locks":
+		for i := range 100_000 {
+			mu.Lock()
+			skel.Compute(1, skel.Cost{Ops: 1})
+			values[i%len(values)]++
+			mu.Unlock()
+		}
+	case "unproved":
+		for !probe() {
+			os.Getpid()
+		}
+	}
+	values[0] = s
+}
+`
+
+func TestWorkIsNotShownAsWaiting(t *testing.T) {
+	e, dir := buildWaits(t, sharesProgram)
+	share := func(loop string, compute simulate.ComputeMode) float64 {
+		config := simulate.Config{Ranks: 1, Machine: machine.Star(), Compute: compute}
+		result, err := e.Run(t.Context(), launch.RunOptions{Dir: dir, Args: []string{loop}, Config: config})
+		require.NoError(t, err)
+		require.Nil(t, result.Finding)
+		return result.Summary.ComputeSeconds / result.Summary.SimulatedSeconds
+	}
+	require.Greater(t, share("works", simulate.Measured), 0.9)
+	require.Greater(t, share("locks", simulate.Modelled), 0.9)
+	require.Less(t, share("waits", simulate.Modelled), 0.1)
+}
+
+func TestALongUnprovedWaitSaysWhereItIs(t *testing.T) {
+	if os.Getenv("SKEL_SLOW") == "" {
+		t.Skip("takes five seconds; set SKEL_SLOW=1")
+	}
+	e, dir := buildWaits(t, sharesProgram)
+	ctx, stop := context.WithCancel(t.Context())
+	stderr, w := io.Pipe()
+	go func() {
+		e.Run(ctx, launch.RunOptions{Dir: dir, Args: []string{"unproved"}, Stderr: w, Config: simulate.Config{Ranks: 1, Machine: machine.Star(), Compute: simulate.None}})
+		w.Close()
+	}()
+	first := make([]byte, 4096)
+	n, _ := stderr.Read(first)
+	stop()
+	io.Copy(io.Discard, stderr)
+	require.Regexp(t, `cannot be skipped.*\n  rank 0: polling with iprobe.*\n +file0.go:14: `, string(first[:n]))
 }

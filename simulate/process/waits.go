@@ -44,10 +44,10 @@ func Recovered(value any) any {
 	return value
 }
 
-// Accumulate is *total += delta, for a total that no trip reads.
+// Accumulate is *total += delta, for a total that trips at most compare.
 func Accumulate[T simulate.Integer](total *T, delta T) {
-	*total += delta
 	simulate.Current().Accumulate(unsafe.Pointer(total), unsafe.Sizeof(delta), uint64(delta))
+	*total += delta
 }
 
 // Deduct is *total -= delta, likewise.

@@ -1,6 +1,10 @@
 package process
 
-import "github.com/goskel/skel/simulate"
+import (
+	"slices"
+
+	"github.com/goskel/skel/simulate"
+)
 
 // These functions call report before a write that alters memory, and let any other pass.
 
@@ -43,8 +47,41 @@ func (t Triple[A, B, C]) Storing(a *A, b *B, c *C, report func() bool) (A, B, C)
 // Appending returns value, which is about to be appended to s.
 func Appending[S ~[]E, E any](s S, value E, report func() bool) E {
 	if len(s) == cap(s) {
-		report()
 		return value
 	}
 	return Storing(value, &s[:len(s)+1][len(s)], report)
+}
+
+// Renewing is Storing for a slice with a new array, which is as good as an old one with the same elements.
+func Renewing[S ~[]E, E any](value S, target *S, report func() bool) S {
+	if simulate.Current().Watched() && !simulate.SameElements(value, *target) {
+		report()
+	}
+	return value
+}
+
+// Elements is a slice, and a copy of what its array held.
+type Elements[E any] struct{ slice, before []E }
+
+// Snapshot precedes a call that may write to s.
+func Snapshot[S ~[]E, E any](s S) Elements[E] {
+	if !simulate.Current().Watched() {
+		return Elements[E]{}
+	}
+	if cap(s) > 4*len(s)+1024 { // Copying would cost more than the call.
+		Change()
+		return Elements[E]{}
+	}
+	return Elements[E]{s[:cap(s)], slices.Clone(s[:cap(s)])}
+}
+
+// Rewritten follows that call, and returns its result. The trips that report lets run see the old elements.
+func Rewritten[E, R any](e Elements[E], result R, report func() bool) R {
+	if simulate.Current().Watched() && !simulate.SameElements(e.slice, slices.Clip(e.before)) {
+		after := slices.Clone(e.slice)
+		copy(e.slice, e.before)
+		report()
+		copy(e.slice, after)
+	}
+	return result
 }

@@ -8,8 +8,8 @@ import (
 
 // Select performs one of the cases, waiting if need be, and returns its index.
 func Select(site process.Site, cases ...Case) int {
-	t := beginSelect(site, true, cases)
-	if i := t.tryAny(cases); i >= 0 {
+	t := beginSelect(site)
+	if i := t.tryCases(true, cases); i >= 0 {
 		return i
 	}
 	return t.park("select", cases...)
@@ -17,17 +17,32 @@ func Select(site process.Site, cases ...Case) int {
 
 // TrySelect is a select with a default clause, for which it returns -1.
 func TrySelect(site process.Site, cases ...Case) int {
-	return beginSelect(site, false, cases).tryAny(cases)
+	return beginSelect(site).tryCases(false, cases)
 }
 
-func beginSelect(site process.Site, waits bool, cases []Case) *table {
+// TryReceive is TrySelect for one receive. A computation may do that in every trip, so finding nothing allocates nothing.
+func TryReceive[T any](site process.Site, r *Receiver[T]) int {
+	t := beginSelect(site)
+	if r.outlook(t) == (outlook{}) {
+		return -1
+	}
+	copied := *r
+	chosen := t.tryCases(false, []Case{&copied})
+	*r = copied
+	return chosen
+}
+
+func beginSelect(site process.Site) *table {
 	process.SetSite(site)
 	process.Look("select")
-	t := ownTable()
+	return ownTable()
+}
+
+func (t *table) tryCases(waits bool, cases []Case) int {
 	if task := simulate.Current(); task.Watched() {
 		t.foresee(task, waits, cases...)
 	}
-	return t
+	return t.tryAny(cases)
 }
 
 // tryAny tries the cases in a random order, so each that is ready is as likely

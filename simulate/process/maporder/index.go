@@ -1,15 +1,16 @@
 package maporder
 
 import (
-	"container/heap"
 	"slices"
+	"sort"
 )
 
-// An index keeps the keys of one map in a heap, by rank. It is only a cache: a loop
-// gives the same keys with it as with a snapshot. It changes only when a loop starts.
+// An index keeps the keys of one map in order. It is only a cache: a loop gives
+// the same keys with it as with a snapshot. It changes only when a loop starts.
 type index[K comparable] struct {
-	nodes map[K]*node[K]
-	heap  nodeHeap[K]
+	ranks map[K]ranked[K]
+	// blocks holds the keys in runs that are short, so that an insertion moves few, but not empty.
+	blocks [][]ranked[K]
 	// touched holds the keys that may have been inserted or deleted since the last loop started.
 	touched []K
 	// stale says that touched is not complete.
@@ -17,10 +18,8 @@ type index[K comparable] struct {
 	version *version[K]
 }
 
-type node[K comparable] struct {
-	ranked[K]
-	at int // in the heap
-}
+// blockLength is half of the most that a block has.
+const blockLength = 128
 
 type ranked[K comparable] struct {
 	hash uint64
@@ -43,22 +42,20 @@ type source[K comparable] struct {
 
 // newIndex returns nil if a key, such as NaN, cannot be looked up.
 func newIndex[K comparable](keys []ranked[K]) *index[K] {
-	x := &index[K]{nodes: make(map[K]*node[K], len(keys)), heap: make(nodeHeap[K], len(keys)), version: new(version[K])}
-	nodes := make([]node[K], len(keys))
-	for i, key := range keys {
+	x := &index[K]{ranks: make(map[K]ranked[K], len(keys)), version: new(version[K])}
+	for _, key := range keys {
 		if again := key.key; again != key.key {
 			return nil
 		}
-		nodes[i] = node[K]{key, i}
-		x.nodes[key.key], x.heap[i] = &nodes[i], &nodes[i]
+		x.ranks[key.key] = key
 	}
-	heap.Init(&x.heap)
+	x.blocks = slices.Collect(slices.Chunk(sortedByHash(keys), blockLength))
 	return x
 }
 
 // touch notes that key may be inserted or deleted. Past as many keys as there are, a new index costs no more.
 func (x *index[K]) touch(key K) {
-	if x.stale = x.stale || len(x.touched) > len(x.heap)+fewestIndexed; x.stale {
+	if x.stale = x.stale || len(x.touched) > len(x.ranks)+fewestIndexed; x.stale {
 		x.touched = nil
 	} else {
 		x.touched = append(x.touched, key)
@@ -67,8 +64,8 @@ func (x *index[K]) touch(key K) {
 
 // touchPresent is touch for a deletion. It does not keep key, which can therefore stay on the stack.
 func (x *index[K]) touchPresent(key K) {
-	if n := x.nodes[key]; n != nil {
-		x.touch(n.key)
+	if own, ok := x.ranks[key]; ok {
+		x.touch(own.key)
 	}
 }
 
@@ -87,37 +84,59 @@ func (x *index[K]) update(m source[K]) bool {
 		v.next = new(version[K])
 		x.touched, x.version = x.touched[:0], v.next
 	}
-	return len(x.heap) == m.length
+	return len(x.ranks) == m.length
 }
 
+// replace ranks a key anew, since one that holds an address has another rank if it was inserted again.
 func (x *index[K]) replace(key K, m source[K], v *version[K]) {
-	n, present := x.nodes[key], m.has(key)
-	if n != nil {
-		v.removed = append(v.removed, n.ranked)
+	if old, ok := x.ranks[key]; ok {
+		v.removed = append(v.removed, old)
+		x.remove(old)
 	}
-	switch {
-	case present && n != nil: // A key that holds an address has a new rank if it was inserted again.
-		n.ranked = ranked[K]{m.rank(key), key}
-		heap.Fix(&x.heap, n.at)
-	case present:
-		n = &node[K]{ranked: ranked[K]{m.rank(key), key}}
-		x.nodes[key] = n
-		heap.Push(&x.heap, n)
-	case n != nil:
-		heap.Remove(&x.heap, n.at)
-		delete(x.nodes, key)
-		*n = node[K]{}
+	if m.has(key) {
+		fresh := ranked[K]{m.rank(key), key}
+		v.added = append(v.added, fresh)
+		x.insert(fresh)
 	}
-	if present {
-		v.added = append(v.added, n.ranked)
+}
+
+// search returns the place of the first key with at least that hash, or the end of the last block.
+func (x *index[K]) search(hash uint64) (block, at int) {
+	block = sort.Search(len(x.blocks)-1, func(i int) bool { return x.blocks[i][len(x.blocks[i])-1].hash >= hash })
+	keys := x.blocks[block]
+	return block, sort.Search(len(keys), func(i int) bool { return keys[i].hash >= hash })
+}
+
+func (x *index[K]) insert(key ranked[K]) {
+	if x.ranks[key.key] = key; len(x.blocks) == 0 {
+		x.blocks = [][]ranked[K]{{key}}
+		return
+	}
+	block, at := x.search(key.hash)
+	keys := slices.Insert(x.blocks[block], at, key)
+	if x.blocks[block] = keys; len(keys) > 2*blockLength {
+		x.blocks = slices.Replace(x.blocks, block, block+1, keys[:blockLength:blockLength], keys[blockLength:])
+	}
+}
+
+func (x *index[K]) remove(key ranked[K]) {
+	delete(x.ranks, key.key)
+	block, at := x.search(key.hash)
+	for x.blocks[block][at] != key { // Hashes may be equal.
+		if at++; at == len(x.blocks[block]) {
+			block, at = block+1, 0
+		}
+	}
+	if x.blocks[block] = slices.Delete(x.blocks[block], at, at+1); len(x.blocks[block]) == 0 {
+		x.blocks = slices.Delete(x.blocks, block, block+1)
 	}
 }
 
 // keysIn returns the keys that the index had in an earlier version.
 func (x *index[K]) keysIn(v *version[K]) []ranked[K] {
-	counts := make(map[ranked[K]]int, len(x.heap))
-	for _, n := range x.heap {
-		counts[n.ranked]++
+	counts := make(map[ranked[K]]int, len(x.ranks))
+	for _, key := range x.ranks {
+		counts[key]++
 	}
 	for ; v != nil; v = v.next {
 		for _, key := range v.added {
@@ -140,9 +159,8 @@ func (x *index[K]) keysIn(v *version[K]) []ranked[K] {
 type cursor[K comparable] struct {
 	index   *index[K]
 	version *version[K]
-	// frontier holds the nodes whose parents have been listed, but for the children of last.
-	frontier frontier[K]
-	last     *node[K]
+	// blocks is how many of the index's have been pending, and lastHash that of the last key listed.
+	blocks   int
 	lastHash uint64
 
 	pending         []ranked[K] // the first is the least
@@ -152,77 +170,27 @@ type cursor[K comparable] struct {
 }
 
 func (c *cursor[K]) next() (key ranked[K], ok bool) {
-	if c.index != nil && c.index.version != c.version {
-		c.pending, c.sorted = c.index.keysIn(c.version), true
-		if c.last != nil {
-			c.pending = slices.DeleteFunc(c.pending, func(key ranked[K]) bool { return key.hash <= c.lastHash })
+	switch x := c.index; {
+	case x == nil:
+		// Many loops only want some one key, so sorting waits for the second.
+		if !c.sorted && c.started {
+			uncharged(len(c.pending), func() { c.pending, c.sorted = sortedByHash(c.pending), true })
 		}
-		sortByHash(c.pending)
-		c.index = nil
-	}
-	if c.index != nil {
-		return c.nextInIndex()
+	case x.version != c.version:
+		keys := slices.DeleteFunc(x.keysIn(c.version), func(key ranked[K]) bool { return c.started && key.hash <= c.lastHash })
+		c.index, c.pending, c.sorted = nil, sortedByHash(keys), true
+	case len(c.pending) == 0 && c.blocks < len(x.blocks):
+		c.pending = x.blocks[c.blocks]
+		c.blocks++
 	}
 	if len(c.pending) == 0 {
+		c.index = nil
 		return key, false
 	}
-	// Many loops only want some one key, so sorting waits for the second.
-	if !c.sorted && c.started {
-		sortByHash(c.pending)
-		c.sorted = true
-	}
-	if c.started = true; c.listed != nil {
+	if c.listed != nil {
 		*c.listed++
 	}
 	key, c.pending = c.pending[0], c.pending[1:]
+	c.started, c.lastHash = true, key.hash
 	return key, true
 }
-
-func (c *cursor[K]) nextInIndex() (key ranked[K], ok bool) {
-	nodes := c.index.heap
-	switch {
-	case c.last == nil && len(nodes) > 0:
-		c.last = nodes[0]
-	case c.last == nil:
-		return key, false
-	default:
-		for _, child := range nodes[min(2*c.last.at+1, len(nodes)):min(2*c.last.at+3, len(nodes))] {
-			heap.Push(&c.frontier, child)
-		}
-		if len(c.frontier.nodeHeap) == 0 {
-			c.index = nil
-			return key, false
-		}
-		c.last = heap.Pop(&c.frontier).(*node[K])
-	}
-	c.lastHash = c.last.hash
-	return c.last.ranked, true
-}
-
-// A nodeHeap implements heap.Interface, and keeps each node's position in it.
-type nodeHeap[K comparable] []*node[K]
-
-func (h nodeHeap[K]) Len() int           { return len(h) }
-func (h nodeHeap[K]) Less(i, j int) bool { return h[i].hash < h[j].hash }
-
-func (h nodeHeap[K]) Swap(i, j int) {
-	h[i], h[j] = h[j], h[i]
-	h[i].at, h[j].at = i, j
-}
-
-func (h *nodeHeap[K]) Push(n any) {
-	n.(*node[K]).at = len(*h)
-	*h = append(*h, n.(*node[K]))
-}
-
-func (h *nodeHeap[K]) Pop() any {
-	last := (*h)[len(*h)-1]
-	(*h)[len(*h)-1], *h = nil, (*h)[:len(*h)-1]
-	return last
-}
-
-// A frontier is a nodeHeap that leaves the positions alone.
-type frontier[K comparable] struct{ nodeHeap[K] }
-
-func (f *frontier[K]) Swap(i, j int) { f.nodeHeap[i], f.nodeHeap[j] = f.nodeHeap[j], f.nodeHeap[i] }
-func (f *frontier[K]) Push(n any)    { f.nodeHeap = append(f.nodeHeap, n.(*node[K])) }

@@ -3,8 +3,11 @@ package maporder
 import (
 	"cmp"
 	"iter"
+	"math/bits"
 	"reflect"
 	"slices"
+
+	"github.com/goskel/skel/simulate"
 )
 
 // An Iterator is the state of a loop over a map.
@@ -18,7 +21,7 @@ type Iterator[K comparable, V any] struct {
 // Range begins a loop over m. It also returns zeros for the loop's variables.
 func Range[M ~map[K]V, K comparable, V any](m M) (it *Iterator[K, V], key K, value V) {
 	it = &Iterator[K, V]{m: m}
-	it.keys.pending = it.snapshot()
+	uncharged(len(m), func() { it.keys.pending = it.snapshot() })
 	return it, key, value
 }
 
@@ -37,7 +40,7 @@ func Pick[M ~map[K]V, K comparable, V any](m M) (it *Iterator[K, V], key K, valu
 		return ok
 	}
 	x, _ := r.typed.(*index[K])
-	if x = start(&it.keys, r, x, source[K]{len(m), has, hasherFor(m)}, it.snapshot); x != nil {
+	if uncharged(len(m), func() { x = start(&it.keys, r, x, source[K]{len(m), has, hasherFor(m)}, it.snapshot) }); x != nil {
 		r.typed = x
 	} else {
 		r.typed = nil
@@ -72,8 +75,43 @@ func appendLeastFirst[K comparable](keys []ranked[K], key ranked[K]) []ranked[K]
 	return keys
 }
 
-func sortByHash[K comparable](keys []ranked[K]) {
-	slices.SortFunc(keys, func(a, b ranked[K]) int { return cmp.Compare(a.hash, b.hash) })
+// sortedByHash takes linear time: hashes are spread evenly, so dealing the keys out by their first bits leaves little to do.
+func sortedByHash[K comparable](keys []ranked[K]) []ranked[K] {
+	byHash := func(a, b ranked[K]) int { return cmp.Compare(a.hash, b.hash) }
+	if len(keys) < fewestIndexed {
+		slices.SortFunc(keys, byHash)
+		return keys
+	}
+	shift := 65 - bits.Len(uint(len(keys)))
+	next := make([]int, 1<<(64-shift)+1)
+	for _, key := range keys {
+		next[key.hash>>shift+1]++
+	}
+	for i := range next[1:] {
+		next[i+1] += next[i]
+	}
+	sorted := make([]ranked[K], len(keys))
+	for _, key := range keys {
+		sorted[next[key.hash>>shift]] = key
+		next[key.hash>>shift]++
+	}
+	start := 0
+	for _, end := range next {
+		if end > start+1 {
+			slices.SortFunc(sorted[start:end], byHash)
+		}
+		start = end
+	}
+	return sorted
+}
+
+// uncharged keeps work on that many keys out of an original's time, unless stopping the clock would cost more.
+func uncharged(keys int, work func()) {
+	if keys < 4 {
+		work()
+	} else {
+		simulate.Current().Uncharged(work)
+	}
 }
 
 // Next stores the next entry, if there is one.

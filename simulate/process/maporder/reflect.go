@@ -9,7 +9,7 @@ func Sort(m reflect.Value, keys []reflect.Value) {
 	for i, key := range keys {
 		order[i] = ranked[reflect.Value]{rank(key), key}
 	}
-	sortByHash(order)
+	order = sortedByHash(order)
 	for i := range order {
 		keys[i] = order[i].key
 	}

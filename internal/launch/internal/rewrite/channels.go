@@ -42,7 +42,7 @@ func isDefined(t types.Type) bool {
 // The added default is never taken. It keeps the statement a terminating one.
 func (f *fileRewriter) rewriteSelect(stmt *ast.SelectStmt) {
 	channel := f.imports.name(channelPackage)
-	function := "Select"
+	function, sends := "Select", false
 	var cases [][]part
 	var clauses []part
 	for i, clause := range stmt.Body.List {
@@ -54,7 +54,7 @@ func (f *fileRewriter) rewriteSelect(stmt *ast.SelectStmt) {
 		case nil:
 			function, label = "TrySelect", text("default: ")
 		case *ast.SendStmt:
-			f.claimed[comm] = true
+			f.claimed[comm], sends = true, true
 			cases = append(cases, []part{text("%s.To(", channel), source(comm.Chan), text(").Case("), source(comm.Value), text(")")})
 		case *ast.ExprStmt:
 			cases = append(cases, f.receiveCase(comm.X))
@@ -74,6 +74,8 @@ func (f *fileRewriter) rewriteSelect(stmt *ast.SelectStmt) {
 	}
 	if function == "Select" {
 		clauses = append(clauses, text("default: select {}"))
+	} else if len(cases) == 1 && !sends {
+		function = "TryReceive"
 	}
 	names := numbered(f.prefix+"c", len(cases))
 	header := []part{text("switch ")}

@@ -97,11 +97,19 @@ func (f *fileRewriter) head(n ast.Node) (parts []part) {
 		handle, simulate := f.handle(loop), f.imports.name(simulatePackage)
 		var shown, skipped strings.Builder
 		for _, v := range loop.Carried {
-			fmt.Fprintf(&shown, "%s.Carry(&%s, %s, %s); ", simulate, handle, v.Name(), truth(v.Decides))
+			if v.ByElements {
+				fmt.Fprintf(&shown, "%s.CarryElements(&%s, %s, %s, %s); ", simulate, handle, v.Name(), truth(v.Decides), truth(v.Unshared))
+			} else {
+				fmt.Fprintf(&shown, "%s.Carry(&%s, %s, %s); ", simulate, handle, v.Name(), truth(v.Decides))
+			}
 		}
 		for i, v := range loop.Counters {
 			fmt.Fprintf(&shown, "%s.Count(&%s, %s, %s); ", simulate, handle, v.Name(), truth(v.Decides))
 			fmt.Fprintf(&skipped, "%s = %s.Skipped(&%s, %d, %[1]s); ", v.Name(), simulate, handle, i)
+		}
+		if loop.Counted {
+			fmt.Fprintf(&shown, "%s.Count(&%s, %strip, %s); ", simulate, handle, f.prefix, truth(true))
+			fmt.Fprintf(&skipped, "%strip = %s.Skipped(&%s, %d, %[1]strip); ", f.prefix, simulate, handle, len(loop.Counters))
 		}
 		if loop.TailCalls != nil {
 			parts = append(parts, text("%sagain: ", f.prefix))
@@ -138,20 +146,25 @@ func (f *fileRewriter) replaceForWaits(n ast.Node) {
 			f.rewriteAccumulation(stmt)
 		} else if check, ok := f.waits.Checked[stmt]; ok {
 			f.checkAssignment(stmt.(*ast.AssignStmt), check)
+		} else if loop := f.waits.Loops[stmt]; loop != nil && loop.Counted {
+			f.rewriteCountedRange(stmt.(*ast.RangeStmt), loop)
 		}
 	}
 	if call, ok := n.(*ast.CallExpr); ok && f.waits.Checked[call].Effect != waits.Quiet {
-		f.replace(call, source(call.Fun), text("("), source(call.Args[0]), text(", %s.Appending(", f.imports.name(processPackage)),
-			source(call.Args[0]), text(", "), source(call.Args[1]), text(", %s))", f.reporter(f.waits.Checked[call].Effect)))
+		f.checkCall(call, f.waits.Checked[call])
 	}
 	if binary, ok := n.(*ast.BinaryExpr); ok {
 		if read, ok := f.waits.CounterReads[binary]; ok {
 			f.rewriteCounterRead(binary, read)
+		} else if read, ok := f.waits.TotalReads[binary]; ok {
+			f.rewriteTotalRead(binary, read)
 		}
 	}
 	if e, ok := n.(ast.Expr); ok {
 		if deadline, ok := f.waits.Deadlines[e]; ok {
 			f.rewriteDeadline(e, deadline)
+		} else if f.waits.Lapses[e] {
+			f.replace(e, text("%s.Lapse(", f.imports.name(simulatePackage)), source(e), text(")"))
 		}
 	}
 }
@@ -171,6 +184,19 @@ func (f *fileRewriter) rewriteTailCall(stmt ast.Stmt, loop *waits.Loop) {
 		parts = slices.Concat(parts, []part{text("%s = ", strings.Join(names, ", "))}, commaSeparated(values), []part{text("; ")})
 	}
 	f.replace(stmt, append(parts, text("goto %sagain }", f.prefix))...)
+}
+
+// rewriteCountedRange gives a range over a number a counter that skipped trips can add to:
+//
+//	for trip, i, trips := Upto(n); trip < Bound(&loop, 0, trip, trips, true); trip, i = trip+1, i+1 { ... }
+func (f *fileRewriter) rewriteCountedRange(stmt *ast.RangeStmt, loop *waits.Loop) {
+	simulate, trip, key, next := f.imports.name(simulatePackage), f.prefix+"trip", "_", "0"
+	if id, ok := stmt.Key.(*ast.Ident); ok && id.Name != "_" {
+		key, next = id.Name, id.Name+"+1"
+	}
+	f.replace(stmt, text("for %s, %s, %[1]ss := %[3]s.Upto(", trip, key, simulate), source(stmt.X),
+		text("); %s < %s.Bound(&%s, %d, %[1]s, %[1]ss, %[5]s); %[1]s, %[6]s = %[1]s+1, %[7]s ", trip, simulate, f.handle(loop), len(loop.Counters), truth(true), key, next),
+		source(stmt.Body))
 }
 
 func (f *fileRewriter) rewriteAccumulation(stmt ast.Stmt) {
@@ -204,7 +230,11 @@ func (f *fileRewriter) checkAssignment(stmt *ast.AssignStmt, check waits.Check) 
 			continue
 		}
 		if targets[i] = []part{text("&("), source(target), text(")")}; len(values) == len(stmt.Lhs) {
-			values[i] = slices.Concat([]part{text("%s.Storing(", process)}, values[i], []part{text(", ")}, targets[i], []part{end})
+			function := "Storing"
+			if slices.Contains(check.Renewed, i) {
+				function = "Renewing"
+			}
+			values[i] = slices.Concat([]part{text("%s.%s(", process, function)}, values[i], []part{text(", ")}, targets[i], []part{end})
 		}
 	}
 	if len(values) < len(targets) {
@@ -213,6 +243,19 @@ func (f *fileRewriter) checkAssignment(stmt *ast.AssignStmt, check waits.Check) 
 	}
 	left := part{from: stmt.Pos(), to: stmt.Lhs[len(stmt.Lhs)-1].End()}
 	f.replace(stmt, append([]part{left, text(" = ")}, commaSeparated(values)...)...)
+}
+
+// checkCall reports a call only if it alters the slice in its first argument:
+//
+//	append(s, Appending(s, x, Change))
+//	Rewritten(Snapshot(s), slices.DeleteFunc(s, f), Change)
+func (f *fileRewriter) checkCall(call *ast.CallExpr, check waits.Check) {
+	process, slice, end := f.imports.name(processPackage), source(call.Args[0]), text(", %s)", f.reporter(check.Effect))
+	if f.info.Types[call.Fun].IsBuiltin() {
+		f.replace(call, source(call.Fun), text("("), slice, text(", %s.Appending(", process), slice, text(", "), source(call.Args[1]), end, text(")"))
+	} else {
+		f.replace(call, text("%[1]s.Rewritten(%[1]s.Snapshot(", process), slice, text("), "), source(call), end)
+	}
 }
 
 // rewriteCounterRead passes the other operand through a function that sees both, as in i < Bound(&loop, 0, i, n, true).
@@ -230,6 +273,16 @@ func (f *fileRewriter) rewriteCounterRead(e *ast.BinaryExpr, read waits.CounterR
 	default:
 		f.replace(read.Operand, text("%s.Bound%s%s, ", simulate, prefix, name), operand, decides)
 	}
+}
+
+// rewriteTotalRead turns s.tries < n into CompareTotal(&s.tries, n, true) < 0.
+func (f *fileRewriter) rewriteTotalRead(e *ast.BinaryExpr, read waits.TotalRead) {
+	total, bound, sign := e.X, e.Y, ""
+	if read.OnRight {
+		total, bound, sign = e.Y, e.X, "-"
+	}
+	f.replace(e, text("(%s%s.CompareTotal(&(", sign, f.imports.name(simulatePackage)), source(total), text("), "), source(bound),
+		text(", %s) %s 0)", truth(read.Decides), e.Op))
 }
 
 // rewriteDeadline turns a < b into Apart(a, b, drift) < 0.

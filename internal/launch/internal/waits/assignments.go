@@ -52,7 +52,11 @@ func (b *builder) assignment(stmt *ast.AssignStmt) {
 		kind = checkedWrite
 	}
 	for i, target := range stmt.Lhs {
-		b.store(target, values[min(i, len(values)-1)], assigned, write{kind: kind, target: i})
+		self := b.privateVariable(target)
+		renews := len(values) == len(stmt.Lhs) && isSlice(typeOf(b.info, target)) && b.renews(b.fn, stmt.Rhs[i], self, 0)
+		if b.store(target, values[min(i, len(values)-1)], assigned, write{kind: kind, target: i, renews: renews}); self != nil {
+			b.s.uses[len(b.s.uses)-1].renews = renews
+		}
 	}
 }
 
@@ -94,7 +98,7 @@ func (b *builder) isMap(e ast.Expr) bool {
 // privateVariable returns the private variable that e names, or nil.
 func (b *builder) privateVariable(e ast.Expr) *types.Var {
 	if id, ok := ast.Unparen(e).(*ast.Ident); ok {
-		if v, ok := b.info.ObjectOf(id).(*types.Var); ok && b.isPrivate(v) {
+		if v, ok := b.info.ObjectOf(id).(*types.Var); ok && b.isPrivate(v) && id.Name != "_" {
 			return v
 		}
 	}
@@ -113,18 +117,27 @@ func (b *builder) increaseOf(v *types.Var, e ast.Expr) ast.Expr {
 
 // increase adds to or subtracts from target. A nil amount is one.
 func (b *builder) increase(target, amount ast.Expr) {
+	isLapse := b.isLapse(amount)
+	if isLapse {
+		b.lapses[amount] = true
+		b.driftOf(b.fn, amount, b.explained)
+	}
 	value := b.expression(amount)
 	isInteger := isBasic(typeOf(b.info, target), types.IsInteger)
 	if v := b.privateVariable(target); v != nil && isInteger && b.clocksOf(b.fn).variables[v] == (Drift{}) {
 		b.set(v, value, increased)
+		b.s.uses[len(b.s.uses)-1].lapse = isLapse
 		return
 	}
 	index, isIndex := ast.Unparen(target).(*ast.IndexExpr)
 	root := rootVariable(b.info, target)
 	if isInteger && (root == nil || !b.isPrivate(root)) && !(isIndex && b.isMap(index.X)) &&
-		isInert(b.info, target) && (amount == nil || isInert(b.info, amount)) {
-		b.store(target, nil, assigned, write{kind: accumulation})
+		isInert(b.info, target) && (amount == nil || isLapse || isInert(b.info, amount)) {
+		b.store(target, value, assigned, write{kind: accumulation})
 		return
+	}
+	if isLapse {
+		value = append(value, b.timed()...)
 	}
 	b.store(target, slices.Concat(value, b.expression(target)), assigned, write{})
 }
@@ -148,7 +161,7 @@ func (b *builder) store(target ast.Expr, value []*place, kind useKind, w write) 
 		b.set(root, slices.Concat(value, b.expression(target)), mayAssign)
 		return
 	}
-	if w.classes = b.locate(target); w.kind != checkedWrite {
+	if w.classes = b.locate(target); w.kind != checkedWrite && w.kind != accumulation {
 		value = nil // If the memory decides, the write is a Change whatever its value.
 	}
 	b.write(w, value)

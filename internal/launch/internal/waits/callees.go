@@ -5,6 +5,7 @@ import (
 	"go/ast"
 	"go/types"
 	"reflect"
+	"slices"
 	"strings"
 )
 
@@ -15,6 +16,8 @@ type targets struct {
 	// seen holds the libraries' types whose methods are listed: those of the program's expressions.
 	seen        map[*types.TypeName]bool
 	dispatchers map[string]*function
+	// closures holds the local variables that are declared with a function literal, and never assigned another.
+	closures map[*types.Var]*ast.FuncLit
 }
 
 // A target is a function with source, a named one, or neither: a closure that a library made.
@@ -29,11 +32,22 @@ type arity struct{ parameters, results int }
 func arityOf(s *types.Signature) arity { return arity{s.Params().Len(), s.Results().Len()} }
 
 func newTargets() targets {
-	return targets{methods: map[string][]target{}, values: map[arity][]target{}, seen: map[*types.TypeName]bool{}, dispatchers: map[string]*function{}}
+	return targets{methods: map[string][]target{}, values: map[arity][]target{}, seen: map[*types.TypeName]bool{}, dispatchers: map[string]*function{},
+		closures: map[*types.Var]*ast.FuncLit{},
+	}
 }
 
-// anyShape is that of a signature that may turn out identical to any other of its arity.
+// anyShape stands for any signature, or within a shape for any type.
 const anyShape = "?"
+
+// mayMatch reports whether signatures of two shapes may turn out identical.
+func mayMatch(a, b string) bool {
+	if a == b || a == anyShape || b == anyShape {
+		return true
+	}
+	return strings.Contains(a+b, anyShape) &&
+		slices.EqualFunc(strings.Split(a, ","), strings.Split(b, ","), func(a, b string) bool { return a == b || a == anyShape || b == anyShape })
+}
 
 // shapeOf returns a string that identical signatures share, also across type checks.
 func shapeOf(s *types.Signature) string {
@@ -47,7 +61,7 @@ func shapeOf(s *types.Signature) string {
 			basic, isBasic := t.(*types.Basic)
 			switch {
 			case isTypeParameter(t) || t.Underlying() == types.Typ[types.Invalid]:
-				return anyShape
+				b.WriteString(anyShape)
 			case isBasic:
 				b.WriteString(types.Typ[basic.Kind()].Name())
 			case nameOf(t) != "":
@@ -57,7 +71,7 @@ func shapeOf(s *types.Signature) string {
 			}
 			b.WriteByte(',')
 		}
-		b.WriteByte(';')
+		b.WriteString(";,")
 	}
 	return b.String()
 }
@@ -66,6 +80,20 @@ func (p *program) declare(object *types.Func, fn *function) {
 	p.declared[object.FullName()] = fn
 	if object.Signature().Recv() != nil {
 		p.methods[object.Name()] = append(p.methods[object.Name()], target{function: fn, shape: shapeOf(fn.signature)})
+	}
+}
+
+// indexAssignment notes an assignment to the targets, of those values if they are known.
+func (p *program) indexAssignment(info *types.Info, targets, values []ast.Expr) {
+	for i, target := range targets {
+		if id, ok := ast.Unparen(target).(*ast.Ident); ok {
+			v := namedVariable(info, id)
+			if delete(p.closures, v); info.Defs[id] != nil && len(values) == len(targets) {
+				if literal, ok := values[i].(*ast.FuncLit); ok {
+					p.closures[v] = literal
+				}
+			}
+		}
 	}
 }
 
@@ -86,6 +114,11 @@ func (p *program) indexValue(pkg *Package, e ast.Expr, stack []ast.Node) {
 		p.indexType(tv.Type, !tv.IsType() && p.isFromLibrary(pkg, e))
 		return
 	}
+	if p.isHandedToLibrary(pkg, stack) && !isCalled(e, stack) && !p.isLibraryCall(pkg, e) { // It may get closures from there.
+		for parameter := range signature.Params().Variables() {
+			p.indexType(parameter.Type(), true)
+		}
+	}
 	t := target{shape: shapeOf(signature)}
 	literal, isLiteral := e.(*ast.FuncLit)
 	if t.object = calledObject(pkg.Info, &ast.CallExpr{Fun: e}); t.object == nil && !isLiteral {
@@ -97,18 +130,6 @@ func (p *program) indexValue(pkg *Package, e ast.Expr, stack []ast.Node) {
 	}
 	t.function = p.bySyntax[literal]
 	p.values[arityOf(signature)] = append(p.values[arityOf(signature)], t)
-	// A library or a range statement that calls it may hand it closures of its own.
-	for parameter := range signature.Params().Variables() {
-		p.indexType(parameter.Type(), p.isHandedToLibrary(pkg, stack) || isYield(signature))
-	}
-}
-
-func isYield(s *types.Signature) bool {
-	if arityOf(s) != (arity{1, 0}) {
-		return false
-	}
-	yield, ok := s.Params().At(0).Type().Underlying().(*types.Signature)
-	return ok && yield.Results().Len() == 1 && yield.Params().Len() > 0
 }
 
 func (p *program) isHandedToLibrary(pkg *Package, stack []ast.Node) bool {
@@ -164,6 +185,9 @@ func (p *program) resolve(pkg *Package, call *ast.CallExpr) (callee *function, l
 	if literal, ok := ast.Unparen(call.Fun).(*ast.FuncLit); ok {
 		return p.bySyntax[literal], nil
 	}
+	if v := namedVariable(pkg.Info, call.Fun); p.closures[v] != nil && !p.addressed[keyOf(v)] {
+		return p.bySyntax[p.closures[v]], nil
+	}
 	if object := calledObject(pkg.Info, call); object != nil {
 		return p.resolveObject(object)
 	}
@@ -211,7 +235,7 @@ func (p *program) dispatcher(name, shape string, candidates []target, library *t
 	}
 	for _, t := range candidates {
 		switch {
-		case t.shape != shape && t.shape != anyShape && shape != anyShape:
+		case !mayMatch(t.shape, shape):
 		case t.function != nil:
 			d.reaches = append(d.reaches, t.function)
 		case library != nil:
@@ -235,13 +259,13 @@ func (p *program) callbacks(pkg *Package, call *ast.CallExpr, library *types.Fun
 		return nil
 	}
 	for _, argument := range call.Args {
-		if literal, ok := ast.Unparen(argument).(*ast.FuncLit); ok {
-			callees = append(callees, p.bySyntax[literal])
+		if callee, _ := p.resolve(pkg, &ast.CallExpr{Fun: argument}); callee != nil {
+			callees = append(callees, callee)
 		} else if d := p.valueDispatcher(typeOf(pkg.Info, argument)); d != nil {
 			callees = append(callees, d)
 		}
 	}
-	for _, name := range methodsCalledBy(library) {
+	for _, name := range methodsCalledBy(pkg.Info, call, library) {
 		callees = append(callees, p.dispatcher("callback "+name, anyShape, p.methods[name], nothing))
 	}
 	return callees

@@ -23,6 +23,7 @@ func (b *builder) call(e *ast.CallExpr, used bool) []*place {
 	case callee == nil:
 		return b.change()
 	}
+	b.explainArguments(e)
 	arguments := b.arguments(e)
 	if callee.body == nil {
 		if selector, ok := ast.Unparen(e.Fun).(*ast.SelectorExpr); !ok || b.info.Selections[selector] == nil || b.info.Selections[selector].Kind() == types.FieldVal {
@@ -128,10 +129,11 @@ func (b *builder) bulkWrite(name string, e *ast.CallExpr, t types.Type, value []
 		b.write(write{classes: []*place{b.place(mapsKey)}}, nil)
 	case !isSlice || isOpaque(slice.Elem()):
 		b.change()
+	case b.unseen[e]:
 	case name == "append" && len(e.Args) == 2 && e.Ellipsis == token.NoPos && isInert(b.info, e.Args[0]) &&
 		types.Identical(typeOf(b.info, e.Args[1]), slice.Elem()) && isSmall(slice.Elem()):
 		// A loop that filters its pending requests in place appends the same ones in every trip.
-		b.write(write{classes: b.memory(nil, slice.Elem()), kind: checkedAppend, append: e}, value)
+		b.write(write{classes: b.memory(nil, slice.Elem()), kind: checkedCall, call: e}, value)
 	default:
 		b.write(write{classes: b.memory(nil, slice.Elem())}, nil)
 	}
@@ -161,18 +163,30 @@ func (b *builder) libraryCall(e *ast.CallExpr, fn *types.Func, used bool) []*pla
 	}
 	world := b.place(worldKey)
 	switch behaviour {
-	case formats, prints:
-		if !b.canFormat(e, fn) {
+	case prints, notes:
+		if strings.HasPrefix(fn.Name(), "Fprint") && !isStream(b.info, e.Args[0]) {
 			return b.change()
 		}
-		if behaviour == prints {
-			b.s.effect = max(b.s.effect, Stir)
-		}
-	case notes:
 		b.s.effect = max(b.s.effect, Stir)
-	case computes:
+	case inspects:
+		opens := len(methodsCalledBy(b.info, e, fn)) > 0
+		for _, operand := range operandsOf(b.info, e, fn) {
+			t := typeOf(b.info, operand)
+			value = append(value, b.loadReachable(t, opens || types.IsInterface(t), map[types.Type]bool{})...)
+		}
+		if fn.Pkg().Path() != "fmt" && !strings.HasPrefix(fn.Pkg().Path(), "math") { // It may panic.
+			b.demand(value)
+		}
+	case computes, rewrites, deletes:
 		for _, argument := range e.Args {
 			value = append(value, b.loadElements(typeOf(b.info, argument))...)
+		}
+		if behaviour == rewrites {
+			b.rewrite(e, value)
+		} else if behaviour == deletes {
+			b.demand(value)
+			b.s.acts = true
+			b.write(write{classes: []*place{b.place(mapsKey)}, kind: reportedWrite}, nil)
 		}
 	case draws:
 		b.write(write{classes: []*place{b.place(randomKey)}}, nil)
@@ -218,18 +232,22 @@ func (b *builder) atomicOperand(e *ast.CallExpr, fn *types.Func) []*place {
 	return b.anyAtomic()
 }
 
-// canFormat reports whether a call of package fmt or log is sure to run none of the program's methods.
-func (b *builder) canFormat(e *ast.CallExpr, fn *types.Func) bool {
-	operands := e.Args
-	if strings.HasPrefix(fn.Name(), "Fprint") {
-		stream := namedVariable(b.info, operands[0])
-		if stream == nil || keyOf(stream).name != "os.Stdout" && keyOf(stream).name != "os.Stderr" {
-			return false
-		}
-		operands = operands[1:]
+// rewrite deals with a library's call that may alter the slice in its first argument.
+func (b *builder) rewrite(e *ast.CallExpr, value []*place) {
+	b.demand(value)
+	slice, ok := underlying(b.info, e.Args[0]).(*types.Slice)
+	switch _, isVoid := typeOf(b.info, e).(*types.Tuple); {
+	case !ok || isOpaque(slice.Elem()):
+		b.change()
+	case b.unseen[e]:
+	case isVoid || !isInert(b.info, e.Args[0]) || isDeferred(b.s.statement, e):
+		b.write(write{classes: b.memory(nil, slice.Elem())}, nil)
+	default:
+		b.write(write{classes: b.memory(nil, slice.Elem()), kind: checkedCall, call: e}, nil)
 	}
-	return !slices.ContainsFunc(operands, func(operand ast.Expr) bool {
-		v := namedVariable(b.info, operand)
-		return !isPrintable(typeOf(b.info, operand)) && (v == nil || keyOf(v).name != costPackage+".Removed")
-	})
+}
+
+func isDeferred(stmt ast.Stmt, call *ast.CallExpr) bool {
+	deferred, ok := stmt.(*ast.DeferStmt)
+	return ok && deferred.Call == call
 }

@@ -5,6 +5,7 @@ import (
 	"go/constant"
 	"go/token"
 	"go/types"
+	"maps"
 	"math"
 	"slices"
 )
@@ -24,6 +25,11 @@ func (d Drift) times(factor float64) Drift {
 	return Drift{min(d.Least*factor, d.Most*factor), max(d.Least*factor, d.Most*factor), d.Rounding * math.Abs(factor)}
 }
 
+// widened returns a drift that includes both, and standing still.
+func (d Drift) widened(other Drift) Drift {
+	return Drift{min(d.Least, other.Least), max(d.Most, other.Most), max(d.Rounding, other.Rounding)}
+}
+
 func (d Drift) rounded(unit float64) Drift {
 	if d != (Drift{}) {
 		d.Rounding += unit
@@ -37,6 +43,9 @@ type clocks struct {
 	variables map[*types.Var]Drift
 	kept      map[ast.Expr]Drift
 	result    Drift
+	// assigned counts the assignments to each variable, and instants holds those that one gives the present time.
+	assigned  map[*types.Var]int
+	instants  map[*types.Var]bool
 	increased map[*types.Var]bool
 	users     map[*types.Var][]*Loop // the innermost round each mention
 }
@@ -46,6 +55,8 @@ func (p *program) clocksOf(fn *function) *clocks {
 		return fn.clocks
 	}
 	c := &clocks{variables: map[*types.Var]Drift{}, kept: map[ast.Expr]Drift{}, increased: map[*types.Var]bool{}, users: map[*types.Var][]*Loop{}}
+	c.assigned, c.instants = map[*types.Var]int{}, map[*types.Var]bool{}
+	maps.Copy(c.variables, fn.readings)
 	fn.clocks = c
 	b := p.newBuilder(fn, false)
 	for n := range ast.Preorder(fn.body) {
@@ -64,6 +75,8 @@ func (p *program) clocksOf(fn *function) *clocks {
 			results = append(results, n.Results...)
 		case *ast.IncDecStmt:
 			c.increased[b.privateVariable(n.X)] = true
+		case *ast.RangeStmt:
+			c.increased[b.privateVariable(n.Key)] = p.loops[n] != nil && p.loops[n].Counted
 		case *ast.BinaryExpr: // in an assignment or a tail call, perhaps
 			if v := b.privateVariable(n.X); v != nil && (n.Op == token.ADD || n.Op == token.SUB) && v.Kind() == types.ParamVar {
 				c.increased[v] = true
@@ -73,6 +86,12 @@ func (p *program) clocksOf(fn *function) *clocks {
 				b.keep(b.privateVariable(n.Names[i]), n.Values[i])
 			}
 		case *ast.AssignStmt:
+			for _, target := range n.Lhs {
+				c.assigned[b.privateVariable(target)]++
+			}
+			if n.Tok == token.DEFINE && isCallOf(b.info, n.Rhs[0], "time.Now") {
+				c.instants[b.privateVariable(n.Lhs[0])] = b.info.Defs[n.Lhs[0].(*ast.Ident)] != nil
+			}
 			for i := 0; len(n.Lhs) == len(n.Rhs) && i < len(n.Lhs); i++ {
 				if v := b.privateVariable(n.Lhs[i]); n.Tok == token.ADD_ASSIGN || n.Tok == token.SUB_ASSIGN || b.increaseOf(v, n.Rhs[i]) != nil {
 					c.increased[v] = true
@@ -105,9 +124,7 @@ func (b *builder) keep(v *types.Var, value ast.Expr) {
 		return
 	}
 	// The variable may also stand still, when a trip passes the assignment by.
-	was := c.variables[v]
-	c.kept[value] = drift
-	c.variables[v] = Drift{min(was.Least, drift.Least), max(was.Most, drift.Most), max(was.Rounding, drift.Rounding)}
+	c.kept[value], c.variables[v] = drift, c.variables[v].widened(drift)
 }
 
 func (b *builder) explainAssigned(value ast.Expr) {
@@ -119,7 +136,7 @@ func (b *builder) explainAssigned(value ast.Expr) {
 // returnsClock reports whether the result of fn may be a reading that the caller must account for.
 func (p *program) returnsClock(fn *function, seen map[*function]bool) bool {
 	if fn.body != nil {
-		return fn.polls && p.clocksOf(fn).result != (Drift{})
+		return fn.polls && fn.outer == nil && p.clocksOf(fn).result != (Drift{})
 	}
 	if seen[fn] || !fn.polls {
 		return false

@@ -36,14 +36,44 @@ func (b *builder) loadMemory(v *types.Var, t types.Type) []*place {
 	return b.load(b.memory(v, t)...)
 }
 
-// loadElements reads what a t leads to, if it is a slice.
+// loadElements reads what a t leads to, if it is a slice or a map.
 func (b *builder) loadElements(t types.Type) []*place {
 	if slice, ok := t.Underlying().(*types.Slice); ok {
 		return b.loadMemory(nil, slice.Elem())
+	} else if _, ok := t.Underlying().(*types.Map); ok {
+		return b.load(b.place(mapsKey))
 	} else if isTypeParameter(t) {
 		return b.change()
 	}
 	return nil
+}
+
+// loadReachable reads all that a t leads to. opens says that this includes what interfaces
+// hold. An error is taken to be known by its methods alone.
+func (b *builder) loadReachable(t types.Type, opens bool, seen map[types.Type]bool) (value []*place) {
+	if seen[t] || isPrintable(t) {
+		return nil
+	}
+	seen[t] = true
+	switch u := t.Underlying().(type) {
+	case *types.Pointer:
+		return append(b.loadMemory(nil, u.Elem()), b.loadReachable(u.Elem(), opens, seen)...)
+	case *types.Map:
+		return slices.Concat(b.loadElements(t), b.loadReachable(u.Key(), opens, seen), b.loadReachable(u.Elem(), opens, seen))
+	case interface{ Elem() types.Type }:
+		return append(b.loadElements(t), b.loadReachable(u.Elem(), opens, seen)...)
+	case *types.Struct:
+		for field := range u.Fields() {
+			value = append(value, b.loadReachable(field.Type(), opens, seen)...)
+		}
+	case *types.Interface:
+		if isTypeParameter(t) || opens && !types.Identical(t, types.Universe.Lookup("error").Type()) {
+			return b.change()
+		}
+	case *types.Tuple:
+		return b.change()
+	}
+	return value
 }
 
 func (b *builder) expressions(list []ast.Expr) (value []*place) {
@@ -198,11 +228,29 @@ func (b *builder) binary(e *ast.BinaryExpr) []*place {
 		}
 		return append(b.use(u), operand...)
 	}
+	if t := typeOf(b.info, e.X); b.prunes && isComparison(e.Op) && isBasic(t, types.IsInteger) && types.Identical(t, typeOf(b.info, e.Y)) && isInert(b.info, e) {
+		return b.comparison(e)
+	}
 	left, right := b.expression(e.X), b.expression(e.Y)
 	if e.Op == token.QUO || e.Op == token.REM {
 		b.demandDivisor(e.Y, right)
 	}
 	return slices.Concat(left, right)
+}
+
+func (b *builder) comparison(e *ast.BinaryExpr) []*place {
+	c := comparison{syntax: e, outcome: new(place)}
+	var value []*place
+	for i, operand := range []ast.Expr{e.X, e.Y} {
+		if b.isInMemory(operand) && b.info.Types[operand].Addressable() {
+			c.sides[i] = b.locate(operand)
+			value = append(value, c.sides[i]...)
+		} else {
+			value = append(value, b.expression(operand)...)
+		}
+	}
+	b.s.comparisons, b.s.flows = append(b.s.comparisons, c), append(b.s.flows, edge{to: c.outcome, from: value})
+	return []*place{c.outcome}
 }
 
 // counterUse returns e as the kind of use that a counter may have, or nil.

@@ -16,6 +16,9 @@ type flow struct {
 	decides map[*place]bool
 	// read holds the classes of memory that a trip may read without stirring.
 	read map[*place]bool
+	// totals holds the classes to which trips add, and exposed those that they read other than as the total in a comparison.
+	totals, exposed map[*place]bool
+	comparisons     []comparison
 
 	functions []*function // that the loops may call
 	added     int         // how many of them are in the graph
@@ -27,6 +30,7 @@ type flow struct {
 func (p *program) emptyFlow(stepsOf func(*function) []*step) *flow {
 	return &flow{
 		program: p, stepsOf: stepsOf, watched: map[*Loop]bool{}, needs: map[*place][]*place{}, decides: map[*place]bool{}, read: map[*place]bool{},
+		totals: map[*place]bool{}, exposed: map[*place]bool{},
 		callers: map[*function][]*function{}, least: map[*function]Effect{}, most: map[*function]Effect{},
 	}
 }
@@ -42,6 +46,13 @@ func newFlow(p *program, loops []*Loop, functions int) *flow {
 		f.add(loop.function, []*step{loop.step}, new(place), nil)
 	}
 	f.addFunctions(functions)
+	for _, c := range f.comparisons {
+		for side, classes := range c.sides {
+			if side != f.totalIn(c) {
+				f.expose(classes, true)
+			}
+		}
+	}
 	f.solve()
 	f.boundFunctions()
 	return f
@@ -105,8 +116,12 @@ func (f *flow) addStep(fn *function, s *step, condition, scope *place) {
 			f.need(e.to, condition)
 		}
 	}
-	for _, class := range s.reads {
-		f.read[class] = f.read[class] || s.effect == Quiet || !f.prunes
+	f.expose(s.reads, s.effect == Quiet || !f.prunes)
+	f.comparisons = append(f.comparisons, s.comparisons...)
+	for _, w := range s.writes {
+		for _, class := range w.classes {
+			f.totals[class] = f.totals[class] || w.kind == accumulation
+		}
 	}
 	for _, c := range s.calls {
 		if f.callers[c.callee] == nil {
@@ -125,6 +140,27 @@ func (f *flow) addStep(fn *function, s *step, condition, scope *place) {
 			}
 		}
 	}
+}
+
+func (f *flow) expose(classes []*place, quietly bool) {
+	for _, class := range classes {
+		f.exposed[class], f.read[class] = true, f.read[class] || quietly
+	}
+}
+
+// totalIn returns the side of c to which trips add, or -1 unless there is exactly one. It then works like a counter.
+func (f *flow) totalIn(c comparison) int {
+	switch left, right := anyIn(f.totals, c.sides[0]), anyIn(f.totals, c.sides[1]); {
+	case left && !right && len(c.sides[0]) == 1:
+		return 0
+	case right && !left && len(c.sides[1]) == 1:
+		return 1
+	}
+	return -1
+}
+
+func anyIn(set map[*place]bool, classes []*place) bool {
+	return slices.ContainsFunc(classes, func(class *place) bool { return set[class] })
 }
 
 func (p *program) parametersOf(fn *function) (places [][]*place) {
@@ -152,9 +188,9 @@ func (f *flow) solve() {
 // effectOfWrite returns the effect that w has if it alters memory.
 func (f *flow) effectOfWrite(w write) Effect {
 	switch {
-	case slices.ContainsFunc(w.classes, func(class *place) bool { return f.decides[class] }):
+	case anyIn(f.decides, w.classes) && (w.kind != accumulation || !f.prunes || anyIn(f.exposed, w.classes)):
 		return Change
-	case w.kind >= accumulation && !slices.ContainsFunc(w.classes, func(class *place) bool { return f.read[class] }):
+	case w.kind >= accumulation && !anyIn(f.read, w.classes):
 		return Quiet
 	}
 	return Stir
@@ -170,8 +206,8 @@ func (f *flow) ownEffect(s *step, worst bool) Effect {
 	}
 	for _, w := range s.writes {
 		if worst {
-			effect = max(effect, Stir, f.effectOfWrite(w))
-		} else if w.kind != checkedWrite && w.kind != checkedAppend {
+			effect = max(effect, f.effectOfWrite(write{classes: w.classes}))
+		} else if w.kind == plainWrite || w.kind >= accumulation {
 			effect = max(effect, f.effectOfWrite(w))
 		}
 	}

@@ -1,10 +1,13 @@
 package waits
 
 import (
+	"go/ast"
 	"go/token"
 	"go/types"
 	"slices"
 	"strings"
+
+	"github.com/goskel/skel/depgraph/summary"
 )
 
 const (
@@ -18,8 +21,10 @@ type behaviour int
 const (
 	unknown  behaviour = iota // a Change
 	computes                  // its results follow from its operands and the elements of its slices
-	formats                   // likewise, unless an operand has methods
-	prints                    // a Stir, on the same condition
+	inspects                  // they follow from all that its operands lead to, and from their methods
+	rewrites                  // it computes, and may alter the elements of its first operand
+	deletes                   // it computes, and itself reports a Change before it alters a map
+	prints                    // a Stir
 	notes                     // a Stir
 	draws                     // a random number
 	pauses                    // time passes
@@ -33,9 +38,10 @@ const (
 func (b behaviour) polls() bool { return b >= pauses }
 
 // nothing stands for libraries' methods that do nothing worth knowing.
-var nothing = types.NewFunc(token.NoPos, types.NewPackage("math", "math"), "nothing", types.NewSignatureType(nil, nil, nil, nil, nil, false))
+var nothing = types.NewFunc(token.NoPos, types.NewPackage("cmp", "cmp"), "nothing", types.NewSignatureType(nil, nil, nil, nil, nil, false))
 
-// behaviourOf looks a function up. Methods are named as Type.Method.
+// behaviourOf lists the functions that involve the simulator, and the generic ones, which have no
+// summaries. Methods are named as Type.Method.
 func behaviourOf(fn *types.Func) behaviour {
 	if fn == nil || fn.Pkg() == nil {
 		return unknown
@@ -85,7 +91,7 @@ func behaviourOf(fn *types.Func) behaviour {
 		if owner == "Mutex" || owner == "RWMutex" || owner == "Locker" {
 			return observes
 		}
-		return find(map[behaviour]string{observes: "Map.Load", signals: "Once.Do"})
+		return find(map[behaviour]string{observes: "Map.Load Map.Range", signals: "Once.Do"})
 	case "sync/atomic":
 		switch {
 		case strings.HasPrefix(fn.Name(), "Load"):
@@ -94,36 +100,41 @@ func behaviourOf(fn *types.Func) behaviour {
 			return adds
 		}
 		return signals
-	case "math", "math/bits", "math/cmplx", "cmp":
+	case "cmp":
 		return computes
-	case "strings", "strconv":
-		return only(computes, owner == "" && !strings.HasPrefix(name, "Append"))
 	case "slices":
-		return only(computes, among("Contains ContainsFunc Equal Index IndexFunc Max Min"))
-	case "bytes":
-		return only(computes, among("Compare Equal"))
-	case "errors":
-		return only(computes, among("Is New"))
+		if among(`All Backward BinarySearch BinarySearchFunc Chunk Clip Clone Compare CompareFunc Contains ContainsFunc
+			Equal EqualFunc Index IndexFunc IsSorted IsSortedFunc Max MaxFunc Min MinFunc Repeat Values`) {
+			return computes
+		}
+		return only(rewrites, among("Compact CompactFunc Delete DeleteFunc Insert Replace Reverse Sort SortFunc SortStableFunc"))
+	case "maps":
+		return find(map[behaviour]string{computes: "All Equal EqualFunc Keys Values", deletes: "DeleteFunc"})
+	case "flag", "io", "os":
+		return unknown
 	case "math/rand", "math/rand/v2":
 		return only(draws, (owner == "" || owner == "Rand") && !strings.HasPrefix(fn.Name(), "New") &&
 			!slices.Contains([]string{"Read", "Seed", "Shuffle"}, fn.Name()))
 	case "fmt":
-		return find(map[behaviour]string{formats: "Errorf Sprint Sprintf Sprintln", prints: "Fprint Fprintf Fprintln Print Printf Println"})
+		return find(map[behaviour]string{inspects: "Errorf Sprint Sprintf Sprintln", prints: "Fprint Fprintf Fprintln Print Printf Println"})
 	case "log":
 		return only(prints, strings.HasPrefix(fn.Name(), "Print"))
 	case "log/slog":
 		return only(prints, owner != "Level" && slices.Contains([]string{"Debug", "Error", "Info", "Warn"}, fn.Name()))
 	}
-	return unknown
+	if !summary.Derived().Covers(fn.Pkg().Path()) || owner != "" && types.IsInterface(fn.Signature().Recv().Type()) {
+		return unknown
+	}
+	s := summary.Derived().Of(fn)
+	return only(inspects, s.Role == summary.Compute && s.Shares == summary.NoArgs && len(s.Changes)+len(s.Observes) == 0 &&
+		s.Files == 0 && !s.AnyMethod && !s.Waits && !s.Spawns && !s.MayExit)
 }
 
-// methodsCalledBy lists the methods that a known function may call on values of the program.
-func methodsCalledBy(fn *types.Func) []string {
+// methodsCalledBy lists the methods that a call of a known function may call on values of the program.
+func methodsCalledBy(info *types.Info, call *ast.CallExpr, fn *types.Func) (names []string) {
 	switch fn.Pkg().Path() {
 	case "log", "log/slog":
-		return []string{"Write", "Handle", "Enabled"}
-	case "errors":
-		return []string{"Is", "Unwrap"}
+		names = []string{"Write", "Handle", "Enabled"}
 	case "context":
 		return []string{"Err", "Value"}
 	case "math/rand", "math/rand/v2":
@@ -131,7 +142,35 @@ func methodsCalledBy(fn *types.Func) []string {
 			return []string{"Int63", "Uint64"}
 		}
 	}
-	return nil
+	if b := behaviourOf(fn); b != inspects && b != prints || !slices.ContainsFunc(operandsOf(info, call, fn), func(e ast.Expr) bool { return !isPrintable(typeOf(info, e)) }) {
+		return names
+	}
+	for _, key := range summary.Derived().Of(fn).Methods {
+		name, _, _ := strings.Cut(key, "/")
+		names = append(names, name)
+	}
+	return names
+}
+
+// operandsOf returns the receiver and the arguments of a call, but for a standard stream, a logger and a skeleton's filler.
+func operandsOf(info *types.Info, call *ast.CallExpr, fn *types.Func) []ast.Expr {
+	operands := slices.Clone(call.Args)
+	if selector, ok := ast.Unparen(call.Fun).(*ast.SelectorExpr); ok && ownerOf(fn) != "" && behaviourOf(fn) != prints {
+		operands = append(operands, selector.X)
+	}
+	return slices.DeleteFunc(operands, func(e ast.Expr) bool { return isStream(info, e) || nameOfVariable(info, e) == costPackage+".Removed" })
+}
+
+func isStream(info *types.Info, e ast.Expr) bool {
+	name := nameOfVariable(info, e)
+	return name == "os.Stdout" || name == "os.Stderr"
+}
+
+func nameOfVariable(info *types.Info, e ast.Expr) string {
+	if v := namedVariable(info, e); v != nil {
+		return keyOf(v).name
+	}
+	return ""
 }
 
 // ownerOf returns the name of a method's type, or "".
@@ -173,12 +212,12 @@ func (p *program) dispatchToLibraries(d *function, libraries []*types.Func) {
 		case b == pauses || b == observes || b == signals:
 			s.acts, s.demands = s.acts || b == signals, []*place{&d.inputs}
 			s.value, d.polls = append(s.value, p.place(worldKey)), true
-		case b != computes || takesReference(library.Signature()):
+		case b != computes && (b != inspects || ownerOf(library) != "") || takesReference(library.Signature()):
 			s.effect, s.opaque = Change, true
 			s.value = append(s.value, p.place(worldKey))
 		}
 	}
-	d.doomed = s.effect == Change
+	d.doomed, d.libraries = s.effect == Change, len(libraries) > 0
 	for _, target := range d.reaches {
 		s.calls = append(s.calls, call{callee: target, arguments: [][]*place{{&d.inputs}}, indirect: true})
 		s.value = append(s.value, &target.result)
@@ -188,8 +227,7 @@ func (p *program) dispatchToLibraries(d *function, libraries []*types.Func) {
 
 func takesReference(s *types.Signature) bool {
 	for parameter := range s.Params().Variables() {
-		switch parameter.Type().Underlying().(type) {
-		case *types.Slice, *types.Signature:
+		if t := parameter.Type(); !isPrintable(t) && packageOf(t) != costPackage && packageOf(t) != "context" {
 			return true
 		}
 	}

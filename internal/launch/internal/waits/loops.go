@@ -25,7 +25,10 @@ func (p *program) findCandidates() (loops []*Loop) {
 					loop.fallsFrom = stmt
 				}
 			case *ast.RangeStmt:
-				loop.body, loop.fallsFrom = []ast.Stmt{stmt.Body}, stmt
+				loop.body, loop.fallsFrom, loop.Counted = []ast.Stmt{stmt.Body}, stmt, !isChannel(underlying(fn.pkg.Info, stmt.X))
+				if key := namedVariable(fn.pkg.Info, stmt.Key); loop.Counted && key != nil && !p.isPrivate(key) {
+					continue
+				}
 			}
 			found = append(found, loop)
 		}
@@ -38,6 +41,7 @@ func (p *program) findCandidates() (loops []*Loop) {
 		fn.nest()
 		loops = append(loops, fn.loops...)
 	}
+	p.findClockParameters()
 	for _, loop := range loops {
 		switch b := p.newBuilder(loop.function, true); head := loop.Head.(type) {
 		case *ast.FuncDecl:
@@ -45,7 +49,7 @@ func (p *program) findCandidates() (loops []*Loop) {
 		case *ast.LabeledStmt:
 			b.region(loop)
 		case ast.Stmt:
-			b.loop(head, cmp.Or(loop.function.bound[head], head))
+			b.loop(head, cmp.Or(loop.function.bound[head], head), nil)
 		}
 	}
 	return loops

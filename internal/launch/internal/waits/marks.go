@@ -20,7 +20,13 @@ func (f *flow) plan(loops []*Loop) *Plan {
 		LeaveBefore: map[ast.Stmt][]*Loop{}, LeaveAfter: map[ast.Stmt][]*Loop{},
 		Marks: map[ast.Node]Mark{}, Checked: map[ast.Node]Check{}, Accumulations: map[ast.Stmt]bool{},
 		CounterReads: map[*ast.BinaryExpr]CounterRead{}, Deadlines: map[ast.Expr]Deadline{},
+		TotalReads: map[*ast.BinaryExpr]TotalRead{}, Lapses: f.lapses,
 	}}
+	for _, c := range f.comparisons {
+		if side := f.totalIn(c); side >= 0 && f.effectOfWrite(write{classes: c.sides[side], kind: accumulation}) == Quiet {
+			m.TotalReads[c.syntax] = TotalRead{side == 1, f.decides[c.outcome]}
+		}
+	}
 	for _, loop := range slices.Backward(loops) {
 		fn := loop.function
 		m.Loops[loop.Head], loop.Handle = loop, m.Handles[fn.body]
@@ -129,14 +135,17 @@ func (m *marker) step(s *step) {
 func (m *marker) writes(s *step, marked Effect) {
 	for _, w := range s.writes {
 		switch effect := m.effectOfWrite(w); {
-		case w.kind == accumulation && marked == Quiet:
+		case w.kind == accumulation && effect == Quiet:
 			m.Accumulations[s.statement] = true
 		case effect <= marked:
 		case w.kind == checkedWrite:
 			check := m.Checked[s.statement]
-			m.Checked[s.statement] = Check{max(check.Effect, effect), append(check.Targets, w.target)}
-		case w.kind == checkedAppend:
-			m.Checked[w.append] = Check{Effect: effect}
+			if check.Effect, check.Targets = max(check.Effect, effect), append(check.Targets, w.target); w.renews {
+				check.Renewed = append(check.Renewed, w.target)
+			}
+			m.Checked[s.statement] = check
+		case w.kind == checkedCall:
+			m.Checked[w.call] = Check{Effect: effect}
 		}
 	}
 }

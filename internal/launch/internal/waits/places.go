@@ -1,8 +1,13 @@
 package waits
 
 import (
+	"cmp"
 	"go/ast"
 	"go/types"
+	"maps"
+	"slices"
+
+	"golang.org/x/tools/go/types/typeutil"
 )
 
 // A place is a node of the flow graph: a variable, a class of memory, or a value on its way.
@@ -58,6 +63,16 @@ func (p *program) takeAddress(pkg *Package, e ast.Expr, escapes bool) {
 	if v := rootVariable(pkg.Info, e); v != nil && isLocal(v) {
 		p.shared[v] = true
 	}
+	for e != nil {
+		switch part := ast.Unparen(e).(type) {
+		case *ast.SelectorExpr:
+			e = part.X
+		case *ast.IndexExpr:
+			p.pointedInto[namedVariable(pkg.Info, part.X)], e = true, part.X
+		default:
+			e = nil
+		}
+	}
 }
 
 // namedVariable returns the variable or field that e names, or nil.
@@ -95,6 +110,9 @@ func (p *program) memory(v *types.Var, t types.Type) []*place {
 		return []*place{p.place(placeKey{name: "*"})}
 	}
 	var classes []*place
+	if parameter, ok := types.Unalias(t).(*types.TypeParam); ok {
+		return p.genericMemory(v, parameter.Obj().Pkg().Path())
+	}
 	kinds := []string{otherKind}
 	switch u := t.Underlying().(type) {
 	case *types.Basic:
@@ -116,6 +134,46 @@ func (p *program) memory(v *types.Var, t types.Type) []*place {
 		return []*place{p.place(keyOf(v))}
 	}
 	return []*place{p.place(placeKey{name: "*" + kinds[0]})}
+}
+
+// genericMemory is memory for a type parameter, which may stand for any type argument of its package.
+func (p *program) genericMemory(v *types.Var, pkg string) []*place {
+	key := genericKey{v, pkg}
+	if known, ok := p.generic[key]; ok || p.expanding[key] {
+		return known
+	}
+	outermost := len(p.expanding) == 0
+	p.expanding[key] = true // The outermost call collects what this one finds, so it need not be found again.
+	classes := map[*place]bool{}
+	for _, argument := range p.typeArguments[pkg].Keys() {
+		for _, class := range p.memory(v, argument) {
+			classes[class] = true
+		}
+	}
+	list := slices.Clip(slices.Collect(maps.Keys(classes)))
+	if outermost {
+		clear(p.expanding)
+		p.generic[key] = list
+	}
+	return list
+}
+
+type genericKey struct {
+	variable *types.Var
+	pkg      string
+}
+
+// indexInstances lists the type arguments that a package gives to generic functions and types.
+func (p *program) indexInstances(pkg *Package) {
+	for id, instance := range pkg.Info.Instances {
+		if generic := pkg.Info.Uses[id]; generic != nil && generic.Pkg() != nil {
+			path := generic.Pkg().Path()
+			p.typeArguments[path] = cmp.Or(p.typeArguments[path], new(typeutil.Map))
+			for argument := range instance.TypeArgs.Types() {
+				p.typeArguments[path].Set(argument, true)
+			}
+		}
+	}
 }
 
 // anyAtomic returns the classes that an atomic operation may use if its operand is not known.
@@ -144,5 +202,5 @@ func isOpaque(t types.Type) bool {
 			}
 		}
 	}
-	return isTypeParameter(t)
+	return false
 }

@@ -42,12 +42,16 @@ type Plan struct {
 
 	// Marks holds the effects to report before a statement, or before the right operand of && or ||.
 	Marks map[ast.Node]Mark
-	// Checked holds assignments, and calls of append, that have their effect only if they alter memory.
+	// Checked holds assignments, and calls that write to a slice, which have their effect only if they alter memory.
 	Checked map[ast.Node]Check
-	// Accumulations holds the statements that add to an integer, or subtract from it, which no trip reads.
+	// Accumulations holds the statements that add to an integer, or subtract from it, which trips at most compare.
 	Accumulations map[ast.Stmt]bool
 	// CounterReads holds the expressions that compare a counter or take a remainder of it.
 	CounterReads map[*ast.BinaryExpr]CounterRead
+	// TotalReads holds the comparisons of an integer in memory to which trips add.
+	TotalReads map[*ast.BinaryExpr]TotalRead
+	// Lapses holds the calls of time.Since that time a part of a trip, for a sum.
+	Lapses map[ast.Expr]bool
 	// Deadlines holds the comparisons with the clock: operators, and calls of Before and After.
 	Deadlines map[ast.Expr]Deadline
 }
@@ -61,6 +65,8 @@ type Loop struct {
 	Carried, Counters []Variable
 	// Stirs says that each trip does, in the loop's condition or post statement.
 	Stirs bool
+	// Counted says that it is a range over a number. The count of its trips must be shown after the Counters, and bounded.
+	Counted bool
 	// TailCalls holds a FuncDecl's statements that call it again.
 	TailCalls map[ast.Stmt]*ast.CallExpr
 
@@ -77,6 +83,8 @@ type Loop struct {
 type Variable struct {
 	*types.Var
 	Decides bool
+	// ByElements says that it is a slice for which only the elements need to repeat, and Unshared that writes to them are not reported.
+	ByElements, Unshared bool
 }
 
 // A Mark is an effect to report. If it stands before a loop, that may only be
@@ -87,9 +95,10 @@ type Mark struct {
 }
 
 // A Check is an effect to report if an assignment alters one of its Targets, which are indexes on its left.
+// Those among Renewed get a new slice, and only count as altered if their elements are.
 type Check struct {
-	Effect  Effect
-	Targets []int
+	Effect           Effect
+	Targets, Renewed []int
 }
 
 // A CounterRead is a comparison of a counter with Operand or, if IsRemainder, its remainder by Operand.
@@ -103,6 +112,9 @@ type CounterRead struct {
 	Wrap        ast.Expr
 	Decides     bool
 }
+
+// A TotalRead says on which side of a comparison the total is.
+type TotalRead struct{ OnRight, Decides bool }
 
 // A Deadline is a comparison of two values whose difference drifts with the clock.
 type Deadline struct {

@@ -6,6 +6,8 @@ import (
 	"go/token"
 	"go/types"
 	"slices"
+
+	"golang.org/x/tools/go/types/typeutil"
 )
 
 // A program is what one pass over all the source finds.
@@ -20,9 +22,19 @@ type program struct {
 	shared map[*types.Var]bool
 	// addressed holds the variables and fields to which some pointer points.
 	addressed map[placeKey]bool
+	// pointedInto holds the slices of whose elements an address is taken.
+	pointedInto map[*types.Var]bool
+	// unshared holds the variables whose arrays nothing else can reach while they are written, and unseen the calls that write them.
+	unshared map[*types.Var]bool
+	unseen   map[*ast.CallExpr]bool
+	lapses   map[ast.Expr]bool // see Plan
 	// punned says that a pointer of one type may lead to memory of another.
 	punned bool
 	places map[placeKey]*place
+
+	typeArguments map[string]*typeutil.Map // by the package of what they are given to
+	generic       map[genericKey][]*place
+	expanding     map[genericKey]bool
 
 	stuck map[*ast.ForStmt]bool
 	// ceaseless holds those of them that work and have no way out. They wait for nothing, and run until the user stops them.
@@ -33,28 +45,36 @@ type program struct {
 // A function is one with source, or else a dispatcher: all that an indirect call may reach.
 type function struct {
 	pkg       *Package
-	syntax    ast.Node // FuncDecl or FuncLit
+	syntax    ast.Node // FuncDecl, FuncLit or RangeStmt
 	body      *ast.BlockStmt
 	signature *types.Signature
+	// outer, unless it is nil, has the range statement over an iterator of which this is the body.
+	outer *function
 
-	whiles []ast.Stmt // its for statements and its ranges over timers
+	whiles []ast.Stmt // its for statements and its ranges over timers and numbers
 	// jumps holds its return and branch statements, and where each leads; nil for a return.
-	jumps  map[ast.Stmt]ast.Stmt
-	labels map[string]*label
-	bound  map[ast.Stmt]ast.Stmt // the labels that bind, by their statements
-	defers bool
-	loops  []*Loop // its candidates, outermost first
+	jumps map[ast.Stmt]ast.Stmt
+	// escapes holds those of them that leave the body of a range over an iterator.
+	escapes map[ast.Stmt]bool
+	labels  map[string]*label
+	bound   map[ast.Stmt]ast.Stmt // the labels that bind, by their statements
+	defers  bool
+	loops   []*Loop // its candidates, outermost first
 
 	// polls says that it may poll, look, sleep or read the clock, itself or through others.
 	polls  bool
 	clocks *clocks
+	// readings holds its parameters to which some caller passes a reading of the clock.
+	readings map[*types.Var]Drift
 
 	entry, result place
 	inputs        place // of a dispatcher
 	reaches       []*function
+	libraries     bool // a dispatcher reaches some too
 	// steps are pruned after each certain Change, and allSteps are not.
 	steps, allSteps []*step
 	built, doomed   bool
+	searched        bool // for unshared slices
 }
 
 // A label is how a function uses one.
@@ -70,9 +90,12 @@ func newProgram(packages []*Package) *program {
 		own: map[string]bool{}, declared: map[string]*function{}, bySyntax: map[ast.Node]*function{},
 		shared: map[*types.Var]bool{}, addressed: map[placeKey]bool{}, places: map[placeKey]*place{}, loops: map[ast.Node]*Loop{},
 		targets: newTargets(), ceaseless: map[*ast.ForStmt]bool{},
+		pointedInto: map[*types.Var]bool{}, unshared: map[*types.Var]bool{}, unseen: map[*ast.CallExpr]bool{}, lapses: map[ast.Expr]bool{},
+		typeArguments: map[string]*typeutil.Map{}, generic: map[genericKey][]*place{}, expanding: map[genericKey]bool{},
 	}
 	for _, pkg := range packages {
 		p.own[pkg.Types.Path()] = true
+		p.indexInstances(pkg)
 	}
 	for _, pkg := range packages {
 		p.punned = p.punned || !pkg.Trusted && slices.Contains(pkg.Types.Imports(), types.Unsafe)
@@ -100,7 +123,9 @@ func (p *program) index(pkg *Package, n ast.Node, stack []ast.Node) {
 		p.addFunction(pkg, n, n.Body, signature)
 	case *ast.Ident:
 		if v, ok := pkg.Info.Uses[n].(*types.Var); ok && isLocal(v) {
-			if fn := enclosingSyntax(stack); fn != nil && (v.Pos() < fn.Pos() || v.Pos() >= fn.End()) {
+			if fn := enclosingSyntax(stack); fn != nil && !within(v.Pos(), fn) {
+				p.shared[v] = true
+			} else if loop := p.yieldAround(stack); loop != nil && !within(v.Pos(), loop) {
 				p.shared[v] = true
 			}
 		}
@@ -126,7 +151,7 @@ func (p *program) index(pkg *Package, n ast.Node, stack []ast.Node) {
 }
 
 func (p *program) addFunction(pkg *Package, syntax ast.Node, body *ast.BlockStmt, signature *types.Signature) *function {
-	fn := &function{pkg: pkg, syntax: syntax, body: body, signature: signature}
+	fn := &function{pkg: pkg, syntax: syntax, body: body, signature: signature, escapes: map[ast.Stmt]bool{}}
 	p.functions, p.bySyntax[syntax] = append(p.functions, fn), fn
 	return fn
 }
@@ -147,12 +172,14 @@ func (p *program) indexStatement(pkg *Package, stmt ast.Stmt, stack []ast.Node) 
 	case *ast.ForStmt:
 		fn := enclosing()
 		fn.whiles = append(fn.whiles, stmt)
+	case *ast.AssignStmt:
+		p.indexAssignment(pkg.Info, stmt.Lhs, stmt.Rhs)
 	case *ast.RangeStmt:
-		if isTickChannel(underlying(pkg.Info, stmt.X)) {
-			fn := enclosing()
+		p.indexAssignment(pkg.Info, []ast.Expr{stmt.Key, stmt.Value}, nil)
+		if fn := enclosing(); isTickChannel(underlying(pkg.Info, stmt.X)) || isCountedRange(pkg.Info, stmt) {
 			fn.whiles = append(fn.whiles, stmt)
-		} else if iterator, ok := underlying(pkg.Info, stmt.X).(*types.Signature); ok {
-			p.indexType(iterator.Params().At(0).Type(), true) // The loop's body is a closure of that type.
+		} else if iterator, ok := underlying(pkg.Info, stmt.X).(*types.Signature); ok && !p.isLibraryCall(pkg, stmt.X) {
+			p.addYield(fn, stmt, iterator.Params().At(0).Type().Underlying().(*types.Signature))
 		}
 	case *ast.DeferStmt:
 		enclosing().defers = true
@@ -161,7 +188,12 @@ func (p *program) indexStatement(pkg *Package, stmt ast.Stmt, stack []ast.Node) 
 			enclosing().addLabels(list)
 		}
 	case *ast.ReturnStmt, *ast.BranchStmt:
-		enclosing().addJump(stmt, stack)
+		fn := enclosing()
+		fn.addJump(stmt, stack)
+		if loop, to := p.yieldAround(stack), fn.jumps[stmt]; loop != nil {
+			branch, _ := stmt.(*ast.BranchStmt)
+			fn.escapes[stmt] = to == nil || !within(to.Pos(), loop.Body) && (to != loop || branch.Tok != token.CONTINUE)
+		}
 	}
 }
 
@@ -273,7 +305,8 @@ func (p *program) scan(fn *function, n ast.Node, polls func(*function) bool) (fo
 		case *ast.ForStmt:
 			found = found || p.stuck[n] && !p.ceaseless[n]
 		case *ast.RangeStmt:
-			found = found || isChannel(underlying(info, n.X))
+			iterator := p.iteratorOf(fn.pkg, n)
+			found = iterator != nil && polls(iterator) || found || isChannel(underlying(info, n.X))
 		case *ast.UnaryExpr:
 			found = found || n.Op == token.ARROW
 		case *ast.CallExpr:

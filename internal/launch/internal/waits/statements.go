@@ -1,6 +1,7 @@
 package waits
 
 import (
+	"cmp"
 	"go/ast"
 	"go/token"
 	"go/types"
@@ -21,7 +22,10 @@ type builder struct {
 }
 
 func (p *program) newBuilder(fn *function, prunes bool) *builder {
-	return &builder{program: p, fn: fn, info: fn.pkg.Info, prunes: prunes, explained: map[ast.Expr]bool{}}
+	inRange := fn.outer != nil
+	fn = cmp.Or(fn.outer, fn)
+	p.findUnsharedSlices(fn)
+	return &builder{program: p, inLoop: inRange, fn: fn, info: fn.pkg.Info, prunes: prunes, explained: map[ast.Expr]bool{}}
 }
 
 // stepsOf returns a function's pruned steps. While a recursive function is being built, it has none.
@@ -119,9 +123,9 @@ func (b *builder) statement(stmt ast.Stmt, at ast.Node) []*step {
 	case *ast.SelectStmt:
 		return []*step{b.selection(stmt, at)}
 	case *ast.ForStmt:
-		return append(b.statement(stmt.Init, at), b.loop(stmt, at))
+		return append(b.statement(stmt.Init, at), b.loop(stmt, at, nil))
 	case *ast.RangeStmt:
-		return []*step{b.loop(stmt, at)}
+		return b.rangeStatement(stmt, at)
 	}
 	s := b.begin(at)
 	s.statement = stmt
@@ -172,7 +176,7 @@ func (b *builder) selection(stmt *ast.SelectStmt, at ast.Node) *step {
 }
 
 // loop returns the step of a for or range statement. A candidate has only one.
-func (b *builder) loop(stmt ast.Stmt, at ast.Node) *step {
+func (b *builder) loop(stmt ast.Stmt, at ast.Node, operand []*place) *step {
 	var loop *Loop
 	if b.prunes {
 		if loop = b.loops[stmt]; loop != nil && loop.step != nil {
@@ -191,46 +195,12 @@ func (b *builder) loop(stmt ast.Stmt, at ast.Node) *step {
 		s.addBranch(b.list(stmt.Body.List))
 		s.addBranch(b.statement(stmt.Post, at))
 	case *ast.RangeStmt:
-		b.rangeHeader(stmt)
-		s.addBranch(b.list(stmt.Body.List))
-		s.addBranch(nil)
+		b.rangeLoop(stmt, operand)
 	}
 	if loop != nil {
 		loop.step = s
 	}
 	return s
-}
-
-func (b *builder) rangeHeader(stmt *ast.RangeStmt) {
-	s := b.s
-	s.value = b.expression(stmt.X)
-	element := s.value
-	switch t := underlying(b.info, stmt.X).(type) {
-	case *types.Basic, *types.Array:
-	case *types.Chan:
-		element = b.receive(t, s.value, stmt.Key != nil)
-		s.value = element
-	case *types.Map:
-		s.value = append(s.value, b.load(b.place(mapsKey))...)
-		if element = s.value; isInert(b.info, stmt.X) {
-			s.entered.NotEmpty = stmt.X
-		}
-	case *types.Slice:
-		if stmt.Value != nil {
-			element = slices.Concat(s.value, b.loadMemory(nil, t.Elem()))
-		}
-		if isInert(b.info, stmt.X) {
-			s.entered.NotEmpty = stmt.X
-		}
-	default:
-		b.change()
-	}
-	if stmt.Key != nil {
-		b.store(stmt.Key, s.value, mayAssign, write{})
-	}
-	if stmt.Value != nil {
-		b.store(stmt.Value, element, mayAssign, write{})
-	}
 }
 
 // region returns the step of a loop that is made of gotos or of tail calls.
@@ -248,6 +218,9 @@ func (b *builder) region(loop *Loop) *step {
 
 func (b *builder) simple(stmt ast.Stmt) {
 	s := b.s
+	if b.fn.escapes[stmt] {
+		b.change()
+	}
 	if loop := b.loops[b.fn.syntax]; loop != nil && b.prunes && loop.TailCalls[stmt] != nil {
 		b.tailCall(loop.TailCalls[stmt])
 		return

@@ -25,8 +25,9 @@ type step struct {
 	uses    []*use // of private variables, in the order of evaluation
 	calls   []call
 	// timed, unless it is nil, stands for readings of the clock that reach it other than through deadlines.
-	timed     *place
-	deadlines []deadline
+	timed       *place
+	deadlines   []deadline
+	comparisons []comparison
 
 	operands []*step
 	branches [][]*step
@@ -54,8 +55,9 @@ type edge struct {
 type write struct {
 	classes []*place
 	kind    writeKind
-	target  int // on the left of an assignment
-	append  *ast.CallExpr
+	target  int  // on the left of an assignment
+	renews  bool // see program.renews
+	call    *ast.CallExpr
 }
 
 type writeKind int
@@ -63,7 +65,8 @@ type writeKind int
 const (
 	plainWrite         writeKind = iota
 	checkedWrite                 // can be compared with what is there
-	checkedAppend                // likewise
+	checkedCall                  // likewise
+	reportedWrite                // tells the simulator itself
 	accumulation                 // adds to an integer
 	atomicAccumulation           // likewise, and tells the simulator itself
 )
@@ -72,6 +75,13 @@ type call struct {
 	callee    *function
 	arguments [][]*place // with the receiver first
 	indirect  bool
+}
+
+// A comparison is one of two integers. Its sides hold the classes of those that are in memory, which are not among the step's reads.
+type comparison struct {
+	syntax  *ast.BinaryExpr
+	sides   [2][]*place
+	outcome *place
 }
 
 type deadline struct {
@@ -85,6 +95,8 @@ type use struct {
 	place
 	variable *types.Var
 	kind     useKind
+	renews   bool // see program.renews
+	lapse    bool // see builder.isLapse
 	// syntax and operand are those of a CounterRead. A comparison of a remainder has that as its remainder.
 	syntax    *ast.BinaryExpr
 	operand   ast.Expr

@@ -33,7 +33,7 @@ func isCounted(fn *function, loop *ast.ForStmt) bool {
 
 func (p *program) isStuck(fn *function, stmt *ast.ForStmt) (stuck, certain bool) {
 	loop := &Loop{Head: stmt, function: fn, body: []ast.Stmt{stmt.Body}}
-	loop.step = p.newBuilder(fn, false).loop(stmt, stmt)
+	loop.step = p.newBuilder(fn, false).loop(stmt, stmt, nil)
 	f := p.emptyFlow(func(callee *function) []*step {
 		if callee.allSteps == nil {
 			callee.allSteps = p.newBuilder(callee, false).list(callee.body.List)

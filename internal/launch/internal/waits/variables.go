@@ -13,6 +13,8 @@ import (
 type usage struct {
 	*types.Var
 	assigned, increased bool
+	lapses              bool // see builder.isLapse
+	borrows             bool // it is assigned something other than a new slice
 	// carried says that a trip may read the value that the one before left.
 	carried bool
 	// everyTrip holds the kinds of assignment that no trip passes by.
@@ -104,10 +106,11 @@ func (t *trip) note(s *step, set map[*types.Var]bool, certain bool) {
 		u.everyTrip[use.kind] = u.everyTrip[use.kind] || certain
 		switch {
 		case use.kind == assigned || use.kind == mayAssign:
+			u.borrows = u.borrows || !use.renews
 			u.assigned, set[v] = true, set[v] || use.kind == assigned && !t.tangled
 			continue
 		case use.kind == increased:
-			u.increased = true
+			u.increased, u.lapses = true, u.lapses || use.lapse
 		case t.prunes && t.effectOf(s) == Stir && !t.decides[&use.place]:
 			continue // No trip that reads it here is skipped.
 		case use.kind == read:
@@ -122,6 +125,9 @@ func (t *trip) note(s *step, set map[*types.Var]bool, certain bool) {
 // isCounter reports whether u is a counter of the loop.
 func (f *flow) isCounter(loop *Loop, u *usage) bool {
 	return !u.assigned && !u.misread && !slices.ContainsFunc(u.reads, func(read *use) bool {
+		if u.lapses && (read.kind == divided || read.remainder != nil) { // Trips that stir take any time.
+			return true
+		}
 		for n := range ast.Preorder(read.operand) {
 			if id, ok := n.(*ast.Ident); ok {
 				if v := namedVariable(loop.function.pkg.Info, id); v != nil && loop.addsTo(v) && !loop.declares(v) {
@@ -153,7 +159,9 @@ func (l *Loop) addsTo(v *types.Var) bool {
 	return l.increases[v]
 }
 
-func (f *flow) variable(u *usage) Variable { return Variable{u.Var, f.decides[f.place(keyOf(u.Var))]} }
+func (f *flow) variable(u *usage) Variable {
+	return Variable{u.Var, f.decides[f.place(keyOf(u.Var))], f.unshared[u.Var] || u.assigned && !u.borrows, f.unshared[u.Var]}
+}
 
 // isCarried reports whether the value of u, which is no counter, must repeat for the trips to repeat.
 func (f *flow) isCarried(loop *Loop, u *usage) bool {

@@ -5,6 +5,7 @@ import (
 	"iter"
 	"maps"
 
+	"github.com/goskel/skel/simulate/process"
 	"github.com/goskel/skel/simulate/process/maporder"
 )
 
@@ -47,6 +48,7 @@ func Clone[M ~map[K]V, K comparable, V any](m M) M {
 func DeleteFunc[M ~map[K]V, K comparable, V any](m M, unwanted func(K, V) bool) {
 	for key, value := range maporder.All(m) {
 		if unwanted(key, value) {
+			process.Change()
 			maporder.In(m).Delete(key)
 		}
 	}

@@ -87,16 +87,19 @@ type source interface{ Poll() bool }
 type draining struct{ level int }
 
 func (d *draining) Poll() bool {
-	d.level-- // want change
+	d.level-- // want accumulate
 	return d.level == 0 || flag.Load()
 }
 
 func indirect(s source, seq func(func(int) bool), yield func(int) bool) {
 	for !s.Poll() { // want watch
 	}
-	for range seq {
+	for n := range seq {
+		if n > 1 {
+			break // want change
+		}
 	}
-	for !flag.Load() && yield(1) { // want watch change
+	for !flag.Load() && yield(1) { // want watch
 	}
 }
 
