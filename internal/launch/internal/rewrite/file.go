@@ -134,6 +134,8 @@ func (f *fileRewriter) visit(n ast.Node, stack []ast.Node) bool {
 	case *ast.UnaryExpr:
 		if n.Op == token.ARROW {
 			f.rewriteReceive(n, stack[len(stack)-1])
+		} else if n.Op == token.AND {
+			f.ownLibraryVariable(n.X)
 		}
 	case *ast.SelectStmt:
 		f.rewriteSelect(n)

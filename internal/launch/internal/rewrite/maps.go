@@ -11,9 +11,9 @@ import (
 // and of any key of a map that may have an index.
 func (f *fileRewriter) noteInsertions(stmt ast.Stmt, parent ast.Node, targets ...ast.Expr) {
 	for _, target := range targets {
+		f.ownLibraryVariable(target)
 		index, ok := ast.Unparen(target).(*ast.IndexExpr)
 		if !ok {
-			f.ownLibraryVariable(target)
 			continue
 		}
 		m, key := index.X, index.Index
@@ -45,6 +45,7 @@ func (f *fileRewriter) noteDeletion(call *ast.CallExpr, parent ast.Node) {
 	if !ok || id.Name != "delete" && id.Name != "clear" || !f.info.Types[call.Fun].IsBuiltin() {
 		return
 	}
+	defer f.ownLibraryMap(call.Args[0])
 	t := typeOf(f.info, call.Args[0])
 	_, inGo := parent.(*ast.GoStmt)
 	switch mixed := isUnion(t); {

@@ -8,6 +8,7 @@ import (
 	"go/types"
 	"os"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 )
@@ -18,6 +19,8 @@ func sharedStateStandInsOf(path string) standIns {
 	switch path {
 	case "archive/zip":
 		return standIns{names: "RegisterCompressor RegisterDecompressor"}
+	case "crypto":
+		return standIns{names: "RegisterHash"}
 	case "crypto/rand":
 		return standIns{names: "Read Text", variables: "Reader"}
 	case "database/sql":
@@ -30,9 +33,11 @@ func sharedStateStandInsOf(path string) standIns {
 		return standIns{names: "RegisterFormat"}
 	case "mime":
 		return standIns{names: "AddExtensionType ExtensionsByType TypeByExtension"}
+	case "net":
+		return standIns{variables: "DefaultResolver"}
 	case "net/http":
 		return standIns{
-			names: "Handle HandleFunc", variables: "DefaultClient DefaultServeMux", members: "Get Head Post PostForm", holder: "Client",
+			names: "Handle HandleFunc", variables: "DefaultClient DefaultServeMux DefaultTransport", members: "Get Head Post PostForm", holder: "Client",
 			unsupported: "ListenAndServe ListenAndServeTLS Serve ServeTLS TimeoutHandler",
 		}
 	case "net/http/fcgi":
@@ -49,18 +54,42 @@ func sharedStateStandInsOf(path string) standIns {
 	return standIns{}
 }
 
-// ownLibraryVariable makes a variable of the standard library per rank from when the program first assigns to it, as in time.Local = zone.
+// ownLibraryVariable makes a variable of the standard library, or a part of one, per rank from when the
+// program first assigns to it or takes its address, as in time.Local = zone.
 func (f *fileRewriter) ownLibraryVariable(target ast.Expr) {
-	var v *types.Var
-	switch e := ast.Unparen(target).(type) {
-	case *ast.Ident:
-		v, _ = f.info.Uses[e].(*types.Var)
-	case *ast.SelectorExpr:
-		v, _ = f.info.Uses[e.Sel].(*types.Var)
+	if index, ok := ast.Unparen(target).(*ast.IndexExpr); ok && f.ownLibraryMap(index.X) {
+		return
 	}
-	if v != nil && isPackageLevel(v) && !f.rewritten[v.Pkg().Path()] && !lists(standInsOf(v.Pkg().Path()).variables, v.Name()) {
+	if f.isInLibraryVariable(target) {
 		f.replace(target, text("(*%s.Own(&", f.imports.name(processPackage)), source(target), text("))"))
 	}
+}
+
+// ownLibraryMap does the same for the entries of m, and reports whether that is a map.
+func (f *fileRewriter) ownLibraryMap(m ast.Expr) bool {
+	_, isMap := typeOf(f.info, m).Underlying().(*types.Map)
+	if isMap && f.info.Types[m].Addressable() && f.isInLibraryVariable(m) {
+		f.replace(m, text("(*%s.OwnMap(&", f.imports.name(processPackage)), source(m), text("))"))
+	}
+	return isMap
+}
+
+// isInLibraryVariable reports whether e starts from a variable that all ranks share.
+func (f *fileRewriter) isInLibraryVariable(e ast.Expr) bool {
+	switch e := ast.Unparen(e).(type) {
+	case *ast.Ident:
+		v, ok := f.info.Uses[e].(*types.Var)
+		return ok && isPackageLevel(v) && !f.rewritten[v.Pkg().Path()] && !lists(standInsOf(v.Pkg().Path()).variables, v.Name())
+	case *ast.SelectorExpr:
+		return f.isInLibraryVariable(e.Sel) || f.isInLibraryVariable(e.X)
+	case *ast.IndexExpr:
+		return f.isInLibraryVariable(e.X)
+	case *ast.StarExpr:
+		return f.isInLibraryVariable(e.X)
+	case *ast.TypeAssertExpr:
+		return f.isInLibraryVariable(e.X)
+	}
+	return false
 }
 
 // checkCommand refuses a command that would call the program's own reader or writer while other ranks run.
@@ -77,8 +106,30 @@ func usesC(pkg *Package) bool {
 	})
 }
 
-//go:embed random.c.txt
-var cRandom string
+//go:embed libc.c.txt
+var cLibrary string
+
+var (
+	cThreadLocal = regexp.MustCompile(`\b(__thread|_Thread_local|thread_local)\b`)
+	// cThreads matches code that starts threads, or may name another library's thread-local variable.
+	cThreads = regexp.MustCompile(`pthread_create|thrd_create|pragma\s+omp|std::(j?thread|async)|extern[^;(]*(__thread|[tT]hread_local)`)
+)
+
+// threadLocalFlags returns directives that make the thread-local variables in a folder's C code plain
+// ones, and so per rank. Code with threads of its own needs them as they are.
+func threadLocalFlags(dir string, entries []os.DirEntry) string {
+	var code []byte
+	for _, entry := range entries {
+		if lists(".go .c .h .cc .cpp .cxx", filepath.Ext(entry.Name())) {
+			content, _ := os.ReadFile(filepath.Join(dir, entry.Name())) // The compiler reports a file that it needs and cannot read.
+			code = append(code, content...)
+		}
+	}
+	if !cThreadLocal.Match(code) || cThreads.Match(code) {
+		return ""
+	}
+	return "// #cgo CFLAGS: -D__thread= -D_Thread_local=\n"
+}
 
 // cVariableFiles returns the files to add to a package with cgo. The linker puts the variables of the
 // package's C code, in the order of its files, between the variables of the first and the last.
@@ -98,8 +149,10 @@ func (s *packageState) cVariableFiles() map[string][]byte {
 
 package %[1]s
 
-// %[2]s
+%[6]s// %[2]s
 // extern char %[3]s_data_last, %[3]s_zeros_last;
+// char ***skel_environ(void);
+// int skel_setenv(const char *, const char *);
 import "C"
 
 import %[4]sprocess %[5]q
@@ -107,10 +160,11 @@ import %[4]sprocess %[5]q
 func %[4]sownC() {
 	%[4]sprocess.OwnBetween(&C.%[3]s_data_first, &C.%[3]s_data_last)
 	%[4]sprocess.OwnBetween(&C.%[3]s_zeros_first, &C.%[3]s_zeros_last)
+	%[4]sprocess.OwnEnviron(C.skel_environ(), func(name, value *C.char) { C.skel_setenv(name, value) })
 }
-`, s.pkg.Types.Name(), markers("first"), name, s.prefix, processPackage),
-		filepath.Join(dir, "0000_skel_random.c"): []byte(cRandom),
-		filepath.Join(dir, last):                 []byte(markers("last") + "\n"),
+`, s.pkg.Types.Name(), markers("first"), name, s.prefix, processPackage, threadLocalFlags(dir, entries)),
+		filepath.Join(dir, "0000_skel_libc.c"): []byte(cLibrary),
+		filepath.Join(dir, last):               []byte(markers("last") + "\n"),
 	}
 }
 

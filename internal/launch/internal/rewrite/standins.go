@@ -32,7 +32,7 @@ func standInsOf(path string) standIns {
 		}
 	case "log/slog":
 		return standIns{
-			names:   "Default New SetDefault",
+			names:   "Default New SetDefault SetLogLoggerLevel",
 			methods: "Logger.Handler",
 			members: "Debug DebugContext Error ErrorContext Info InfoContext Log LogAttrs Warn WarnContext With",
 			holder:  "Default",
@@ -56,7 +56,7 @@ func standInsOf(path string) standIns {
 	case "runtime/pprof":
 		return standIns{names: "StartCPUProfile StopCPUProfile", unsupported: "NewProfile"}
 	case "syscall":
-		return standIns{names: "Exit Getpid", sited: "Exit ForkExec Kill StartProcess", unsupported: "Exec"}
+		return standIns{names: "Exit Getpid Umask", sited: "Exit ForkExec Kill StartProcess", unsupported: "Exec"}
 	}
 	return schedulingStandInsOf(path)
 }

@@ -28,3 +28,9 @@ func Default() *slog.Logger {
 
 // SetDefault does not also redirect package log.
 func SetDefault(l *slog.Logger) { process.Local[chosen]().logger = l }
+
+var logLoggerLevel slog.Level
+
+func SetLogLoggerLevel(level slog.Level) slog.Level {
+	return process.Exchange(&logLoggerLevel, slog.SetLogLoggerLevel, level)
+}

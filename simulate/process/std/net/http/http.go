@@ -1,4 +1,4 @@
-// Package http gives each rank its own default multiplexer and client.
+// Package http gives each rank its own default multiplexer, client and transport.
 package http
 
 import (
@@ -22,6 +22,10 @@ func own() *defaults {
 
 func DefaultServeMux() **http.ServeMux { return &own().mux }
 func DefaultClient() **http.Client     { return &own().client }
+
+func DefaultTransport() *http.RoundTripper {
+	return process.OwnCopy(&http.DefaultTransport, func(t http.RoundTripper) http.RoundTripper { return t.(*http.Transport).Clone() })
+}
 
 func Handle(pattern string, handler http.Handler) { own().mux.Handle(pattern, handler) }
 
