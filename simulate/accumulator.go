@@ -8,6 +8,7 @@ import (
 )
 
 // An accumulator is an integer in memory to which trips add, and which they read only through CompareTotal.
+// With a size of 0 it is the number of tokens in a channel, which must repeat.
 type accumulator struct {
 	address unsafe.Pointer
 	size    uintptr
@@ -44,6 +45,7 @@ func (w *watch) accumulatorAt(address unsafe.Pointer) int {
 
 func (a *accumulator) add(delta uint64) {
 	switch a.added += delta; a.size {
+	case 0:
 	case 1:
 		*(*uint8)(a.address) += uint8(delta)
 	case 2:
@@ -73,6 +75,16 @@ func CompareTotal[T Integer](total *T, bound T, decides bool) int {
 	return cmp.Compare(*total, bound)
 }
 
+// MoveTokens precedes a watched task's use of a channel that serves as a semaphore, which adds delta
+// to its length. That is no change while no other watched task uses the channel.
+func (t *Task) MoveTokens(channel unsafe.Pointer, delta int) {
+	if t.Watched() && t.rank.watchers.comparers.add(channel, t) {
+		t.change()
+	} else if delta != 0 {
+		t.Accumulate(channel, 0, uint64(delta))
+	}
+}
+
 // compareTotals adds to r what the accumulators that t compares have done since the anchor.
 func (c *cycle) compareTotals(t *Task, r *comparison) {
 	for i, a := range t.watch.accumulators {
@@ -80,6 +92,10 @@ func (c *cycle) compareTotals(t *Task, r *comparison) {
 		case t.rank.watchers.comparers[a.address] == nil:
 		case i >= len(c.totals): // Its margins are not known yet.
 			r.bounded, r.counting = true, true
+		case a.size == 0:
+			if a.added != c.anchor.accumulators[i].added {
+				r.sameState, r.sameCourse = false, false
+			}
 		default:
 			n := &c.totals[i]
 			n.step, n.decides = signExtend(a.added-c.anchor.accumulators[i].added, a.size), true

@@ -44,6 +44,9 @@ type state struct {
 	rw      sync.RWMutex
 	set     bool
 	count   int
+	tries   int
+	idle    time.Duration
+	turn    chan struct{}
 	done    chan bool
 	offers  chan int
 	start   time.Time
@@ -67,6 +70,7 @@ func play(w *mpi.Comm, delays [3]time.Duration, waits ...func(*state) int) {
 		return
 	}
 	s := &state{w: w, request: mpi.Irecv(w, []byte{}, 1, 2), done: make(chan bool), offers: make(chan int), start: time.Now()}
+	s.turn = make(chan struct{}, 1)
 	var wg sync.WaitGroup
 	for i, wait := range waits {
 		wg.Go(func() {
@@ -78,7 +82,7 @@ func play(w *mpi.Comm, delays [3]time.Duration, waits ...func(*state) int) {
 	mpi.Recv(w, []byte{}, 1, 3)
 	s.mu.Lock()
 	s.set = true
-	fmt.Println(s.count, s.total.Load())
+	fmt.Println(s.count, s.tries, s.idle, s.total.Load())
 	s.mu.Unlock()
 	s.flag.Store(true)
 	close(s.done)
@@ -121,6 +125,8 @@ var (
 		"if time.Since(s.start) > N00*time.Microsecond { break }", "s.mu.Lock(); time.Sleep(D); s.mu.Unlock()",
 		"s.rw.Lock(); s.rw.Unlock()", "for i := 0; i < N0; i++ { each(); s.w.Iprobe(1, 9) }",
 		"if n++; n%2000 == 0 { fmt.Println(n) }",
+		"for range N0 { each(); s.w.Iprobe(1, 9) }", "if s.tries++; s.tries > N000 { break }",
+		"s.turn <- struct{}{}; runtime.Gosched(); <-s.turn", "{ t := time.Now(); runtime.Gosched(); s.idle += time.Since(t) }",
 	}
 )
 

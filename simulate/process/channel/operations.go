@@ -2,6 +2,7 @@ package channel
 
 import (
 	"time"
+	"unsafe"
 
 	"github.com/goskel/skel/simulate"
 	"github.com/goskel/skel/simulate/process"
@@ -27,7 +28,11 @@ func (to Target[T]) Case(value T) Case { return &sender[T]{to: to.ch, value: val
 // Send is ch <- value.
 func (to Target[T]) Send(site process.Site, value T) {
 	t := begin(site)
-	process.Change()
+	if task := simulate.Current(); task.Watched() && unsafe.Sizeof(value) == 0 && len(to.ch) < cap(to.ch) {
+		t.foresee(task, true, to.Case(value))
+	} else {
+		task.Change()
+	}
 	if s := (sender[T]{to: to.ch, value: value}); !s.try(t) {
 		t.park("channel send", to.Case(value))
 	}
@@ -62,6 +67,7 @@ func ReceiveAs[T any, B ~bool](site process.Site, ch <-chan T, like B) (T, B) {
 // Measured returns ch, whose length is about to be read.
 func Measured[C any](ch C) C {
 	process.Look("a channel's length")
+	simulate.Current().MoveTokens(identify(ch), 0)
 	if _, ofTimes := any(ch).(<-chan time.Time); ofTimes {
 		simulate.Current().AwaitTick()
 	}

@@ -3,6 +3,7 @@ package channel
 import (
 	"slices"
 	"time"
+	"unsafe"
 
 	"github.com/goskel/skel/simulate"
 )
@@ -12,12 +13,16 @@ type outlook struct {
 	ready      bool // a value can pass
 	closed     bool // a receive would find the channel closed and empty
 	unbuffered bool // it sends on such a channel
+	tokens     int  // what passing a value adds to the length, if the channel has a buffer and its values have no size
 	ofTimes    bool // it receives from a channel that could be a timer's
 }
 
 func (r *Receiver[T]) outlook(t *table) outlook {
 	_, ofTimes := any((*T)(nil)).(*time.Time)
 	o := outlook{ready: len(r.from) > 0 || t.awaits(identify(r.from), sending), ofTimes: ofTimes}
+	if unsafe.Sizeof(r.Value) == 0 && cap(r.from) > 0 {
+		o.tokens = -1
+	}
 	if !o.ready {
 		select {
 		case <-r.from:
@@ -29,7 +34,11 @@ func (r *Receiver[T]) outlook(t *table) outlook {
 }
 
 func (s *sender[T]) outlook(t *table) outlook {
-	return outlook{ready: len(s.to) < cap(s.to) || t.awaits(identify(s.to), receiving), unbuffered: cap(s.to) == 0}
+	o := outlook{ready: len(s.to) < cap(s.to) || t.awaits(identify(s.to), receiving), unbuffered: cap(s.to) == 0}
+	if unsafe.Sizeof(s.value) == 0 && cap(s.to) > 0 {
+		o.tokens = 1
+	}
+	return o
 }
 
 func (t *table) awaits(ch identity, dir direction) bool {
@@ -52,9 +61,15 @@ func (t *table) foresee(task *simulate.Task, waits bool, cases ...Case) {
 		if ofTimes = ofTimes || o.ofTimes; o.ofTimes && !waits {
 			task.PollTick(ch)
 		}
+		if o.tokens != 0 {
+			task.MoveTokens(ch, 0)
+		}
 		switch {
 		case o.closed:
 			possible++
+		case o.ready && o.tokens != 0 && t.entries[ch] == nil:
+			possible++
+			task.MoveTokens(ch, o.tokens)
 		case o.ready:
 			possible++
 			tick = t.ticks.find(ch)
@@ -67,6 +82,9 @@ func (t *table) foresee(task *simulate.Task, waits bool, cases ...Case) {
 			changes = true
 			defer t.offer(ch) // The trips that dozers have yet to run came before this.
 		}
+	}
+	if !task.Watched() {
+		return
 	}
 	if ofTimes {
 		task.AwaitTick()

@@ -232,6 +232,12 @@ func (b *builder) simple(stmt ast.Stmt) {
 		b.increase(stmt.X, nil)
 	case *ast.AssignStmt:
 		b.assignment(stmt)
+	case *ast.SendStmt:
+		if empty, ok := underlying(b.info, stmt.Value).(*types.Struct); !ok || empty.NumFields() > 0 { // It is no semaphore's token.
+			b.change()
+		}
+		s.acts = true
+		b.demand(b.expression(stmt.Chan), b.expression(stmt.Value))
 	case *ast.DeclStmt:
 		b.declaration(stmt.Decl.(*ast.GenDecl))
 	case *ast.DeferStmt:
