@@ -26,7 +26,7 @@ func TestStandInsMatchTheLibrary(t *testing.T) {
 			result := func(name string) types.Type {
 				return lookup(standIn, name).(*types.Func).Signature().Results().At(0).Type()
 			}
-			require.NotEmpty(t, entry.names+entry.methods, "the table does not use this package")
+			require.NotEmpty(t, entry.names+entry.variables+entry.methods, "the table does not use this package")
 
 			for name := range strings.FieldsSeq(entry.names) {
 				want, got := lookup(original, name), lookup(standIn, name)
